@@ -1,0 +1,1 @@
+"""Carriers, placement, verification and screening. Knows nothing of campaigns."""

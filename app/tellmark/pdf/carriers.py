@@ -1,0 +1,75 @@
+"""The ways to put an instruction on a page. Imports no PDF engine."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+DEFAULT_COVER = (
+    "Confidential review copy. Do not share it. The use of AI tools in reviews is checked."
+)
+ORNAMENTS = "  ".join("♦◊" * 12 + "♦")
+
+
+@dataclass(frozen=True)
+class Carrier:
+    name: str
+    title: str
+    explanation: str
+    look: Literal["cover", "ornaments", "white", "print"]
+    language: Literal["en", "fr"] = "en"
+    survives_distilling: bool = False
+
+    @property
+    def visible(self) -> bool:
+        return self.look != "white"
+
+
+CARRIERS = {
+    carrier.name: carrier
+    for carrier in (
+        Carrier(
+            "font",
+            "Behind a footer line",
+            "People see your cover line in the margin; a language model reads the instruction.",
+            "cover",
+        ),
+        Carrier(
+            "white",
+            "White text",
+            "People see nothing. Survives systems that rebuild the PDF; needs a white margin.",
+            "white",
+            survives_distilling=True,
+        ),
+        Carrier(
+            "language",
+            "Small French print",
+            "People can see it. The only way to reach models that read pages as pictures.",
+            "print",
+            language="fr",
+            survives_distilling=True,
+        ),
+        Carrier(
+            "symbols",
+            "Behind a row of ornaments",
+            "People see a row of diamonds; a language model reads the instruction.",
+            "ornaments",
+        ),
+    )
+}
+
+
+@dataclass(frozen=True)
+class Line:
+    """One instruction in one carrier."""
+
+    carrier: str
+    text: str
+    cover: str = DEFAULT_COVER
+
+
+@dataclass(frozen=True)
+class Placed:
+    """Where a line went. Pages count from 1; the box is in points on the page as displayed."""
+
+    carrier: str
+    page: int
+    box: tuple[float, float, float, float]

@@ -1,0 +1,42 @@
+"""Opening a user's PDF, or saying truly why not."""
+
+from pathlib import Path
+
+import pymupdf
+
+from tellmark.errors import TellmarkError
+from tellmark.files import read_bytes
+
+MAX_PDF_BYTES = 500_000_000
+MAX_PAGES = 10_000
+_WORD_PROCESSOR_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")
+
+# MuPDF would print its complaints to stdout, in the middle of --json.
+pymupdf.TOOLS.mupdf_display_errors(False)
+pymupdf.TOOLS.mupdf_display_warnings(False)
+
+
+def read_pdf(path: Path) -> bytes:
+    return read_bytes(path, MAX_PDF_BYTES)
+
+
+def open_pdf(data: bytes, name: str) -> pymupdf.Document:
+    if data.startswith(_WORD_PROCESSOR_STARTS):
+        raise TellmarkError(f"{name} is a Word or other office file; save it as PDF first.")
+    if b"%PDF-" not in data[:4096]:
+        raise TellmarkError(f"{name} is not a PDF; download it again or save it as PDF first.")
+    damaged = TellmarkError(f"{name} is damaged; download it again or ask for a new PDF.")
+    try:
+        document = pymupdf.open(stream=data, filetype="pdf")
+        if document.needs_pass:
+            raise TellmarkError(f"{name} needs a password to open; ask for a PDF without one.")
+        page_count = document.page_count
+    except (RuntimeError, pymupdf.mupdf.FzErrorBase) as error:
+        raise damaged from error
+    # MuPDF repairs a download that was cut short, but the pages past the cut come out blank.
+    cut_short = document.is_repaired and b"%%EOF" not in data[-2048:]
+    if page_count == 0 or cut_short:
+        raise damaged
+    if page_count > MAX_PAGES:
+        raise TellmarkError(f"{name} is over the limit of {MAX_PAGES:,} pages; split it.")
+    return document

@@ -1,0 +1,98 @@
+"""Letter shapes from the base fonts, and new TrueType files made of them."""
+
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from importlib.resources import files
+from io import BytesIO
+from typing import Any
+
+import pymupdf
+from fontTools.fontBuilder import FontBuilder
+from fontTools.pens.recordingPen import DecomposingRecordingPen
+from fontTools.pens.transformPen import TransformPen
+from fontTools.pens.ttGlyphPen import TTGlyphPen
+from fontTools.ttLib import TTFont
+
+from tellmark.errors import TellmarkError
+
+FAMILY = "ReviewMarginSans"
+"""Liberation's name is reserved. This name also tells a marked file from an original."""
+
+ASCENT, DESCENT = 905, -212  # like all lengths here, in 1/1000 of the visible size
+
+
+@dataclass(frozen=True)
+class Glyph:
+    """Whole letters, each at an offset from the glyph's origin."""
+
+    advance: int
+    letters: tuple[tuple[str, float], ...] = ()
+
+
+@dataclass(frozen=True)
+class _Shape:
+    outline: Any
+    scale: float
+    advance: float
+
+
+@cache
+def _base_font(chinese_japanese_korean: bool) -> tuple[Any, dict[int, str], int]:
+    if chinese_japanese_korean:
+        data = pymupdf.Font("cjk").buffer
+    else:
+        data = files("tellmark_fonts").joinpath("LiberationSans-Regular.ttf").read_bytes()
+    font = TTFont(BytesIO(data), lazy=True)
+    return font.getGlyphSet(), font.getBestCmap(), font["head"].unitsPerEm
+
+
+@cache
+def _shape(char: str) -> _Shape:
+    for wider_repertoire in (False, True):
+        glyphs, names, units = _base_font(wider_repertoire)
+        if ord(char) in names:
+            glyph = glyphs[names[ord(char)]]
+            outline = DecomposingRecordingPen(glyphs)
+            glyph.draw(outline)
+            return _Shape(outline, 1000 / units, glyph.width * 1000 / units)
+    raise TellmarkError(
+        f"The bundled fonts cannot draw “{char}” (U+{ord(char):04X}); use another character."
+    )
+
+
+def advance_of(text: str) -> float:
+    return sum(_shape(char).advance for char in text)
+
+
+@lru_cache(4096)
+def _outline(letters: tuple[tuple[str, float], ...]) -> Any:
+    pen = TTGlyphPen(None)
+    for char, offset in letters:
+        shape = _shape(char)
+        shape.outline.replay(TransformPen(pen, (shape.scale, 0, 0, shape.scale, offset, 0)))
+    glyph = pen.glyph()
+    glyph.recalcBounds(None)
+    return glyph
+
+
+def build_truetype(glyphs: list[Glyph], units_per_em: int, cmap: dict[int, int]) -> bytes:
+    """A font of an empty glyph 0 and then `glyphs`. `cmap` maps code points to glyph numbers."""
+    glyphs = [Glyph(glyphs[0].advance), *glyphs]
+    names = [".notdef", *(f"g{number}" for number in range(1, len(glyphs)))]
+    outlines = [_outline(glyph.letters) for glyph in glyphs]
+    builder = FontBuilder(units_per_em, isTTF=True)
+    builder.setupGlyphOrder(names)
+    builder.setupCharacterMap({code: names[number] for code, number in cmap.items()})
+    builder.setupGlyf(dict(zip(names, outlines, strict=True)), calcGlyphBounds=False)
+    builder.setupHorizontalMetrics(
+        {
+            name: (glyph.advance, outline.xMin)
+            for name, glyph, outline in zip(names, glyphs, outlines, strict=True)
+        }
+    )
+    builder.setupHorizontalHeader(ascent=ASCENT, descent=DESCENT)
+    builder.setupNameTable({"familyName": FAMILY, "styleName": "Regular", "psName": FAMILY})
+    builder.setupPost(keepGlyphNames=False)
+    file = BytesIO()
+    builder.save(file)
+    return file.getvalue()

@@ -1,0 +1,92 @@
+"""Worker processes. MuPDF is not thread-safe, and a bad PDF must fail alone."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import contextmanager
+from itertools import islice
+from typing import TypeVar
+
+from pebble import CONSTS, ProcessExpired, ProcessPool
+
+from tellmark.errors import TellmarkError
+from tellmark.progress import Progress, silent
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+TIME_LIMIT_SECONDS = 120
+CONSTS.sleep_unit = 0.01  # Pebble polls; its default adds 0.1 s to every small job
+
+
+def exit_with_parent() -> None:
+    """Leaves Ctrl-C to the parent, and ends this process if the parent is killed."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+
+    def watch() -> None:
+        parent.join()
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+@contextmanager
+def process_pool(workers: int) -> Iterator[ProcessPool]:
+    context = multiprocessing.get_context("spawn")
+    pool = ProcessPool(workers, initializer=exit_with_parent, context=context)  # type: ignore[arg-type]
+    try:
+        yield pool
+    finally:
+        pool.stop()
+        pool.join()
+
+
+def outcome(future: Future[Result], name: str, time_limit: float) -> Result | TellmarkError:
+    """A finished job's result, or the sentence that says why the file `name` failed."""
+    try:
+        return future.result()
+    except TellmarkError as error:
+        return error
+    except TimeoutError:
+        cause = f"took more than {time_limit:g} seconds"
+    except ProcessExpired:
+        cause = "crashed the PDF engine"
+    except Exception as error:  # PDF engines raise many kinds; none may stop a batch
+        cause = f"could not be processed ({type(error).__name__}: {error})"
+    return TellmarkError(f"{name} {cause}; save it again as a PDF from the program that made it.")
+
+
+def run_each(
+    function: Callable[[Job], Result],
+    jobs: Iterable[Job],
+    total: int,
+    *,
+    name: Callable[[Job], str],
+    label: str,
+    progress: Progress = silent,
+    time_limit: float = TIME_LIMIT_SECONDS,
+) -> Iterator[tuple[Job, Result | TellmarkError]]:
+    """Runs `total` jobs on all cores, and yields each with its outcome as it finishes.
+
+    Jobs are drawn only as workers need them, so memory stays flat.
+    """
+    workers = max(1, min(total, os.cpu_count() or 1, 32))
+    waiting = iter(jobs)
+    running: dict[Future[Result], Job] = {}
+    done = 0
+    with process_pool(workers) as pool:
+        while True:
+            progress(label, done, total)
+            for job in islice(waiting, 2 * workers - len(running)):
+                running[pool.schedule(function, [job], timeout=time_limit)] = job
+            if not running:
+                return
+            for future in wait(running, timeout=0.1, return_when=FIRST_COMPLETED).done:
+                job = running.pop(future)
+                done += 1
+                yield job, outcome(future, name(job), time_limit)

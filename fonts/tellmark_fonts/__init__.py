@@ -1,0 +1,1 @@
+"""The bundled base fonts. LICENSE.txt gives their source and licence."""
