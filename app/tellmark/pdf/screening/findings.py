@@ -1,0 +1,36 @@
+"""What screening reports. Imports no PDF engine."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Box = tuple[float, float, float, float]
+Severity = Literal["alarm", "note"]
+
+KINDS: dict[str, str] = {
+    "colour": "Text in the colour of its background, or nearly",
+    "transparent": "Transparent text",
+    "invisible": "Text set to be drawn without ink",
+    "tiny": "Text too small or too narrow to read",
+    "off-page": "Text outside the visible page",
+    "clipped": "Text cut away by a frame",
+    "covered": "Text under a shape, a picture or other text",
+    "layer": "Text in a layer that is switched off",
+    "actual-text": "Replacement text that differs from what is printed",
+    "tag-characters": "Text spelled in invisible Unicode characters",
+    "font": "Text in a font that draws other letters or symbols",
+    "metadata": "An instruction in the file's properties",
+    "annotation": "An instruction in a comment or form field",
+    "ocr-layer": "The recognised text of a scanned page",
+    "unexamined": "A page that could not be examined",
+}
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Pages count from 1; the box is in points on the page as displayed."""
+
+    page: int
+    kind: str
+    text: str
+    severity: Severity
+    box: Box | None
