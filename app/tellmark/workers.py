@@ -38,7 +38,7 @@ def exit_with_parent() -> None:
 @contextmanager
 def process_pool(workers: int) -> Iterator[ProcessPool]:
     context = multiprocessing.get_context("spawn")
-    pool = ProcessPool(workers, initializer=exit_with_parent, context=context)  # type: ignore[arg-type]
+    pool = ProcessPool(workers, initializer=exit_with_parent, context=context)
     try:
         yield pool
     finally:

@@ -53,6 +53,12 @@ CARRIERS = {
             "People see a row of diamonds; a language model reads the instruction.",
             "ornaments",
         ),
+        Carrier(
+            "cryptic",
+            "Cryptic string",
+            "No readable instruction: a string searched for one open model, behind the cover line.",
+            "cover",
+        ),
     )
 }
 
