@@ -17,6 +17,9 @@ class Review:
     """Why there is nothing to test, such as "The reviewer declined."; blank otherwise."""
     permitted: bool = False
     """The file says that this reviewer was allowed to use a language model."""
+    other_ids: tuple[tuple[str, str], ...] = ()
+    """Other (manuscript, reviewer) pairs that the file gives for this same review, such as the
+    reviewer's name beside their email. Exact, not guessed: join on them if the first pair fails."""
 
 
 @dataclass(frozen=True)

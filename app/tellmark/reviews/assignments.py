@@ -1,0 +1,108 @@
+"""Who reviews what, and marks that were drawn elsewhere."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeVar
+
+from tellmark.errors import TellmarkError
+from tellmark.reviews import headers, systems
+from tellmark.reviews.cells import Row, cell_id, cell_text, unprotected
+from tellmark.reviews.kinds import Kind, kind_of
+from tellmark.reviews.layouts import CANCELLED, DECLINED, Layout, guessed_layout, numbered
+from tellmark.reviews.openreview import read_notes
+from tellmark.reviews.sources import Source
+from tellmark.reviews.tables import Table, open_tables
+from tellmark.reviews.values import Assignment, KeyRow
+from tellmark.text import id_key
+
+Item = TypeVar("Item")
+
+
+class _WrongColumns(TellmarkError):
+    """Another sheet of the same workbook may still be the right one."""
+
+
+def read_assignments(path: Path) -> list[Assignment]:
+    """Each assignment once, in file order, without the declined and cancelled ones."""
+    source = Source(path)
+    if kind_of(source) is Kind.JSON:
+        listed = [Assignment(each.manuscript, each.reviewer) for each in read_notes(source).reviews]
+    else:
+        listed = _read(source, _assignments, "assignments")
+    distinct: dict[tuple[str, str, int | None], Assignment] = {}
+    for each in listed:
+        identity = id_key(each.manuscript), id_key(each.reviewer), each.round
+        first = distinct.setdefault(identity, each)
+        if each.permitted:
+            distinct[identity] = replace(first, permitted=True)
+    return list(distinct.values())
+
+
+def read_keys(path: Path) -> list[KeyRow]:
+    return _read(Source(path), _keys, "marks")
+
+
+def _read(source: Source, items_of: Callable[[Table], Iterator[Item]], noun: str) -> list[Item]:
+    items: list[Item] = []
+    problems: list[TellmarkError] = []
+    with open_tables(source, kind_of(source)) as tables:
+        for table in tables:
+            try:
+                items.extend(items_of(table))
+            except _WrongColumns as error:
+                problems.append(error)
+    if not items:
+        raise TellmarkError(
+            str(problems[0]) if problems else f"{source.name} lists no {noun}; add a row for each."
+        )
+    return items
+
+
+def _assignments(table: Table) -> Iterator[Assignment]:
+    layout = systems.recognise(table)
+    if layout is None:
+        raise _missing(table, "manuscript")
+    columns = (
+        numbered(table, "(?:reviewer|referee)") if layout.reviewer is None else [layout.reviewer]
+    )
+    if not columns:
+        raise _missing(table, "member name" if layout.system == systems.EASYCHAIR else "reviewer")
+    for number, row in table.rows:
+        if layout.absence and layout.absence(row) in (DECLINED, CANCELLED):
+            continue
+        where = f"{table.name}, row {number}"
+        cells = [cell_text(row[index]) for index in columns]
+        if table.keys[columns[0]] in ("reviewers", "referees"):
+            cells = cells[0].replace(";", "\n").splitlines()
+        reviewers = [name for cell in cells if (name := cell_id(cell, where))] or [""]
+        manuscript = _manuscript(layout, row, where)
+        round, permitted = layout.round_of(table, row, where), layout.permitted_in(row, where)
+        yield from (Assignment(manuscript, name, round, permitted) for name in reviewers)
+
+
+def _keys(table: Table) -> Iterator[KeyRow]:
+    layout, column = guessed_layout(table), headers.find(table.keys, headers.WATERMARK)
+    if layout is None or column is None:
+        raise _missing(table, "watermark" if layout else "manuscript")
+    for number, row in table.rows:
+        where = f"{table.name}, row {number}"
+        yield KeyRow(
+            _manuscript(layout, row, where),
+            "" if layout.reviewer is None else cell_id(row[layout.reviewer], where),
+            unprotected(cell_text(row[column]).strip()),
+            layout.round_of(table, row, where),
+            where,
+        )
+
+
+def _manuscript(layout: Layout, row: Row, where: str) -> str:
+    if manuscript := cell_id(row[layout.manuscript], where):
+        return manuscript
+    raise TellmarkError(f"{where} names no manuscript; fill it in, or delete the row.")
+
+
+def _missing(table: Table, column: str) -> _WrongColumns:
+    return _WrongColumns(
+        f"{table.name} has no column “{column}” among {table.listing()}; add or rename one."
+    )

@@ -1,0 +1,81 @@
+"""The reviews on all sheets of one file."""
+
+from tellmark.errors import TellmarkError
+from tellmark.progress import Progress
+from tellmark.reviews import systems
+from tellmark.reviews.kinds import Kind
+from tellmark.reviews.layouts import Layout, mapped_layout, numbered
+from tellmark.reviews.mapping import Mapping
+from tellmark.reviews.rows import table_reviews
+from tellmark.reviews.sources import Source
+from tellmark.reviews.tables import Table, open_tables
+from tellmark.reviews.values import Batch
+
+
+def read_sheets(source: Source, kind: Kind, mapping: Mapping | None, progress: Progress) -> Batch:
+    batch = Batch([])
+    skipped: list[str] = []
+    with open_tables(source, kind) as tables:
+        for table in tables:
+            try:
+                layout = _layout(table, mapping)
+            except TellmarkError as error:
+                skipped.append(str(error))
+                continue
+            batch.reviews.extend(table_reviews(table, layout, progress))
+            if mapping is None:
+                batch.notices.extend(_how_it_was_read(table, layout))
+    if not batch.reviews:
+        raise TellmarkError(
+            skipped[0] if skipped else f"{source.name} has no rows of reviews; export it again."
+        )
+    batch.notices.extend(f"A sheet was left out: {reason}" for reason in skipped)
+    return batch
+
+
+def _layout(table: Table, mapping: Mapping | None) -> Layout:
+    layout = systems.recognise(table)
+    if mapping is not None:
+        try:
+            layout = mapped_layout(table, mapping, layout)
+        except TellmarkError:
+            # An export that needs no mapping may come along with a sheet that does.
+            if layout is None or layout.system is None or _names_a_column(mapping, table):
+                raise
+    if layout is None or not layout.texts:
+        raise TellmarkError(f"{table.name} {_what_is_missing(table, layout)}.")
+    return layout
+
+
+def _names_a_column(mapping: Mapping, table: Table) -> bool:
+    return any(mapping.manuscript.casefold() == title.casefold() for title in table.header)
+
+
+def _what_is_missing(table: Table, layout: Layout | None) -> str:
+    if systems.is_openreview_console(table):
+        return (
+            "is OpenReview's list of submissions, which has no review text; "
+            "export the reviews themselves as JSON or csv"
+        )
+    if layout and len(numbered(table, "(?:review|report)")) > 1:
+        return "has several reviews in each row; give each review a row of its own"
+    needed = "review text" if layout else "manuscript ids"
+    return (
+        f"has no column of {needed} among {table.listing()}; "
+        f"name that column “{'review' if layout else 'manuscript'}”, or choose it in a mapping"
+    )
+
+
+def _how_it_was_read(table: Table, layout: Layout) -> list[str]:
+    if layout.system:
+        return [f"{table.name} was read as an export of {layout.system}."]
+    columns = [layout.manuscript, layout.reviewer, *layout.texts]
+    if [table.keys[at] for at in columns if at is not None] == ["manuscript", "reviewer", "review"]:
+        return []
+    mapping = layout.mapping(table)
+    reviewer = f"the reviewer from “{mapping.reviewer}”" if mapping.reviewer else "no reviewer"
+    texts = ", ".join(f"“{name}”" for name in mapping.texts)
+    return [
+        f"{table.name} was read with the manuscript from “{mapping.manuscript}”, {reviewer}, "
+        f"and the text from {texts}."
+    ]
