@@ -1,28 +1,122 @@
 """Screens one PDF."""
 
+import re
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack
+from functools import cache
+
+import numpy as np
 import pymupdf
+from pymupdf import mupdf
 
 from tellmark.pdf.document import open_pdf
 from tellmark.pdf.screening.findings import Finding
+from tellmark.pdf.screening.glyphs import Array, Glyphs
+from tellmark.pdf.screening.hiding import KIND, SEEN, hidden_kinds
+from tellmark.pdf.screening.passages import Passages, label_findings, tag_findings
+from tellmark.pdf.screening.pixels import Canvas
+from tellmark.pdf.screening.properties import annotation_findings, metadata_findings
+from tellmark.pdf.screening.recording import MAX_GLYPHS, Recording, record
+from tellmark.pdf.screening.remapping import remapped, spelled_in_symbols
+from tellmark.pdf.screening.scans import recognised
+from tellmark.pdf.screening.shapes import Shapes
+
+TIME_LIMIT_SECONDS = 100
+_ENGINE_ERRORS = (RuntimeError, ValueError, MemoryError, mupdf.FzErrorBase)
+_LOST_CONTENT = re.compile(
+    "ignoring rest of page|treating as end of file|content stream is not a stream"
+    "|cannot parse content stream|ignoring zlib error: (?!incorrect data check)"
+)
+_AS_OCR_IS_HIDDEN = [KIND[name] for name in ("invisible", "covered", "transparent")]
 
 
-def screen_pdf(data: bytes, name: str) -> list[Finding]:
+def screen_pdf(data: bytes, name: str, time_limit: float = TIME_LIMIT_SECONDS) -> list[Finding]:
     """Everything hidden in the file, in page order. Call it in a worker process."""
-    findings = []
-    with open_pdf(data, name) as document:
-        for number in range(1, document.page_count + 1):
-            page = document[number - 1]
-            for span in page.get_texttrace():
-                if span["type"] == 3:
-                    kind = "invisible"
-                elif span["size"] < 2:
-                    kind = "tiny"
-                elif min(span["color"]) > 0.95:
-                    kind = "colour"
-                else:
-                    continue
-                text = "".join(chr(char[0]) for char in span["chars"])
-                box = pymupdf.Rect(span["bbox"]) * page.rotation_matrix
-                if len(text.split()) > 4:
-                    findings.append(Finding(number, kind, text, "alarm", tuple(box)))
-    return findings
+    deadline = time.monotonic() + time_limit
+    findings: list[Finding] = []
+    with ExitStack() as stack, np.errstate(all="ignore"):
+        document = stack.enter_context(open_pdf(data, name))
+        all_layers = None
+        if _catalog(document).pdf_dict_gets("OCProperties").pdf_is_dict():
+            all_layers = stack.enter_context(_with_all_layers_on(data, name))
+        try:
+            findings += metadata_findings(document)
+        except _ENGINE_ERRORS:
+            findings.append(_unexamined(1, "The file's properties are damaged"))
+        shapes = Shapes()
+        for index in range(document.page_count):
+            if time.monotonic() > deadline:
+                findings.append(_unexamined(index + 1, "Time ran out; split the file"))
+                continue
+            try:
+                for finding in _screen_page(document, all_layers, index, shapes):
+                    findings.append(finding)  # one by one: an error must not lose the earlier ones
+            except _ENGINE_ERRORS:
+                findings.append(_unexamined(index + 1, "The page is damaged"))
+    pymupdf.TOOLS.store_shrink(100)
+    return list(dict.fromkeys(findings))
+
+
+def _unexamined(page: int, why: str) -> Finding:
+    return Finding(page, "unexamined", f"{why}.", "alarm", None)
+
+
+def _catalog(document: pymupdf.Document) -> mupdf.PdfObj:
+    catalog: mupdf.PdfObj = mupdf.pdf_trailer(mupdf.pdf_specifics(document.this)).pdf_dict_gets(
+        "Root"
+    )
+    return catalog
+
+
+def _with_all_layers_on(data: bytes, name: str) -> pymupdf.Document:
+    document = open_pdf(data, name)
+    _catalog(document).pdf_dict_dels("OCProperties")
+    mupdf.ll_pdf_drop_ocg(mupdf.pdf_specifics(document.this).m_internal)
+    mupdf.pdf_specifics(document.this).m_internal.ocg = None
+    return document
+
+
+def _screen_page(
+    document: pymupdf.Document, all_layers: pymupdf.Document | None, index: int, shapes: Shapes
+) -> Iterator[Finding]:
+    number, page = index + 1, document[index]
+    yield from annotation_findings(page, number)
+    pymupdf.TOOLS.mupdf_warnings(reset=True)
+    recording = record(page)
+    if _LOST_CONTENT.search(pymupdf.TOOLS.mupdf_warnings(reset=True)):
+        yield _unexamined(number, "Part of the page is damaged")
+    if recording.glyph_count > MAX_GLYPHS:
+        yield _unexamined(number, f"The page has more than {MAX_GLYPHS:,} characters")
+        return
+    glyphs = Glyphs(recording, shapes) if recording.runs else None
+    yield from label_findings(number, recording.labels, glyphs)
+    if glyphs:
+        yield from tag_findings(number, glyphs)
+        chars = np.where(spelled_in_symbols(glyphs, recording.fonts), glyphs.code, glyphs.char)
+        kinds = _judge(page, recording, glyphs, chars)
+        if (kinds != SEEN).any():
+            yield from Passages(number, glyphs, chars, kinds).findings()
+    if all_layers and (layered := _only_in(record(all_layers[index]), recording)).runs:
+        glyphs = Glyphs(layered, shapes)
+        kinds = np.full(glyphs.count, KIND["layer"])
+        yield from tag_findings(number, glyphs)
+        yield from Passages(number, glyphs, glyphs.char, kinds).findings()
+
+
+def _judge(page: pymupdf.Page, recording: Recording, glyphs: Glyphs, chars: Array) -> Array:
+    canvas = cache(lambda: Canvas(page, glyphs))
+    kinds = hidden_kinds(glyphs, recording.paints, tuple(page.rect), canvas)
+    unseen = np.isin(kinds, _AS_OCR_IS_HIDDEN)
+    if recording.paints and unseen.any():
+        kinds[recognised(glyphs, unseen, canvas())] = KIND["ocr-layer"]
+    kinds[remapped(glyphs, chars, kinds == SEEN)] = KIND["font"]
+    return kinds
+
+
+def _only_in(everything: Recording, shown: Recording) -> Recording:
+    """The text that appears only when every layer is on."""
+    drawn = Counter((run.items, run.page_matrix) for run in shown.runs)
+    runs = [run for run in everything.runs if not drawn[run.items, run.page_matrix]]
+    return Recording(runs, fonts=everything.fonts)
