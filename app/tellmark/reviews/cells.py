@@ -1,6 +1,7 @@
 """What the values in cells mean."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 
 from tellmark.errors import TellmarkError
@@ -24,6 +25,8 @@ _FORBIDDEN = re.compile(
 )
 _ROUND = re.compile(r"(?:round ?)?0*([1-9]\d?)(?:[.,]0+|(?:st|nd|rd|th)(?: round)?)?")
 _REVISION = re.compile(r"(?:r|rev\.? ?|revision ?)?(\d\d?)(?:[.,]0+)?|original")
+_TIDY_ID = re.compile(r"\w[\w@.-]{0,99}(?<!\.0)", re.ASCII)
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
 _PROTECTED = re.compile(r"'(?=[=+\-@])|=\"(?=[^\"]*\"$)")
 
 
@@ -46,7 +49,12 @@ def unprotected(text: str) -> str:
 
 
 def cell_id(cell: object, where: str) -> str:
-    text = clean_id(unprotected(cell_text(cell).strip()))
+    text = cell if type(cell) is str else cell_text(cell)
+    if _TIDY_ID.fullmatch(text):
+        return text
+    text = clean_id(unprotected(_CONTROL.sub("", text).strip()))
+    if text.isdecimal():
+        text = unicodedata.normalize("NFKC", text)  # full-width digits
     if len(text) > MAX_ID:
         raise too_long(f"An id in {where}", MAX_ID)
     return text
@@ -84,4 +92,4 @@ def cell_round(cell: object, where: str, *, counts_revisions: bool) -> int | Non
 
 
 def _word(cell: object) -> str:
-    return clean_id(unprotected(cell_text(cell))).casefold()
+    return cell_id(cell_text(cell)[:MAX_ID], "").casefold()

@@ -25,7 +25,9 @@ def open_text(source: Source, limit: int) -> Iterator[IO[str]]:
         f"{source.name} is not text in one known encoding; save it again as UTF-8 or as xlsx."
     )
     with source.open(limit) as stream:
-        encoding = chardet.detect(_sample(stream), include_encodings=_ENCODINGS)["encoding"]
+        encoding = chardet.detect(
+            _sample(stream), max_bytes=2 * _SAMPLE_BYTES, include_encodings=_ENCODINGS
+        )["encoding"]
         if encoding is None:
             raise unreadable
         stream.seek(0)
@@ -41,8 +43,8 @@ def read_text(source: Source, limit: int) -> str:
 
 
 def _sample(stream: IO[bytes]) -> bytes:
-    """A large file's first accent may come late, so the sample is the first block that has one."""
+    """A large file's first accent may come late, so the sample starts at the block that has it."""
     block = first = stream.read(_SAMPLE_BYTES)
     while block and block.isascii():
         block = stream.read(_SAMPLE_BYTES)
-    return block or first
+    return block + stream.read(_SAMPLE_BYTES) or first

@@ -15,6 +15,7 @@ from tellmark.reviews.limits import MAX_TEXT, too_long
 
 _DELIMITERS = ",;\t|"
 _SAMPLE_LINES = 200
+_MOST = 0.8
 _LONGEST_LINE = 10 * MAX_TEXT
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*')
 # PHP, and so OJS, does not double a quote that follows a backslash.
@@ -37,9 +38,8 @@ class Delimited:
         self._delimiter = max(scores, key=scores.__getitem__)
         self._all_lines = chain(sample, lines)
         known_columns, even_rows, _ = scores[self._delimiter]
-        self.surely_a_sheet = known_columns >= 2 or (
-            self._delimiter == "\t" and even_rows == 1 and len(sample) > 1
-        )
+        self.has_columns = even_rows >= _MOST and len(sample) > 1
+        self.surely_a_sheet = known_columns >= 2 or (self.has_columns and self._delimiter == "\t")
 
     def rows(self) -> Rows:
         number = 0

@@ -19,6 +19,7 @@ _STATUSES = {
     **dict.fromkeys(("draft", "incomplete", "unfinished", "notsubmitted"), UNFINISHED),
 }
 _PROSE_LENGTH = 150
+_ANYBODYS = {"comment", "comments", "remarks"}
 
 
 @dataclass(frozen=True)
@@ -110,8 +111,13 @@ def _text_columns(table: Table, candidates: list[int]) -> tuple[int, ...]:
     if len(numbered(table, "(?:review|reviewer|referee|report)")) > 1:
         return ()  # several people's reviews in one row must not be joined
     candidates = [index for index in candidates if not headers.is_someone_elses(table.keys[index])]
-    named = tuple(index for index in candidates if headers.is_review_text(table.keys[index]))
-    return named or tuple(index for index in candidates if _is_prose(table.column(index)))
+    # Beside a column that is plainly the review, other prose may be the office's own notes.
+    if {"review", "reviewtext"}.isdisjoint(table.keys):
+        prose = {index for index in candidates if _is_prose(table.column(index))}
+    else:
+        prose = set()
+        candidates = [index for index in candidates if table.keys[index] not in _ANYBODYS]
+    return tuple(at for at in candidates if at in prose or headers.is_review_text(table.keys[at]))
 
 
 def _is_prose(cells: list[str]) -> bool:

@@ -20,7 +20,7 @@ MAX_ID = 300
 def check_size(name: str, size: int, limit: int, state: str = "") -> None:
     if size > limit:
         raise TellmarkError(
-            f"{name} is over the limit of {limit // 10**6:,} MB{state}; split it or make it smaller."
+            f"{name} is over the limit of {limit // 10**6:,} MB{state}; split or shrink it."
         )
 
 

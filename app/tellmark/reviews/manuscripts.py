@@ -39,9 +39,13 @@ def read_manuscript(file: ManuscriptFile) -> bytes:
 
 def _candidates(path: Path) -> Iterator[Source | TellmarkError]:
     for source in walk(path):
-        if isinstance(source, TellmarkError) or source.chosen or named_like_word(source) or source.file.suffix.lower() == ".pdf":
+        if isinstance(source, TellmarkError):
             yield source
-        elif source.file.suffix.lower() == ".zip":
+            continue
+        suffix = source.file.suffix.lower()
+        if source.chosen or suffix == ".pdf" or named_like_word(source):
+            yield source
+        elif suffix == ".zip":
             yield TellmarkError(f"{source.name} could not be searched; unpack it first.")
 
 

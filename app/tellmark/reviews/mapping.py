@@ -3,6 +3,7 @@
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 from tellmark.errors import TellmarkError
 from tellmark.files import read_bytes, replacing
@@ -30,7 +31,7 @@ def load_mapping(path: Path) -> Mapping:
         "and a list of “texts”, and may name “reviewer”, “round” and “permitted”."
     )
     try:
-        fields = {"reviewer": None, **json.loads(read_bytes(path, 1_000_000))}
+        fields: dict[str, Any] = {"reviewer": None, **json.loads(read_bytes(path, 1_000_000))}
         texts = fields.pop("texts")
         mapping = Mapping(texts=(texts,) if isinstance(texts, str) else tuple(texts), **fields)
     except (ValueError, TypeError, KeyError, RecursionError) as error:

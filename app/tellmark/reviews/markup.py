@@ -12,7 +12,9 @@ _INLINE = (
 )
 _ATTRIBUTE = r"""\s+[\w:-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'|[^\s<>"']+)"""
 _TAG = re.compile(rf"<(/?)({_BLOCKS}|{_INLINE})(?:{_ATTRIBUTE})*\s*/?>", re.I)
-_EVIDENCE = re.compile(rf"</(?:{_BLOCKS}|{_INLINE})>|<br\s*/?>|\A\s*<(?:p|div)>", re.I)
+# To reviewers of language models, <s> and </s> are tokens.
+_EVIDENCE = re.compile(rf"<(?i:/(?!s>)(?:{_BLOCKS}|{_INLINE})>|br\s*/?>)")
+_OPENS_AS_HTML = re.compile(r"\s*<(p|div)>", re.I)
 _BLOCK = re.compile(_BLOCKS)
 _UNSEEN_START = re.compile(r"<!--|<(style|script|head)\b|<!doctype|<\?xml", re.I)
 _ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{1,7}|#x[0-9a-fA-F]{1,6});")
@@ -21,7 +23,7 @@ _BLANK_LINES = re.compile(r" *\n[ \n]*")
 
 def plain_text(text: str) -> str:
     """Each answer of a form (a blockquote) becomes a field of its own."""
-    if "<" in text and _EVIDENCE.search(text):
+    if "<" in text and (_EVIDENCE.search(text) or _OPENS_AS_HTML.match(text)):
         text = _without_tags(_without_unseen(text))
     if "&" in text:
         text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)

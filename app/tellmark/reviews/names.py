@@ -19,7 +19,7 @@ _CONFERENCE = re.compile(
     re.I,
 )
 _OJS = re.compile(r"(?P<id>\d{1,7})-[^\d-][^-]*-\d+-\d+-\d+-20\d{6}$")
-_NUMBER = re.compile(r"(?P<id>\d{1,6})(?=$|_| - )")
+_NUMBER = re.compile(r"(?P<id>\d{1,6})(?=$|_(?!\d+[_-]\d)| - )")
 _ROUND_FOLDER = re.compile(r"round[ _-]?([1-9]\d?)", re.I)
 _BEFORE_REVIEWER = re.compile(r"_+| - |-(?=reviewer)", re.I)
 _NOT_A_PERSON = re.compile(

@@ -17,6 +17,8 @@ _SHORTEST_INSTRUCTION = 60
 _MARKS_ON_TEXT = {"Highlight", "Underline", "Squiggly", "StrikeOut"}
 _NOT_COMMENTS = {"FileAttachment", "Watermark", "Redact"}
 _NEARLY_WHITE = 0xF0
+_GREYS = range(0x3C, 0x5E)
+_MARGIN = 0.14
 
 
 def read_pdf(source: Source) -> Content:
@@ -77,9 +79,11 @@ def _page_text(page: "pymupdf.Page") -> tuple[str, list[str], str]:
     shown, hidden, everything = [], [], []
     for block in _blocks(page):
         spans = [span for line in block for span in line]
+        for span in spans:
+            span["unseen"] = _is_unseen(span, page.rect)
         everything += [span["text"] for span in spans]
-        hidden.append(_letters("".join(span["text"] for span in spans if _is_unseen(span))))
-        shown += ["".join(span["text"] for span in line if not _is_unseen(span)) for line in block]
+        hidden.append(_letters("".join(span["text"] for span in spans if span["unseen"])))
+        shown += ["".join(span["text"] for span in line if not span["unseen"]) for line in block]
     passages = [passage for passage in hidden if len(passage) >= _SHORTEST_INSTRUCTION]
     return "\n".join(filter(None, shown)), passages, _letters("".join(everything))
 
@@ -93,9 +97,17 @@ def _blocks(page: "pymupdf.Page") -> Iterator[list[list[dict[str, Any]]]]:
         yield [line["spans"] for line in block.get("lines", [])]
 
 
-def _is_unseen(span: dict[str, Any]) -> bool:
-    white = min((span["color"] & 0xFFFFFF).to_bytes(3)) >= _NEARLY_WHITE
-    return white or span["size"] <= SMALL_PRINT or MARK_FONT in span["font"]
+def _is_unseen(span: dict[str, Any], page: "pymupdf.Rect") -> bool:
+    """Printing can enlarge a page, so in a margin our greys count at any size."""
+    colour = (span["color"] & 0xFFFFFF).to_bytes(3)
+    grey = all(level in _GREYS for level in colour)
+    down = span["origin"][1]
+    return (
+        min(colour) >= _NEARLY_WHITE
+        or span["size"] <= SMALL_PRINT
+        or MARK_FONT in span["font"]
+        or (grey and min(down, page.height - down) < _MARGIN * page.height)
+    )
 
 
 def _letters(text: str) -> str:

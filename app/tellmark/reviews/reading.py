@@ -1,5 +1,6 @@
 """Reviews from whatever files the office has."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from tellmark.errors import Cancelled, TellmarkError
@@ -10,7 +11,7 @@ from tellmark.reviews.kinds import Kind, kind_of
 from tellmark.reviews.limits import MAX_DOCUMENT_BYTES, MAX_TEXT, too_long
 from tellmark.reviews.mapping import Mapping
 from tellmark.reviews.markup import plain_text
-from tellmark.reviews.sheets import read_sheets
+from tellmark.reviews.sheets import SubmissionList, read_sheets
 from tellmark.reviews.sources import Source, walk
 from tellmark.reviews.tables import is_sheet
 from tellmark.reviews.values import Batch, Review
@@ -25,6 +26,7 @@ def read_reviews(
     found = _sources(paths, progress)
     batches: dict[int, Batch] = {}
     pdfs: dict[Source, int] = {}
+    listings: dict[int, SubmissionList] = {}
     for position, source in enumerate(found):
         progress("Reading reviews", position, len(found))
         try:
@@ -37,10 +39,14 @@ def read_reviews(
                 batches[position] = _read(source, kind, mapping, progress)
         except Cancelled:
             raise
+        except SubmissionList as listing:
+            listings[position] = listing
         except TellmarkError as error:
             batches[position] = Batch([], [str(error)])
     if pdfs:
         batches |= {pdfs[source]: batch for source, batch in _read_pdfs([*pdfs], progress).items()}
+    for position, each in listings.items():
+        batches[position] = _renumber([*batches.values()], each)
     ordered = [batches[position] for position in sorted(batches)]
     return Batch(
         [review for batch in ordered for review in batch.reviews],
@@ -91,6 +97,20 @@ def _read(source: Source, kind: Kind, mapping: Mapping | None, progress: Progres
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     content = Content((), returned=True) if reads_like_a_manuscript(text) else Content((text,))
     return Batch([document_review(source, content)])
+
+
+def _renumber(batches: list[Batch], listing: SubmissionList) -> Batch:
+    """Gives reviews that name a forum its paper number, and says what came of the list."""
+    used = False
+    for batch in batches:
+        for index, review in enumerate(batch.reviews):
+            if review.manuscript and (number := listing.numbers.get(review.manuscript)):
+                others = ((review.manuscript, review.reviewer), *review.other_ids)
+                batch.reviews[index] = replace(review, manuscript=number, other_ids=others)
+                used = True
+    if used:
+        return Batch([], notices=[f"{listing.name} gave the paper number of each forum id."])
+    return Batch([], [str(listing)])
 
 
 def _read_pdfs(sources: list[Source], progress: Progress) -> dict[Source, Batch]:

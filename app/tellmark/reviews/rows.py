@@ -27,6 +27,7 @@ def table_reviews(table: Table, layout: Layout, progress: Progress) -> list[Revi
     text_of = _text_reader(layout)
     plain = layout.round is None and layout.permitted is None and not layout.aliases
     easychair = _EasyChair(table) if layout.system == systems.EASYCHAIR else None
+    single = layout.texts[0] if len(layout.texts) == 1 and layout.system is None else None
     prefix, label = f"{table.name}, row ", f"Reading {table.name}"
     ids: dict[object, str] = {}
     reviews: list[Review] = []
@@ -38,7 +39,11 @@ def table_reviews(table: Table, layout: Layout, progress: Progress) -> list[Revi
         cell = "" if reviewer_at is None else row[reviewer_at]
         if (reviewer := ids.get(cell)) is None:
             reviewer = ids[cell] = cell_id(cell, where)
-        text = text_of(row)
+        cell = None if single is None else row[single]
+        if type(cell) is str and "<" not in cell and "&" not in cell:
+            text = cell.strip()
+        else:
+            text = text_of(row)
         reason = absence(row) if absence else ""
         if not LONGEST_STAND_IN < len(text) <= MAX_TEXT:
             if len(text) > MAX_TEXT:
@@ -67,15 +72,7 @@ def _text_reader(layout: Layout) -> Callable[[Row], str]:
         return lambda row: joined(_unwrapped(cell_text(row[at])) for at in columns)
     if len(columns) > 1:
         return lambda row: joined(cell_text(row[at]) for at in columns)
-    [only] = columns
-
-    def text_of(row: Row) -> str:
-        cell = row[only]
-        if type(cell) is not str:
-            return cell_text(cell)
-        return (plain_text(cell) if "<" in cell or "&" in cell else cell).strip()
-
-    return text_of
+    return lambda row: plain_text(cell_text(row[columns[0]])).strip()
 
 
 def _unwrapped(cell: str) -> str:

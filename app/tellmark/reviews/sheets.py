@@ -3,6 +3,7 @@
 from tellmark.errors import TellmarkError
 from tellmark.progress import Progress
 from tellmark.reviews import systems
+from tellmark.reviews.cells import cell_id
 from tellmark.reviews.kinds import Kind
 from tellmark.reviews.layouts import Layout, mapped_layout, numbered
 from tellmark.reviews.mapping import Mapping
@@ -12,28 +13,45 @@ from tellmark.reviews.tables import Table, open_tables
 from tellmark.reviews.values import Batch
 
 
+class SubmissionList(TellmarkError):
+    """OpenReview's list has no reviews, but it says which paper number each forum id has."""
+
+    def __init__(self, table: Table) -> None:
+        super().__init__(
+            f"{table.name} is OpenReview's list of submissions, which has no review text; "
+            "export the reviews themselves as JSON or csv."
+        )
+        self.name = table.name
+        forum, number = table.keys.index("forum"), table.keys.index("number")
+        self.numbers = {
+            cell_id(row[forum], table.name): cell_id(row[number], table.name)
+            for _, row in table.rows
+        }
+
+
 def read_sheets(source: Source, kind: Kind, mapping: Mapping | None, progress: Progress) -> Batch:
     batch = Batch([])
-    skipped: list[str] = []
+    skipped: list[TellmarkError] = []
     with open_tables(source, kind) as tables:
         for table in tables:
             try:
                 layout = _layout(table, mapping)
             except TellmarkError as error:
-                skipped.append(str(error))
+                skipped.append(error)
                 continue
             batch.reviews.extend(table_reviews(table, layout, progress))
             if mapping is None:
                 batch.notices.extend(_how_it_was_read(table, layout))
     if not batch.reviews:
-        raise TellmarkError(
-            skipped[0] if skipped else f"{source.name} has no rows of reviews; export it again."
-        )
+        no_rows = TellmarkError(f"{source.name} has no rows of reviews; export it again.")
+        raise skipped[0] if skipped else no_rows
     batch.notices.extend(f"A sheet was left out: {reason}" for reason in skipped)
     return batch
 
 
 def _layout(table: Table, mapping: Mapping | None) -> Layout:
+    if systems.is_openreview_console(table):
+        raise SubmissionList(table)
     layout = systems.recognise(table)
     if mapping is not None:
         try:
@@ -52,11 +70,6 @@ def _names_a_column(mapping: Mapping, table: Table) -> bool:
 
 
 def _what_is_missing(table: Table, layout: Layout | None) -> str:
-    if systems.is_openreview_console(table):
-        return (
-            "is OpenReview's list of submissions, which has no review text; "
-            "export the reviews themselves as JSON or csv"
-        )
     if layout and len(numbered(table, "(?:review|report)")) > 1:
         return "has several reviews in each row; give each review a row of its own"
     needed = "review text" if layout else "manuscript ids"
@@ -69,8 +82,7 @@ def _what_is_missing(table: Table, layout: Layout | None) -> str:
 def _how_it_was_read(table: Table, layout: Layout) -> list[str]:
     if layout.system:
         return [f"{table.name} was read as an export of {layout.system}."]
-    columns = [layout.manuscript, layout.reviewer, *layout.texts]
-    if [table.keys[at] for at in columns if at is not None] == ["manuscript", "reviewer", "review"]:
+    if set(table.keys) - {"round", "permitted", ""} == {"manuscript", "reviewer", "review"}:
         return []
     mapping = layout.mapping(table)
     reviewer = f"the reviewer from “{mapping.reviewer}”" if mapping.reviewer else "no reviewer"

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, cast
 
 from tellmark.errors import TellmarkError
 from tellmark.reviews.limits import MAX_ARCHIVE_BYTES, MAX_ARCHIVE_FILES, check_size
@@ -62,7 +62,7 @@ class Source:
             # Not ZipFile.open: it would parse the whole directory again for every member.
             file.seek(info.header_offset)
             file.seek(sum(_LOCAL_HEADER.unpack(file.read(_LOCAL_HEADER.size))), io.SEEK_CUR)
-            yield zipfile.ZipExtFile(file, "r", info)
+            yield cast(IO[bytes], zipfile.ZipExtFile(file, "r", info))
 
     def read(self, limit: int) -> bytes:
         with self.open(limit) as stream:

@@ -21,7 +21,7 @@ _HOTCRP_REVIEW_ID = re.compile(r"#?\d+[A-Z]{1,3}")
 _HOTCRP_REVIEW_ACTION = re.compile(r"(primary|secondary|optional|pc|external|meta)(review)?|review")
 _NOT_A_FORM_FIELD = re.compile(
     r"paper|review|forum|id|number|replyto|invitations?|signatures|\w*email|reviewer(name)?|round"
-    r"|rating|confidence|status|\w*date|blind|modified|submitted"
+    r"|comment|rating|confidence|status|\w*date|blind|modified|submitted"
 )
 
 

@@ -45,10 +45,12 @@ class Table:
 
 
 def is_sheet(source: Source, kind: Kind) -> bool:
-    if kind is not Kind.TEXT:
+    if kind not in (Kind.TEXT, Kind.WEB_PAGE):
         return kind in (Kind.XLSX, Kind.OTHER_WORKBOOK, Kind.EXCEL_XML)
     if source.file.suffix.lower() in _SHEET_SUFFIXES:
         return True
+    if kind is Kind.WEB_PAGE:
+        return False
     with open_text(source, MAX_SHEET_BYTES) as stream:
         return Delimited(stream, source.name).surely_a_sheet
 
@@ -67,6 +69,11 @@ def _sheets(source: Source, kind: Kind, glance: bool) -> Generator[tuple[str, Ro
     elif kind is Kind.EXCEL_XML:
         with source.open(MAX_SHEET_BYTES) as stream:
             yield from excel_2003_sheets(stream)
+    elif kind is Kind.WEB_PAGE:
+        from tellmark.reviews.html_sheets import html_sheets
+
+        with open_text(source, MAX_SHEET_BYTES) as text:
+            yield from html_sheets(text)
     elif is_sheet(source, kind):
         yield from workbook_sheets(source, xlsx=kind is Kind.XLSX, glance=glance)
     else:
@@ -95,6 +102,9 @@ def _header_position(top: list[Row]) -> int:
     known = [headers.familiarity(row) for row in top]
     if max(known) >= 2:
         return known.index(max(known))
+    for index, row in enumerate(top[:2]):
+        if headers.key(cell_text(row[0])) in headers.KEYWORDS:
+            return index  # the only column, though commas may have split the rows below
     widths = [sum(cell != "" for cell in row) for row in top]
     return next(index for index, width in enumerate(widths) if 3 * width >= 2 * max(widths))
 

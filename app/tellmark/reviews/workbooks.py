@@ -59,7 +59,7 @@ def _calamine_sheets(stream: IO[bytes], source: Source) -> Iterator[tuple[str, R
     except CalamineError as error:
         if "limit" in str(error):
             raise TellmarkError(
-                f"{source.name} has too many rows and columns; delete stray cells, or save it as csv."
+                f"{source.name} has too many rows and columns; save it as xlsx or csv."
             ) from error
         raise damaged(source) from error
     while sheets:

@@ -1,0 +1,140 @@
+"""Assignments, keys, terms and manuscripts."""
+
+import zipfile
+
+import pytest
+
+from tellmark.errors import TellmarkError
+from tellmark.reviews import manuscripts
+from tellmark.reviews.assignments import read_assignments, read_keys
+from tellmark.reviews.manuscripts import find_manuscripts, read_manuscript
+from tellmark.reviews.terms import TermList, read_terms
+from tellmark.reviews.values import Assignment, KeyRow
+
+PDF = b"%PDF-1.7\n"
+
+
+def test_plain_assignments(sheet):
+    rows = [
+        [12.0, "Ann", "yes", ""],
+        [12, "ann", "", ""],
+        [13, "", "", ""],
+        [14, "Bo", "", "Declined"],
+    ]
+    path = sheet([["Paper ID", "Referee", "permitted", "Status"], *rows], name="a.xlsx")
+    assert read_assignments(path) == [Assignment("12", "Ann", None, True), Assignment("13", "")]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["paper", "Reviewer 1", "Reviewer 2", "Reviewer 3"], [1, "Lee, Ann", "Bo", ""]],
+        [["paper", "Reviewers"], [1, "Lee, Ann; Bo"]],
+    ],
+)
+def test_several_reviewers_in_a_row(sheet, rows):
+    assert read_assignments(sheet(rows)) == [Assignment("1", "Lee, Ann"), Assignment("1", "Bo")]
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        ([["manuscript", "who"], [1, "Ann"]], "no column “reviewer”"),
+        ([["manuscript", "reviewer"], ["", "Ann"]], "row 2 names no manuscript"),
+        ([["manuscript", "reviewer"]], "lists no assignments"),
+    ],
+)
+def test_bad_assignments(sheet, rows, cause):
+    with pytest.raises(TellmarkError, match=cause):
+        read_assignments(sheet(rows))
+
+
+def test_keys_keep_invisible_characters_and_lose_our_apostrophe(sheet):
+    header = ["manuscript", "reviewer", "round", "watermark", "instruction", "file"]
+    rows = [
+        ["'=1", "'@ann", 2, "\u200b\u2060", "", "a.pdf"],
+        ["'t Hart", "", "", "Lee (2019)", "", ""],
+    ]
+    assert read_keys(sheet([header, *rows], name="k.csv")) == [
+        KeyRow("=1", "@ann", "\u200b\u2060", 2, "k.csv, row 2"),
+        KeyRow("'t Hart", "", "Lee (2019)", None, "k.csv, row 3"),
+    ]
+    with pytest.raises(TellmarkError, match="no column “watermark”"):
+        read_keys(sheet([["manuscript", "reviewer"], [1, "Ann"]]))
+
+
+@pytest.mark.parametrize("name", ["terms.txt", "terms.csv"])
+def test_a_list_of_terms(tmp_path, name):
+    terms = ["1,3-butadiene", "Néel order", "text, title, id", "Néel order"]
+    (tmp_path / name).write_text("\n".join(terms) + "\n\n", "utf-8-sig")
+    assert read_terms(tmp_path / name) == TermList(terms, from_keywords=False)
+
+
+@pytest.mark.parametrize("name", ["k.csv", "k.xlsx"])
+def test_a_sheet_of_keywords(sheet, name):
+    rows = [
+        ["Title", "Author Keywords"],
+        ["A, B", "tides; moon, sea ice"],
+        ["C", "tides|fog\nsalt"],
+    ]
+    expected = ["tides", "moon", "sea ice", "tides", "fog", "salt"]
+    assert read_terms(sheet(rows, name=name)) == TermList(expected, from_keywords=True)
+    with pytest.raises(TellmarkError, match="no column “keywords”"):
+        read_terms(sheet([["paper", "title"], [1, "Tides"]], name=name))
+
+
+@pytest.mark.parametrize(
+    ("stem", "id", "round"),
+    [
+        ("conf2027-paper12", "12", None),
+        ("conf2027-paper2027", "2027", None),
+        ("CONF_2026_paper_108", "108", None),
+        ("submission7", "7", None),
+        ("JEEM-D-26-00040_R1_reviewer", "JEEM-D-26-00040", 2),
+        ("TCAD-2026-0117.R1_Proof_hi", "TCAD-2026-0117", 2),
+        ("TCAD-2026-0117_Proof_hi", "TCAD-2026-0117", None),
+        ("41-Article Text-180-1-4-20260301", "41", None),
+        ("my_paper_2027", None, None),
+        ("newspaper12", None, None),
+        ("paper_2027-01-02", None, None),
+    ],
+)
+def test_ids_in_manuscript_names(tmp_path, stem, id, round):
+    (tmp_path / f"{stem}.pdf").write_bytes(PDF)
+    [file], _ = find_manuscripts([tmp_path])
+    assert (file.stem, file.found_id, file.found_round) == (stem, id, round)
+
+
+def test_folders_and_failures(tmp_path):
+    for name in (
+        "in/b.PDF",
+        "in/a/c.pdf",
+        "in/._b.pdf",
+        "in/d.docx",
+        "in/e.csv",
+        "odd.bin",
+        "no/a.txt",
+    ):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_bytes(b"words" if "docx" in name else PDF)
+    chosen = [tmp_path / name for name in ("in", "in/b.PDF", "odd.bin", "no", "gone.pdf")]
+    files, failures = find_manuscripts(chosen)
+    assert [file.relative for file in files] == ["a/c.pdf", "b.PDF", "odd.bin"]
+    assert [path.name for path, _ in failures] == ["d.docx", "no", "gone.pdf"]
+    for (_, sentence), cause in zip(
+        failures, ["save it as PDF first", "no PDF", "not exist"], strict=True
+    ):
+        assert cause in sentence
+
+
+def test_a_zip_gives_safe_names_and_is_not_unpacked(tmp_path, monkeypatch):
+    with zipfile.ZipFile(tmp_path / "all.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        for name in ("../../up.pdf", "track/CON.pdf", "__MACOSX/._up.pdf"):
+            archive.writestr(name, PDF + name.encode())
+    files, failures = find_manuscripts([tmp_path / "all.zip"])
+    assert ([file.relative for file in files], failures) == (["track/_CON.pdf", "up.pdf"], [])
+    assert read_manuscript(files[1]) == PDF + b"../../up.pdf"
+    assert [path.name for path in tmp_path.iterdir()] == ["all.zip"]
+    monkeypatch.setattr(manuscripts, "MAX_WHOLE_BYTES", 5)
+    with pytest.raises(TellmarkError, match="over the limit"):
+        read_manuscript(files[0])
