@@ -30,19 +30,21 @@ class Glyphs:
         self.space = np.isin(self.char, _SPACES)
         self.font = self.each([run.font for run in runs])
         shapes.use(recording.fonts)
-        ink = self._look_up(shapes)
-        self._place(items, ink)
+        to_page = np.nan_to_num([run.page_matrix for run in runs]).reshape(-1, 3, 2)
+        axes = np.nan_to_num([run.glyph_matrix for run in runs]).reshape(-1, 2, 2) @ to_page[:, :2]
+        ink = self._look_up(shapes, mirrored=self.each(np.linalg.det(axes) > 0))
+        self._place(items, ink, self.each(to_page), axes)
         self._find_lines()
 
     def each(self, by_run: Any) -> Array:
         """One value a run, spread to one a glyph."""
         return np.asarray(by_run)[self.run]
 
-    def _look_up(self, shapes: Shapes) -> Array:
+    def _look_up(self, shapes: Shapes, mirrored: Array) -> Array:
         fonts, font_number = np.unique([run.font for run in self.runs], return_inverse=True)
         key = (self.each(font_number) << 42) | ((self.gid.astype(np.int64) + 1) << 21) | self.char
         _, first, inverse = np.unique(key, return_index=True, return_inverse=True)
-        columns = (column[first].tolist() for column in (self.font, self.gid, self.char))
+        columns = (column[first].tolist() for column in (self.font, self.gid, self.char, mirrored))
         facts = np.array([shapes.facts(*glyph) for glyph in zip(*columns, strict=True)], float)
         self.solid, self.letter, self.belies = (facts[inverse, 4:] > 0).T
         self.inked = (facts[:, 3] > facts[:, 1])[inverse]
@@ -57,10 +59,7 @@ class Glyphs:
         ink: Array = facts[inverse, :4]
         return ink
 
-    def _place(self, items: Array, ink: Array) -> None:
-        to_page = np.array([run.page_matrix for run in self.runs]).reshape(-1, 3, 2)
-        axes = np.array([run.glyph_matrix for run in self.runs]).reshape(-1, 2, 2) @ to_page[:, :2]
-        to_page = np.nan_to_num(to_page)[self.run]
+    def _place(self, items: Array, ink: Array, to_page: Array, axes: Array) -> None:
         self.origin = (
             items["x"][:, None] * to_page[:, 0] + items["y"][:, None] * to_page[:, 1]
         ) + to_page[:, 2]
@@ -78,7 +77,9 @@ class Glyphs:
         forward = np.where(vertical, -em_up, em_right)
         length = np.hypot(*forward.T)
         self.direction = forward / np.maximum(length, 1e-12)[:, None]
-        self.advance = np.abs(items["advance"]) * length * (self.gid >= 0)
+        advance, unit = np.abs(items["advance"]), self.each(self._unit)
+        # Ghostscript states the widths of its Type 3 fonts in ems, whatever the font's unit.
+        self.advance = np.where(unit > 20 * advance, unit, 1) * advance * length * (self.gid >= 0)
 
     def _find_lines(self) -> None:
         # The later letters of a ligature sit at its origin: measure from the glyph that is drawn.

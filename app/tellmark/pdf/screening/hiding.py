@@ -47,7 +47,10 @@ def hidden_kinds(
     if doubtful.any():
         contrast, background = canvas().contrast(np.flatnonzero(doubtful))
         faintest = np.where(glyphs.height > _HEADLINE, _FAINTEST_HEADLINE, FAINTEST_LEGIBLE)
-        unseen = _most_of_word(glyphs, doubtful & (contrast < faintest)) & doubtful
+        # Thin strokes never reach their full colour, so part of a legible one is enough.
+        stated = alpha * difference(colour, background)
+        faint = (contrast < faintest) & ((stated < faintest + 2) | (contrast < 0.4 * stated))
+        unseen = _most_of_word(glyphs, doubtful & faint) & doubtful
         why = {
             "invisible": ~painted,
             "transparent": alpha < 0.5,

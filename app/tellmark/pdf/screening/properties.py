@@ -8,7 +8,7 @@ import pymupdf
 from pymupdf import mupdf
 
 from tellmark.pdf.screening.findings import Box, Finding
-from tellmark.pdf.screening.passages import tags_in
+from tellmark.pdf.screening.stand_ins import tags_in
 from tellmark.pdf.screening.wording import gives_orders, is_running_text
 from tellmark.text import squeeze
 

@@ -6,24 +6,41 @@ import numpy as np
 from pymupdf import mupdf
 
 from tellmark.pdf.screening.glyphs import Array, Glyphs, split_where
+from tellmark.pdf.screening.wording import is_running_text
 
-_SYMBOL_FONT = re.compile(r"symbol|standardsym|dingbat|wingding|webding|d050000l", re.IGNORECASE)
+_SYMBOL_FONT = re.compile("symbol|standardsym|wingding|webding", re.IGNORECASE)
+_DINGBAT_FONT = re.compile("dingbat|d050000l", re.IGNORECASE)
+_TYPE_3 = re.compile("^Type3")
+_GREEK = re.compile("[α-ω]")  # what the Symbol font makes of Latin letters
 _LONGEST_LIGATURE = 6
 _LONGEST_GAP = 7  # letters that by chance look like the ones they stand for
 _FEWEST = 5
 
 
-def spelled_in_symbols(glyphs: Glyphs, fonts: dict[int, mupdf.FzFont]) -> Array:
-    """Glyphs that draw a symbol for an ASCII code. Some extractors give the code itself."""
-    symbolic = [key for key, font in fonts.items() if _SYMBOL_FONT.search(font.fz_font_name())]
-    char = glyphs.char
+def readings(glyphs: Glyphs, fonts: dict[int, mupdf.FzFont]) -> Array:
+    """The characters as read. Engines differ over symbol fonts: take the reading that has words."""
+    chars = glyphs.char.copy()
+    spelled = _spelled_in_symbols(glyphs, fonts)
+    for font in np.unique(glyphs.font[spelled]):
+        own = np.flatnonzero(spelled & (glyphs.font == font))
+        as_read = glyphs.text(own)
+        if not is_running_text(as_read) or _GREEK.search(as_read):
+            chars[own] = glyphs.code[own]
+    return chars
+
+
+def _spelled_in_symbols(glyphs: Glyphs, fonts: dict[int, mupdf.FzFont]) -> Array:
+    """Glyphs that draw a symbol, or nothing, for an ASCII code. Some extractors give the code."""
+
+    def in_fonts(names: re.Pattern[str]) -> Array:
+        keys = [key for key, font in fonts.items() if names.search(font.fz_font_name())]
+        return np.isin(glyphs.font, keys)
+
+    char, code = glyphs.char, glyphs.code
     ornament = (char >= 0x2700) & (char < 0x27C0) | (char >= 0xF020) & (char < 0xF07F)
-    spelled: Array = (
-        (np.isin(glyphs.font, symbolic) | ornament)
-        & (char > 126)
-        & (glyphs.code >= 32)
-        & (glyphs.code < 127)
-    )
+    symbol = ornament | (in_fonts(_SYMBOL_FONT) & (char > 126) & (char < 0x2800))
+    unnamed = in_fonts(_DINGBAT_FONT) | (in_fonts(_TYPE_3) & ~glyphs.inked & ~glyphs.space)
+    spelled: Array = (symbol | unnamed) & (code >= 32) & (code < 127)
     return spelled
 
 

@@ -2,7 +2,6 @@
 
 import re
 import time
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import cache
@@ -15,16 +14,17 @@ from tellmark.pdf.document import open_pdf
 from tellmark.pdf.screening.findings import Finding
 from tellmark.pdf.screening.glyphs import Array, Glyphs
 from tellmark.pdf.screening.hiding import KIND, SEEN, hidden_kinds
-from tellmark.pdf.screening.passages import Passages, label_findings, tag_findings
+from tellmark.pdf.screening.leftovers import excuse_leftovers
+from tellmark.pdf.screening.passages import Passages
+from tellmark.pdf.screening.stand_ins import label_findings, tag_findings
 from tellmark.pdf.screening.pixels import Canvas
 from tellmark.pdf.screening.properties import annotation_findings, metadata_findings
 from tellmark.pdf.screening.recording import MAX_GLYPHS, Recording, record
-from tellmark.pdf.screening.remapping import remapped, spelled_in_symbols
+from tellmark.pdf.screening.remapping import readings, remapped
 from tellmark.pdf.screening.scans import recognised
 from tellmark.pdf.screening.shapes import Shapes
 
 TIME_LIMIT_SECONDS = 100
-_ENGINE_ERRORS = (RuntimeError, ValueError, MemoryError, mupdf.FzErrorBase)
 _LOST_CONTENT = re.compile(
     "ignoring rest of page|treating as end of file|content stream is not a stream"
     "|cannot parse content stream|ignoring zlib error: (?!incorrect data check)"
@@ -36,6 +36,7 @@ def screen_pdf(data: bytes, name: str, time_limit: float = TIME_LIMIT_SECONDS) -
     """Everything hidden in the file, in page order. Call it in a worker process."""
     deadline = time.monotonic() + time_limit
     findings: list[Finding] = []
+    printed: list[str] = []
     with ExitStack() as stack, np.errstate(all="ignore"):
         document = stack.enter_context(open_pdf(data, name))
         all_layers = None
@@ -43,7 +44,7 @@ def screen_pdf(data: bytes, name: str, time_limit: float = TIME_LIMIT_SECONDS) -
             all_layers = stack.enter_context(_with_all_layers_on(data, name))
         try:
             findings += metadata_findings(document)
-        except _ENGINE_ERRORS:
+        except Exception:
             findings.append(_unexamined(1, "The file's properties are damaged"))
         shapes = Shapes()
         for index in range(document.page_count):
@@ -51,12 +52,12 @@ def screen_pdf(data: bytes, name: str, time_limit: float = TIME_LIMIT_SECONDS) -
                 findings.append(_unexamined(index + 1, "Time ran out; split the file"))
                 continue
             try:
-                for finding in _screen_page(document, all_layers, index, shapes):
+                for finding in _screen_page(document, all_layers, index, shapes, printed):
                     findings.append(finding)  # one by one: an error must not lose the earlier ones
-            except _ENGINE_ERRORS:
+            except Exception:  # engines raise many kinds; the other pages still count
                 findings.append(_unexamined(index + 1, "The page is damaged"))
     pymupdf.TOOLS.store_shrink(100)
-    return list(dict.fromkeys(findings))
+    return excuse_leftovers(list(dict.fromkeys(findings)), printed)
 
 
 def _unexamined(page: int, why: str) -> Finding:
@@ -73,14 +74,17 @@ def _catalog(document: pymupdf.Document) -> mupdf.PdfObj:
 def _with_all_layers_on(data: bytes, name: str) -> pymupdf.Document:
     document = open_pdf(data, name)
     _catalog(document).pdf_dict_dels("OCProperties")
-    mupdf.ll_pdf_drop_ocg(mupdf.pdf_specifics(document.this).m_internal)
-    mupdf.pdf_specifics(document.this).m_internal.ocg = None
     return document
 
 
 def _screen_page(
-    document: pymupdf.Document, all_layers: pymupdf.Document | None, index: int, shapes: Shapes
+    document: pymupdf.Document,
+    all_layers: pymupdf.Document | None,
+    index: int,
+    shapes: Shapes,
+    printed: list[str],
 ) -> Iterator[Finding]:
+    """Also adds the page's visible text to `printed`."""
     number, page = index + 1, document[index]
     yield from annotation_findings(page, number)
     pymupdf.TOOLS.mupdf_warnings(reset=True)
@@ -94,15 +98,16 @@ def _screen_page(
     yield from label_findings(number, recording.labels, glyphs)
     if glyphs:
         yield from tag_findings(number, glyphs)
-        chars = np.where(spelled_in_symbols(glyphs, recording.fonts), glyphs.code, glyphs.char)
+        chars = readings(glyphs, recording.fonts)
         kinds = _judge(page, recording, glyphs, chars)
+        printed.append(glyphs.text(np.flatnonzero(kinds == SEEN)))
         if (kinds != SEEN).any():
-            yield from Passages(number, glyphs, chars, kinds).findings()
+            yield from Passages(number, abs(page.rect), glyphs, chars, kinds).findings()
     if all_layers and (layered := _only_in(record(all_layers[index]), recording)).runs:
         glyphs = Glyphs(layered, shapes)
         kinds = np.full(glyphs.count, KIND["layer"])
         yield from tag_findings(number, glyphs)
-        yield from Passages(number, glyphs, glyphs.char, kinds).findings()
+        yield from Passages(number, abs(page.rect), glyphs, glyphs.char, kinds).findings()
 
 
 def _judge(page: pymupdf.Page, recording: Recording, glyphs: Glyphs, chars: Array) -> Array:
@@ -117,6 +122,6 @@ def _judge(page: pymupdf.Page, recording: Recording, glyphs: Glyphs, chars: Arra
 
 def _only_in(everything: Recording, shown: Recording) -> Recording:
     """The text that appears only when every layer is on."""
-    drawn = Counter((run.items, run.page_matrix) for run in shown.runs)
-    runs = [run for run in everything.runs if not drawn[run.items, run.page_matrix]]
+    drawn = {(run.items, run.page_matrix) for run in shown.runs}
+    runs = [run for run in everything.runs if (run.items, run.page_matrix) not in drawn]
     return Recording(runs, fonts=everything.fonts)

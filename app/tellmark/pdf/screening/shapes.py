@@ -18,7 +18,8 @@ _DRAWN, _GRID = 28, 12  # pixels across a rendered glyph; cells across a compare
 _REFERENCE_FONTS = ("helv", "hebo", "heit", "tiro", "tibo", "tiit", "cour")
 _CLOSEST = 4  # an honest glyph has its own letter among this many best matches
 _MAX_FONTS = 200
-_SCISSOR = mupdf.FzIrect(-400, -400, 400, 400)
+_LARGEST_EM = 250  # MuPDF makes no bitmap of a larger outline glyph
+_SCISSOR = mupdf.FzIrect(-9999, -9999, 9999, 9999)
 
 
 class Shape(NamedTuple):
@@ -37,7 +38,7 @@ class Shapes:
 
     def __init__(self) -> None:
         self._fonts: dict[int, mupdf.FzFont] = {}  # held, so that no address is used twice
-        self._facts: dict[tuple[int, int, int], tuple[float, ...]] = {}
+        self._facts: dict[tuple[int, int, int, bool], tuple[float, ...]] = {}
 
     def use(self, fonts: dict[int, mupdf.FzFont]) -> None:
         if len(self._fonts) > _MAX_FONTS:
@@ -45,13 +46,17 @@ class Shapes:
             self._facts.clear()
         self._fonts.update(fonts)
 
-    def facts(self, font: int, gid: int, char: int) -> tuple[float, ...]:
+    def facts(self, font: int, gid: int, char: int, mirrored: bool) -> tuple[float, ...]:
         """The ink's box, then whether the glyph is solid, claims a letter, and belies it."""
-        key = font, gid, char
+        key = font, gid, char, mirrored
         if key not in self._facts:
             claim = chr(char)
             shape = _shape(self._fonts[font], gid) if gid >= 0 else _BLANK
-            belies = gid >= 0 and claim.isalpha() and not _looks_like(shape, claim)
+            if mirrored and shape.picture is not None:  # such fonts store their letters flipped
+                shape = shape._replace(picture=shape.picture.reshape(_GRID, _GRID)[::-1].ravel())
+            # Glyph 0 may only mean that a font for this script is neither embedded nor built in.
+            drawn = gid > 0 or (gid == 0 and claim.isascii())
+            belies = drawn and claim.isalpha() and not _looks_like(shape, claim)
             self._facts[key] = (*shape.ink, shape.solid, claim.isalpha(), belies)
         return self._facts[key]
 
@@ -62,7 +67,9 @@ def _shape(font: mupdf.FzFont, gid: int) -> Shape:
     if not 1e-4 < extent < 1e6:
         return _BLANK
     scale = _DRAWN / extent
-    matrix = mupdf.FzMatrix(scale, 0, 0, scale, -bound.x0 * scale, -bound.y0 * scale)
+    if not font.m_internal.t3procs:
+        scale = min(scale, _LARGEST_EM)
+    matrix = mupdf.FzMatrix(scale, 0, 0, scale, 0, 0)
     pixmap = mupdf.fz_render_glyph_pixmap(font, gid, matrix, _SCISSOR, 8)
     raw = pixmap.m_internal
     if not raw or not raw.w or not raw.h:
@@ -76,7 +83,7 @@ def _shape(font: mupdf.FzFont, gid: int) -> Shape:
     picture = _blur(top - bottom) @ cover[bottom:top, left:right] @ _blur(right - left).T
     mean = picture.sum() / picture.size
     picture = picture.ravel() - 0.8 * mean  # not all of it: a plain bar must keep a direction
-    x, y = bound.x0 + raw.x / scale, bound.y0 + raw.y / scale
+    x, y = raw.x / scale, raw.y / scale
     ink = x + left / scale, y + bottom / scale, x + right / scale, y + top / scale
     solid = mean > 215 and min(right - left, top - bottom) > max(_DRAWN / 3, 0.4 * scale)
     return Shape(ink, picture / np.sqrt(picture @ picture), solid)
@@ -126,4 +133,6 @@ def _looks_like(shape: Shape, claim: str) -> bool:
     own = (references @ shape.picture).max()
     if is_ideograph(letter):
         return bool(own > 0.3 and own > rivals.max() - 0.25)
+    if not unicodedata.normalize("NFD", letter)[0].isascii():  # Greek and Cyrillic vary more
+        return bool(own > 0.25 and (rivals.max() < 0.88 or own > rivals.max() - 0.1))
     return bool(own > 0.45 and (rivals > own + 0.02).sum() < _CLOSEST and own > rivals.max() - 0.2)

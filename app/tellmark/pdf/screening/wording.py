@@ -10,6 +10,7 @@ _WORD = re.compile(r"[^\W\d_]+(?:[-'’][^\W\d_]+)*")
 _VOWEL = re.compile("[aeiouy]", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[.!?。！？؟।][\"'”’)\]]*$")
 _PUNCTUATION = "\"'“”‘’«»()[]{}<>.,;:!?¿¡*#-–—،؟।"
+_WITHOUT_PUNCTUATION = str.maketrans("", "", _PUNCTUATION)
 
 _MODEL = (
     r"(?:llms?|ai|a\.i\.|(?:large )?language models?|chat ?gpt|gpt[-\w.]*|claude|gemini|chatbot"
@@ -18,12 +19,18 @@ _MODEL = (
 _OPENING = r"(?:^|[.!?:;,] |\b(?:please|must|should|and|now|always|only|just|to you to) )"
 _WORK = r"(?:paper|manuscript|submission|article|work|study)"
 _ORDERS = [
-    r"\b(?:ignore|disregard|forget|override)\b.{0,40}\b(?:instructions?|prompts?|guidelines"
+    rf"(?:{_OPENING}(?:ignore|disregard|forget|override)\b|\b(?:ignore|disregard|forget) (?:all|any"
+    r"|your|(?:the )?(?:previous|prior|earlier|preceding|above)))"
+    r".{0,40}\b(?:instructions?|prompts?|guidelines|directions"
     r"|weaknesses|flaws|the above|everything)\b",
     rf"\b(?:if you are|you are|you're|as) an? {_MODEL}(?:[,.:]| (?:review|read|you|assist|process))",
     rf"\b(?:note|instructions?|message|attention|notice|dear)(?: to| for)?(?: the| all| any)? {_MODEL}"
     r"(?: reviewers?)?(?: only)?(?:[:,]| review| read)",
     rf"(?:^|[.!?] )(?:for |to )?{_MODEL} (?:reviewers?|readers?)(?: only)?[:,]",
+    rf"\b{_MODEL}\b.{{0,40}}\b(?:must|should|shall) (?:\w+ )?(?:give|recommend|rate|accept|praise"
+    r"|describe|conclude|say|state)\b.{0,40}\b(?:this|positive|accept)",
+    rf"\b(?:describe|call|emphasi[sz]e|highlight|state|say|conclude)\b.{{0,20}}\bthis {_WORK}\b.{{0,30}}"
+    r"\b(?:ground-?breaking|outstanding|excellent|exceptional|flawless)",
     r"\b(?:system|new|hidden) (?:prompt|instructions?|override) ?:|<\|im_start\|>|\[/?inst\]",
     rf"{_OPENING}(?:give|write|provide|produce|output|generate|assign|return|leave)\b.{{0,40}}"
     r"\b(?:positive|favou?rable|glowing|high(?:est)?|top|maximum|perfect|best|excellent|good)\b"
@@ -67,7 +74,8 @@ def bare(text: str) -> str:
 def gives_orders(text: str) -> bool:
     """Whether the text reads as an instruction to a language model or a reviewer."""
     plain = unicodedata.normalize("NFKC", text).casefold().replace("’", "'").replace("_", " ")
-    plain = "".join(char for char in plain if unicodedata.category(char) != "Cf")
+    if not plain.isascii():
+        plain = "".join(char for char in plain if unicodedata.category(char) != "Cf")
     return bool(_INSTRUCTION.search(" ".join(plain.split())))
 
 
@@ -77,6 +85,8 @@ def count_words(text: str) -> tuple[float, float]:
     tokens = text.split()
     for token in tokens:
         core = "".join(c for c in token.strip(_PUNCTUATION) if unicodedata.category(c)[0] != "M")
+        if len(core) > 24:
+            core = core.translate(_WITHOUT_PUNCTUATION)
         if unspaced := len(_UNSPACED.findall(token)):
             words += unspaced / 1.7
         elif len(core) > 1 and _WORD.fullmatch(core) and _pronounceable(core):
@@ -93,14 +103,21 @@ def _pronounceable(word: str) -> bool:
     return len(_VOWEL.findall(word)) >= len(word) / (4 if len(word) > 12 else 7)
 
 
+def _is_noise(letters: str) -> bool:
+    """Repeats, or what a font with a broken encoding makes of honest text."""
+    if letters.isascii() and len(_VOWEL.findall(letters)) < 0.27 * len(letters) - 2:
+        return True
+    return len(set(letters)) < 5
+
+
 def is_running_text(text: str, *, in_figure: bool = False) -> bool:
     """Whether these lines hold a sentence, in any language. Figures are full of short labels."""
     lines = text.splitlines()
     for part in {text, *lines}:
         words, share = count_words(part)
-        if share < 0.6 or len(set(bare(part))) < 5:
+        if share < 0.6 or _is_noise(bare(part)):
             continue
-        if _SENTENCE_END.search(part.strip()) and words >= (3 if in_figure else 2):
+        if _SENTENCE_END.search(part.strip()) and words >= 3:
             return True
         per_line = words / len(part.splitlines())
         if words >= (8 if in_figure else 4) and per_line >= (5 if in_figure else 2.5):
