@@ -138,3 +138,15 @@ def test_a_zip_gives_safe_names_and_is_not_unpacked(tmp_path, monkeypatch):
     monkeypatch.setattr(manuscripts, "MAX_WHOLE_BYTES", 5)
     with pytest.raises(TellmarkError, match="over the limit"):
         read_manuscript(files[0])
+
+
+def test_numbers_as_a_spreadsheet_formats_them(sheet):
+    ids = ["1,400", "1 401", "1402.00", '="007"', "1.40", "2401.00123"]
+    path = sheet([["paper", "reviewer"], *([id, "Ann"] for id in ids)])
+    found = [each.manuscript for each in read_assignments(path)]
+    assert found == ["1400", "1401", "1402", "007", "1.40", "2401.00123"]
+
+
+def test_a_sheet_of_people_beside_the_assignments_is_not_read(sheet):
+    path = sheet([["id", "name"], [5, "Ann"]], [["paper", "reviewer"], [1, "Ann"]], name="a.xlsx")
+    assert read_assignments(path) == [Assignment("1", "Ann")]

@@ -251,3 +251,26 @@ def test_cancelling_inside_a_sheet(sheet):
 def test_the_offices_own_comment_is_not_part_of_the_review(sheet):
     path = sheet([[*HEADER, "comment"], ["１２\0", "Ann", "Sound.", "Is Lee (2019) our mark?"]])
     assert read(path) == [["12", "Ann", "Sound."]]
+
+
+@pytest.mark.parametrize("streamed", [False, True])
+def test_shared_and_rich_strings(exports, monkeypatch, streamed):
+    if streamed:
+        monkeypatch.setattr(workbooks, "STREAM_ABOVE_BYTES", 0)
+    reviews = read_reviews([exports / "plain.xlsx"]).reviews
+    assert [(each.manuscript, each.reviewer, each.text, each.where) for each in reviews] == [
+        ("12", "Inês Muñoz", "A made-up review.", "plain.xlsx, row 3"),
+        ("13", "Inês Muñoz", "Made up,\r\ntoo.", "plain.xlsx, row 5"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1.\tThe method is new and well explained.\n2.\tThe baselines are much too weak here.",
+        "I read the abstract, title, text, and figures.\nAll is well.\nAccept.",
+    ],
+)
+def test_prose_with_tabs_or_commas_is_one_review(tmp_path, text):
+    (tmp_path / "a.txt").write_text(text)
+    assert read(tmp_path / "a.txt") == [["a", "", text]]

@@ -171,3 +171,10 @@ def test_accepting_the_previewed_mapping_changes_nothing(exports, name, system):
     assert preview.system == system
     mapped = read_reviews([exports / name], preview.mapping)
     assert mapped.reviews == read_reviews([exports / name]).reviews
+
+
+@pytest.mark.parametrize("character", [b"\x0b", b"&#2;", b"&#x1B;"])
+def test_cmt_with_a_pasted_control_character(exports, tmp_path, character):
+    data = (exports / "cmt.xls").read_bytes().replace(b"new lens", b"new" + character + b"lens")
+    (tmp_path / "cmt.xls").write_bytes(data)
+    assert read(tmp_path / "cmt.xls") == read(exports / "cmt.xls")

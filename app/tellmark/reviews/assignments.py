@@ -17,6 +17,7 @@ from tellmark.reviews.values import Assignment, KeyRow
 from tellmark.text import id_key
 
 Item = TypeVar("Item")
+_REVIEWER = "(?:reviewer|referee)"
 
 
 class _WrongColumns(TellmarkError):
@@ -45,27 +46,31 @@ def read_keys(path: Path) -> list[KeyRow]:
 
 def _read(source: Source, items_of: Callable[[Table], Iterator[Item]], noun: str) -> list[Item]:
     items: list[Item] = []
+    doubtful: list[Item] = []  # such as a sheet of people, with the columns "id" and "name"
     problems: list[TellmarkError] = []
     with open_tables(source, kind_of(source)) as tables:
         for table in tables:
             try:
-                items.extend(items_of(table))
+                (items if _is_plainly_a_list(table) else doubtful).extend(items_of(table))
             except _WrongColumns as error:
                 problems.append(error)
-    if not items:
+    if not items and not doubtful:
         raise TellmarkError(
             str(problems[0]) if problems else f"{source.name} lists no {noun}; add a row for each."
         )
-    return items
+    return items or doubtful
+
+
+def _is_plainly_a_list(table: Table) -> bool:
+    has_reviewers = set(table.keys) & set(headers.REVIEWER) or numbered(table, _REVIEWER)
+    return bool(has_reviewers and set(table.keys) & set(headers.MANUSCRIPT))
 
 
 def _assignments(table: Table) -> Iterator[Assignment]:
     layout = systems.recognise(table)
     if layout is None:
         raise _missing(table, "manuscript")
-    columns = (
-        numbered(table, "(?:reviewer|referee)") if layout.reviewer is None else [layout.reviewer]
-    )
+    columns = numbered(table, _REVIEWER) if layout.reviewer is None else [layout.reviewer]
     if not columns:
         raise _missing(table, "member name" if layout.system == systems.EASYCHAIR else "reviewer")
     for number, row in table.rows:
@@ -90,7 +95,7 @@ def _keys(table: Table) -> Iterator[KeyRow]:
         yield KeyRow(
             _manuscript(layout, row, where),
             "" if layout.reviewer is None else cell_id(row[layout.reviewer], where),
-            unprotected(cell_text(row[column]).strip()),
+            unprotected(cell_text(row[column]).strip(" \t\r\n\xa0")),
             layout.round_of(table, row, where),
             where,
         )

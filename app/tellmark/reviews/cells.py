@@ -1,7 +1,6 @@
 """What the values in cells mean."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 
 from tellmark.errors import TellmarkError
@@ -25,7 +24,8 @@ _FORBIDDEN = re.compile(
 )
 _ROUND = re.compile(r"(?:round ?)?0*([1-9]\d?)(?:[.,]0+|(?:st|nd|rd|th)(?: round)?)?")
 _REVISION = re.compile(r"(?:r|rev\.? ?|revision ?)?(\d\d?)(?:[.,]0+)?|original")
-_TIDY_ID = re.compile(r"\w[\w@.-]{0,99}(?<!\.0)", re.ASCII)
+_TIDY_ID = re.compile(r"\w[\w@.-]{0,99}(?<!\.0)(?<!\.00)", re.ASCII)
+_FORMATTED_NUMBER = re.compile(r"(\d+|[1-9]\d{0,2}(?:[, ]\d{3})+)(?:[.,]00?)?")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
 _PROTECTED = re.compile(r"'(?=[=+\-@])|=\"(?=[^\"]*\"$)")
 
@@ -53,8 +53,8 @@ def cell_id(cell: object, where: str) -> str:
     if _TIDY_ID.fullmatch(text):
         return text
     text = clean_id(unprotected(_CONTROL.sub("", text).strip()))
-    if text.isdecimal():
-        text = unicodedata.normalize("NFKC", text)  # full-width digits
+    if number := _FORMATTED_NUMBER.fullmatch(text):
+        text = "".join(str(int(digit)) for digit in number[1] if digit.isdecimal())
     if len(text) > MAX_ID:
         raise too_long(f"An id in {where}", MAX_ID)
     return text

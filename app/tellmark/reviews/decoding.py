@@ -11,7 +11,7 @@ from tellmark.reviews.sources import Source
 # What spreadsheets and editors save. Fewer candidates keep the guess right on a short file.
 _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "cp1251", "gb18030", "cp932", "cp949"),
+    *("cp1252", "cp1251", "cp1254", "gb18030", "cp932", "cp949"),
 )
 _SAMPLE_BYTES = 200_000
 

@@ -18,7 +18,6 @@ _OPENS_AS_HTML = re.compile(r"\s*<(p|div)>", re.I)
 _BLOCK = re.compile(_BLOCKS)
 _UNSEEN_START = re.compile(r"<!--|<(style|script|head)\b|<!doctype|<\?xml", re.I)
 _ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{1,7}|#x[0-9a-fA-F]{1,6});")
-_BLANK_LINES = re.compile(r" *\n[ \n]*")
 
 
 def plain_text(text: str) -> str:
@@ -43,9 +42,8 @@ def _without_tags(text: str) -> str:
             return " "
         return "" if name in closed or "=" in tag[0] else tag[0]
 
-    fields = (
-        _BLANK_LINES.sub("\n", part).strip() for part in _TAG.sub(replacement, text).split("\f")
-    )
+    parts = _TAG.sub(replacement, text).split("\f")
+    fields = ("\n".join(filter(None, map(str.strip, part.split("\n")))) for part in parts)
     return FIELD_BREAK.join(filter(None, fields))
 
 

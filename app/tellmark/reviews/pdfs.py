@@ -32,11 +32,12 @@ def read_pdf(source: Source) -> Content:
 
     pymupdf.TOOLS.mupdf_display_errors(False)
     pymupdf.TOOLS.mupdf_display_warnings(False)
+    data = source.read(MAX_WHOLE_BYTES)
     try:
-        with pymupdf.open(stream=source.read(MAX_WHOLE_BYTES), filetype="pdf") as document:
+        with pymupdf.open(stream=data, filetype="pdf") as document:
             if document.needs_pass:
                 raise TellmarkError(f"{source.name} needs a password; ask for a PDF without one.")
-            if document.page_count == 0:
+            if document.page_count == 0 or (document.is_repaired and b"%%EOF" not in data[-2048:]):
                 raise damaged(source)
             return _content(document, source.name)
     except (RuntimeError, pymupdf.mupdf.FzErrorBase) as error:

@@ -80,7 +80,7 @@ def _sources(paths: list[Path], progress: Progress) -> list[Source | TellmarkErr
 def _read(source: Source, kind: Kind, mapping: Mapping | None, progress: Progress) -> Batch:
     if is_sheet(source, kind):
         return read_sheets(source, kind, mapping, progress)
-    if kind is Kind.JSON:
+    if kind is Kind.JSON or (kind is Kind.TEXT and source.file.suffix.lower() == ".json"):
         from tellmark.reviews.openreview import read_notes
 
         return read_notes(source)

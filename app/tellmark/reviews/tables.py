@@ -67,8 +67,8 @@ def _sheets(source: Source, kind: Kind, glance: bool) -> Generator[tuple[str, Ro
         with open_text(source, MAX_SHEET_BYTES) as text:
             yield "", Delimited(text, source.name).rows()
     elif kind is Kind.EXCEL_XML:
-        with source.open(MAX_SHEET_BYTES) as stream:
-            yield from excel_2003_sheets(stream)
+        with open_text(source, MAX_SHEET_BYTES) as text:
+            yield from excel_2003_sheets(text)
     elif kind is Kind.WEB_PAGE:
         from tellmark.reviews.html_sheets import html_sheets
 

@@ -62,10 +62,16 @@ def _is_hidden(run: Element) -> bool:
     half_points = look.get("sz", "")
     return (
         look.get("vanish", "0") not in ("0", "false", "off")
-        or look.get("color", "").upper() == "FFFFFF"
+        or (look.get("color", "").upper() == "FFFFFF" and not _is_shaded(run))
         or (half_points.isdecimal() and float(half_points) / 2 <= SMALL_PRINT)
         or _has_mark_font(run)
     )
+
+
+def _is_shaded(run: Element) -> bool:
+    """Text pasted from a dark window is white on a dark ground."""
+    fills = (_value(shade, "fill") for shade in run.iterfind("{*}rPr/{*}shd"))
+    return any(fill.upper() not in ("", "AUTO", "FFFFFF") for fill in fills)
 
 
 def _has_mark_font(element: Element) -> bool:
@@ -73,8 +79,8 @@ def _has_mark_font(element: Element) -> bool:
     return any(MARK_FONT in name for font in fonts for name in font.attrib.values())
 
 
-def _value(setting: Element) -> str:
-    return next((value for name, value in setting.items() if _local(name) == "val"), "")
+def _value(setting: Element, attribute: str = "val") -> str:
+    return next((value for name, value in setting.items() if _local(name) == attribute), "")
 
 
 def _local(name: str) -> str:

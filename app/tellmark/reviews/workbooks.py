@@ -16,6 +16,7 @@ from tellmark.reviews.xml_sheets import column_index, xlsx_sheets
 # Calamine is twice as fast as streaming, but it holds all text twice and every empty cell once.
 STREAM_ABOVE_BYTES = 300_000_000
 _STREAM_ABOVE_CELLS = 10_000_000
+_STRING_COUNTS = re.compile(rb'count="(\d{1,12})" uniqueCount="(\d{1,12})"')
 _LAST_CELL = re.compile(rb'dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"')
 
 
@@ -36,8 +37,14 @@ def workbook_sheets(source: Source, *, xlsx: bool, glance: bool) -> Iterator[tup
 
 
 def _is_vast(package: zipfile.ZipFile) -> bool:
-    """True also of a small table with one stray cell far away."""
+    """Small on disk but not in calamine: a stray cell far away, or long texts often repeated."""
     for name in package.namelist():
+        if name == "xl/sharedStrings.xml":
+            with package.open(name) as part:
+                counts = _STRING_COUNTS.search(part.read(4096))
+            size = package.getinfo(name).file_size
+            if counts and size * int(counts[1]) > STREAM_ABOVE_BYTES * int(counts[2]):
+                return True
         if name.startswith("xl/worksheets/") and name.endswith(".xml"):
             with package.open(name) as part:
                 last = _LAST_CELL.search(part.read(4096))

@@ -13,17 +13,35 @@ from tellmark.reviews.cells import Row, Rows
 from tellmark.reviews.limits import MAX_COLUMNS
 
 _OLD = "{urn:schemas-microsoft-com:office:spreadsheet}"
+_FORBIDDEN = re.compile(
+    r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
+    r"|&#(?:x0?[0-8BCEF]|x1[0-9A-F]|[0-8]|1[124-9]|2\d|3[01]);",
+    re.I,
+)
 _ESCAPE = re.compile(r"_x(00[0-9A-Fa-f]{2})_")
 
 
-def excel_2003_sheets(stream: IO[bytes]) -> Iterator[tuple[str, Rows]]:
+def excel_2003_sheets(stream: IO[str]) -> Iterator[tuple[str, Rows]]:
     for name, rows in groupby(_excel_2003_rows(stream), key=lambda row: row[0]):
         yield name, ((number, cells) for _, number, cells in rows)
 
 
-def _excel_2003_rows(stream: IO[bytes]) -> Iterator[tuple[str, int, Row]]:
+class _Repaired:
+    """Exports pass on the control characters that reviewers paste, though XML forbids them."""
+
+    def __init__(self, stream: IO[str]) -> None:
+        self._stream = stream
+
+    def read(self, size: int = -1) -> str:
+        text = self._stream.read(size)
+        while "&" in text[-6:] and len(text) < 2 * size and (more := self._stream.read(6)):
+            text += more
+        return _FORBIDDEN.sub(" ", text)
+
+
+def _excel_2003_rows(stream: IO[str]) -> Iterator[tuple[str, int, Row]]:
     name, number = "", 0
-    for event, element in iterparse(stream, ("start", "end")):
+    for event, element in iterparse(_Repaired(stream), ("start", "end")):
         if event == "start" and element.tag == _OLD + "Worksheet":
             name, number = element.get(_OLD + "Name", ""), 0
         elif event == "end" and element.tag == _OLD + "Row":
@@ -47,7 +65,9 @@ def xlsx_sheets(package: zipfile.ZipFile) -> Iterator[tuple[str, Rows]]:
         link.get("Id"): posixpath.join("/xl", link.get("Target", "")).lstrip("/") for link in links
     }
     tables = [link for link in links if link.get("Type", "").endswith("/sharedStrings")]
-    strings = _SharedStrings(package, paths[tables[0].get("Id")] if tables else "")
+    strings = _SharedStrings(
+        package, paths[tables[0].get("Id")] if tables else "xl/sharedStrings.xml"
+    )
     for sheet in sheets:
         link_id = next((value for name, value in sheet.items() if name.endswith("}id")), None)
         yield sheet.get("name", ""), _xlsx_rows(package, paths[link_id], strings)
