@@ -159,7 +159,13 @@ def test_stand_ins_are_untestable(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["Accept.", "好", "The attached proof is wrong.", "See attached. Lee et al. (2019) did this."],
+    [
+        "Accept.",
+        "好",
+        f"See attached.{FIELD_BREAK}方法有误",
+        "The attached proof is wrong.",
+        "See attached. Lee et al. (2019) did this.",
+    ],
 )
 def test_a_short_review_is_testable(text):
     assert pasted_review(" 12.0", "Ann", text, 2).untestable == ""

@@ -31,6 +31,7 @@ _POINTER_WORDS = frozenset(
     to uploaded version which with word you siehe anhang im bitte ver véase archivo adjunto el en
     voir fichier ci-joint le anexo em o arquivo""".split()  # noqa: SIM905
 )
+_CHOICE = re.compile(r"[a-z]+( [a-z]+)?")
 _FILE_NAME = re.compile(r"\S+\.(pdf|docx?)\b")
 
 
@@ -52,7 +53,7 @@ def why_untestable(text: str) -> str:
         return "The reviewer declined."
     others = [field for field in fields if not _is_pointer(field)]
     # Beside a pointer, a field of one or two words is a choice from a list, such as "Accept".
-    if len(others) < len(fields) and all(field.count(" ") < 2 for field in others):
+    if len(others) < len(fields) and all(map(_CHOICE.fullmatch, others)):
         return ATTACHED
     return ""
 
