@@ -1,0 +1,1 @@
+"""The campaign file, and the steps that act on it: mark, audit, detect, decide."""

@@ -1,0 +1,4 @@
+"""The command line: a thin front end over `tellmark.campaign`.
+
+Commands import what they need when they run, so that `--help` loads no heavy library.
+"""

@@ -1,0 +1,210 @@
+"""The mark step: commit the marks, make the copies, record each, and only then write it."""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from tellmark.campaign.copies import Copy, read_copies, record_copy
+from tellmark.campaign.destinations import Destinations
+from tellmark.campaign.findings import read_findings, record_findings
+from tellmark.campaign.manuscripts import Manuscript
+from tellmark.campaign.marks import Mark, assign, ensure_mark, lines_for, manuscript_id, read_marks
+from tellmark.campaign.pdf_jobs import MarkJob, PdfJob, ScreenJob, run_job
+from tellmark.campaign.policy import set_permitted
+from tellmark.campaign.store import Campaign
+from tellmark.errors import TellmarkError
+from tellmark.files import digest, replacing
+from tellmark.pdf.carriers import Line
+from tellmark.pdf.screening.findings import Finding
+from tellmark.progress import Progress, silent
+from tellmark.reviews.manuscripts import read_manuscript
+from tellmark.text import id_key
+from tellmark.workers import run_each
+
+_COPIES_PER_JOB = 8
+_BYTES_PER_JOB = 100_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class CopyResult:
+    manuscript: str
+    reviewer: str
+    round: int | None
+    source: str
+    file: Path | None = None
+    """None when it failed."""
+    reason: str = ""
+    """Why it failed, or what is worth knowing of a copy that did not."""
+    alarms: tuple[Finding, ...] = ()
+    """Hidden text that was already in the manuscript."""
+
+    @property
+    def status(self) -> str:
+        return "marked" if self.file else "failed"
+
+
+def mark(
+    campaign: Campaign,
+    manuscripts: list[Manuscript],
+    folder: Path,
+    *,
+    screen: bool = True,
+    keep_names: bool = False,
+    progress: Progress = silent,
+) -> list[CopyResult]:
+    """Makes what is missing or out of date, so running it again resumes. Failures stop nothing."""
+    batch = _Batch(campaign, folder, keep_names, screen)
+    with campaign.writing():
+        for done, manuscript in enumerate(manuscripts):
+            progress("Reading manuscripts", done, len(manuscripts))
+            batch.add(manuscript)
+    jobs = batch.jobs
+    label = "Marking and screening" if screen else "Marking"
+    if jobs:
+        for job, outcome in run_each(
+            run_job, jobs, len(jobs), name=lambda job: job.name, label=label, progress=progress
+        ):
+            batch.finish(job, outcome)
+    return batch.results()
+
+
+class _Batch:
+    def __init__(self, campaign: Campaign, folder: Path, keep_names: bool, screen: bool) -> None:
+        self._campaign, self._settings, self._screen = campaign, campaign.settings, screen
+        earlier = read_copies(campaign)
+        self._latest = {copy.mark.id: copy for copy in earlier}
+        self._destinations = Destinations(folder, keep_names, earlier)
+        self._results: list[CopyResult] = []
+        self._waiting: dict[int, tuple[Mark, Path]] = {}
+        self._sources: dict[int, str] = {}
+        self._rows: dict[int, range] = {}
+        self._findings: dict[int, list[Finding]] = {}
+        self.jobs: list[PdfJob] = []
+
+    def add(self, manuscript: Manuscript) -> None:
+        file = manuscript.file
+        if self._destinations.holds_copy(file.path):
+            return  # the output folder lies inside the folder of manuscripts
+        source = str(file.path / file.member if file.member else file.path)
+        try:
+            if manuscript.problem:
+                raise TellmarkError(manuscript.problem)
+            data = read_manuscript(file)
+            number = manuscript_id(
+                self._campaign, manuscript.id, manuscript.round, manuscript.alias
+            )
+            if number in self._sources:
+                raise TellmarkError(
+                    f"{source} has the same id, {manuscript.id}, as {self._sources[number]}; "
+                    "rename one of them."
+                )
+        except TellmarkError as error:
+            self._results += [
+                CopyResult(manuscript.id, reviewer, manuscript.round, source, reason=str(error))
+                for reviewer in manuscript.reviewers or [""]
+            ]
+            return
+        self._sources[number] = source
+        first_row = len(self._results)
+        original = PdfJob(file, digest(data))
+        self._add_copies(self._marks(manuscript, number), original, source, len(data))
+        self._rows[number] = range(first_row, len(self._results))
+        findings = read_findings(self._campaign, number, original.source_digest)
+        if findings is not None:
+            self._findings[number] = findings
+        elif self._screen:
+            self.jobs.append(ScreenJob(file, original.source_digest, number))
+
+    def _marks(self, manuscript: Manuscript, number: int) -> list[Mark]:
+        campaign = self._campaign
+        for reviewer in manuscript.reviewers:
+            assign(campaign, number, reviewer)
+        for reviewer in manuscript.permitted:
+            set_permitted(campaign, reviewer)
+        named = [reviewer for reviewer in manuscript.reviewers if id_key(reviewer)]
+        if not named and (drawn := list(read_marks(campaign, "manuscript_id = ?", number))):
+            return drawn
+        holders = named if named and self._settings.per == "reviewer" else [""]
+        wanted = {ensure_mark(campaign, number, holder, issued=False) for holder in holders}
+        return [
+            each for each in read_marks(campaign, "manuscript_id = ?", number) if each.id in wanted
+        ]
+
+    def _add_copies(self, marks: list[Mark], original: PdfJob, source: str, size: int) -> None:
+        groups: dict[str, list[tuple[int, tuple[Line, ...]]]] = defaultdict(list)
+        for each in marks:
+            result = CopyResult(each.manuscript, each.reviewer, each.round, source)
+            try:
+                lines = lines_for(
+                    self._campaign.schemes, self._settings, each, original.source_digest
+                )
+                path = self._destinations.claim(each, original.file)
+                there = self._destinations.occupant(each, path)
+            except TellmarkError as error:
+                self._results.append(replace(result, reason=str(error)))
+                continue
+            # A cryptic string works only as the last text of the file.
+            cryptic = lines[-1].carrier == "cryptic"
+            pages = "last" if cryptic else self._settings.pages
+            last = self._latest.get(each.id)
+            if last and last.source_digest != original.source_digest:
+                result = replace(result, reason="Made from a changed file; the mark is the same.")
+            wanted = (there, original.source_digest, lines, pages)
+            if last and (last.digest, last.source_digest, last.lines, last.pages) == wanted:
+                result = replace(result, file=path, reason="Already made.")
+            else:
+                self._waiting[len(self._results)] = each, path
+                groups["cryptic" if cryptic else pages].append((len(self._results), lines))
+            self._results.append(result)
+        step = max(1, min(_COPIES_PER_JOB, _BYTES_PER_JOB // size))
+        for kind, group in groups.items():
+            for start in range(0, len(group), step):
+                rows, copies = zip(*group[start : start + step], strict=True)
+                pages = "last" if kind == "cryptic" else kind
+                self.jobs.append(
+                    MarkJob(original.file, original.source_digest, copies, pages, rows)
+                )
+
+    def finish(self, job: PdfJob, outcome: Any) -> None:
+        if isinstance(job, MarkJob):
+            self._issue(job, outcome)
+        elif isinstance(job, ScreenJob) and isinstance(outcome, TellmarkError):
+            self._findings[job.manuscript_id] = [
+                Finding(1, "unexamined", str(outcome), "alarm", None)
+            ]
+        elif isinstance(job, ScreenJob):
+            record_findings(self._campaign, job.manuscript_id, job.source_digest, outcome)
+            self._findings[job.manuscript_id] = outcome
+
+    def _issue(self, job: MarkJob, outcome: Any) -> None:
+        if isinstance(outcome, TellmarkError):
+            for row in job.rows:
+                self._results[row] = replace(self._results[row], reason=str(outcome))
+            return
+        # The record comes first: a file on disk is then always one that the campaign knows.
+        with self._campaign.writing():
+            for row, lines, (_, copy_digest, placed) in zip(
+                job.rows, job.copies, outcome, strict=True
+            ):
+                each, path = self._waiting[row]
+                source = (job.file.path, job.file.member, job.source_digest)
+                record_copy(
+                    self._campaign, Copy(each, path, copy_digest, *source, lines, job.pages, placed)
+                )
+        for row, (data, _, _) in zip(job.rows, outcome, strict=True):
+            _, path = self._waiting.pop(row)
+            try:
+                with replacing(path, private=False) as partial:
+                    partial.write_bytes(data)
+                self._results[row] = replace(self._results[row], file=path)
+            except TellmarkError as error:
+                self._results[row] = replace(self._results[row], reason=str(error))
+
+    def results(self) -> list[CopyResult]:
+        for manuscript, findings in self._findings.items():
+            alarms = tuple(finding for finding in findings if finding.severity == "alarm")
+            for row in self._rows[manuscript]:
+                if alarms and self._results[row].file:
+                    self._results[row] = replace(self._results[row], alarms=alarms)
+        return self._results

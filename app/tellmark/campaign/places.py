@@ -1,0 +1,21 @@
+"""Paths as a campaign stores them, so that it still finds its files after a move."""
+
+import json
+import os
+from contextlib import suppress
+from pathlib import Path
+
+
+def store_path(path: Path, campaign_file: Path) -> str:
+    """The path as seen from the campaign's folder, and in full."""
+    ways = [os.path.abspath(path)]  # noqa: PTH100 - links stay as the user named them
+    with suppress(ValueError):  # on another Windows drive
+        ways.insert(0, os.path.relpath(path, campaign_file.parent).replace(os.sep, "/"))
+    return json.dumps(ways)
+
+
+def find_path(stored: str, campaign_file: Path) -> Path:
+    ways = [os.path.normpath(os.path.join(campaign_file.parent, way)) for way in json.loads(stored)]  # noqa: PTH118
+    if ways[0] == ways[-1] or Path(ways[0]).exists():
+        return Path(ways[0])
+    return Path(ways[-1])

@@ -1,0 +1,136 @@
+"""Each review's one status, and the reason for it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from tellmark.campaign.ledger import SINGLE, shown_book
+from tellmark.campaign.store import Campaign
+
+STATUSES = {
+    "flagged": ("Flagged", "Carries its own mark, within the error bound."),
+    "held": (
+        "Held",
+        "Carries its mark but seems to quote or report the instruction; a person should read it.",
+    ),
+    "set_aside": (
+        "Set aside",
+        "Holds pool entries that the budget did not allow testing. This says nothing of its own mark.",
+    ),
+    "not_found": ("Not found", "Its mark is not there. This is no proof that a person wrote it."),
+    "permitted": (
+        "Permitted",
+        "The reviewer was allowed to use a language model, so it was not tested.",
+    ),
+    "untestable": ("Untestable", "It has no text that can be tested."),
+    "unmatched": ("Unmatched", "No marked copy belongs to it."),
+    "waiting": ("Not tested yet", "Imported, and waiting for the next test."),
+}
+"""The title and the meaning of each."""
+
+_PRECEDENCE = ("held", "flagged", "set_aside", "not_found", "untestable")
+
+
+class Verdict(NamedTuple):
+    """What one layer found."""
+
+    layer: int
+    status: str
+    note: str
+    p_value: float | None
+    threshold: float | None
+    paper_score: float | None
+
+
+class Result(NamedTuple):
+    id: int
+    manuscript: str
+    reviewer: str
+    round: int | None
+    status: str
+    reason: str
+    found_in: str
+    mark_id: int | None
+    follows: int | None
+    """The row that has this review's first text, if this row repeats or changes it."""
+    verdicts: tuple[Verdict, ...]
+
+
+def read_results(campaign: Campaign, ids: list[int] | None = None) -> list[Result]:
+    """For these reviews in this order, or for every row ever imported."""
+    if ids is not None and not ids:
+        return []
+    db, book, schemes = campaign.db, shown_book(campaign), campaign.settings.schemes
+    span = (min(ids), max(ids)) if ids else (0, 2**62)
+    rows = db.execute(
+        "SELECT r.id, r.manuscript, r.reviewer, coalesce(m.round, r.round), r.found_in, r.mark_id,"
+        " r.follows, r.untestable, r.join_note, first.found_in, first.digest = r.digest,"
+        " r.permitted OR first.permitted OR r.reviewer_key IN (SELECT reviewer_key FROM permitted)"
+        " FROM reviews AS r LEFT JOIN marks ON marks.id = r.mark_id"
+        " LEFT JOIN manuscripts AS m ON m.id = manuscript_id"
+        " LEFT JOIN reviews AS first ON first.id = r.follows WHERE r.id BETWEEN ? AND ?",
+        span,
+    ).fetchall()
+    verdicts: dict[int, tuple[Verdict, ...]] = defaultdict(tuple)
+    for review, *verdict in db.execute(
+        "SELECT review_id, layer, status, note, p_value, threshold, paper_score FROM verdicts"
+        " WHERE book = ?1 AND (review_id BETWEEN ?2 AND ?3"
+        " OR review_id IN (SELECT follows FROM reviews WHERE id BETWEEN ?2 AND ?3))",
+        (book, *span),
+    ):
+        verdicts[review] += (Verdict._make(verdict),)
+    results = {}
+    for (
+        review,
+        *ids_shown,
+        found_in,
+        mark,
+        follows,
+        untestable,
+        note,
+        first,
+        same,
+        permitted,
+    ) in rows:
+        found: tuple[Verdict, ...] = ()
+        if untestable:
+            status, reason = "untestable", untestable
+        elif mark is None:
+            status, reason = "unmatched", note
+        else:
+            found = () if permitted else verdicts[follows or review]
+            status, reason = _judge(found, schemes, book, "permitted" if permitted else "waiting")
+            if follows:
+                how = "Repeats" if same else "A later text; the status is that of the first, in"
+                reason = f"{how} {first}. {reason}"
+            if note:
+                reason += f" {note}"
+        results[review] = Result._make(
+            (review, *ids_shown, status, reason, found_in, mark, follows, found)
+        )
+    return [results[review] for review in ids] if ids else list(results.values())
+
+
+def _judge(
+    verdicts: tuple[Verdict, ...], schemes: tuple[str, ...], book: int, untested: str
+) -> tuple[str, str]:
+    if not verdicts:
+        return untested, STATUSES[untested][1]
+    best = (
+        verdicts[0]
+        if len(verdicts) == 1
+        else min(verdicts, key=lambda v: _PRECEDENCE.index(v.status))
+    )
+    status, reason = best.status, best.note or STATUSES[best.status][1]
+    if status in ("flagged", "held"):
+        fired = [schemes[v.layer] for v in verdicts if v.status in ("flagged", "held")]
+        reason += f" Found by the {' and the '.join(fired)} scheme."
+        if book == SINGLE:
+            reason += " The single method bounds this review's error only, not the campaign's."
+    return status, reason
+
+
+def tally(results: Iterable[Result]) -> dict[str, int]:
+    """How many reviews have each status, in the order of STATUSES. A repeated row counts once."""
+    counts = Counter(result.status for result in results if result.follows is None)
+    return {status: counts[status] for status in STATUSES if counts[status]}

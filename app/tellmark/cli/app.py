@@ -1,0 +1,55 @@
+"""The list of commands, and the one place where errors become exit statuses."""
+
+import io
+import sys
+from pathlib import Path
+
+import typer
+
+from tellmark.cli import detect, keys, mark, new
+from tellmark.cli.output import notice
+from tellmark.errors import TellmarkError
+
+app = typer.Typer(
+    help="Finds peer reviews written by a language model. With no command, opens the window.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (new.new, new.settings, mark.mark, detect.detect):
+    app.command()(command)
+app.add_typer(keys.app, name="keys")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from tellmark import __version__
+
+        print(f"Tellmark {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: bool = typer.Option(
+        False, "--version", callback=_show_version, is_eager=True, help="Show the version."
+    ),
+) -> None:
+    pass
+
+
+def run() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # an old Windows console cannot show every name
+            stream.reconfigure(errors="backslashreplace")
+    arguments = sys.argv[1:]
+    try:
+        if not arguments or (len(arguments) == 1 and arguments[0].lower().endswith(".tellmark")):
+            from tellmark.gui.launch import launch
+
+            sys.exit(launch(Path(arguments[0]) if arguments else None))
+        app(prog_name="tellmark")
+    except TellmarkError as error:
+        notice(str(error))
+        sys.exit(2)

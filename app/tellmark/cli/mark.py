@@ -1,0 +1,89 @@
+"""`tellmark mark`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from tellmark.cli.output import (
+    AsJson,
+    CampaignFile,
+    Pdfs,
+    Round,
+    finish,
+    notice,
+    print_json,
+    print_table,
+    progress_bar,
+    say,
+)
+from tellmark.text import counted
+
+
+def mark(
+    campaign: CampaignFile,
+    pdfs: Pdfs,
+    out: Annotated[Path, Option(metavar="DIR", help="The folder for the copies.")],
+    assignments: Annotated[
+        Path | None, Option(metavar="SHEET", help="Who reviews which manuscript.")
+    ] = None,
+    reviewer: Annotated[
+        list[str] | None, Option(help="A reviewer of these PDFs. Repeat it for each.")
+    ] = None,
+    round_: Round = None,
+    screen: Annotated[bool, Option(help="Look for text that authors have hidden.")] = True,
+    keep_names: Annotated[
+        bool, Option("--keep-names", help="Keep the originals' names and folders.")
+    ] = False,
+    ids_from_names: Annotated[
+        bool, Option("--ids-from-names", help="Take 12 as the id of conf2027-paper12.pdf.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Make verified review copies. Run it again to resume, or after a file is replaced."""
+    from tellmark.campaign import marking
+    from tellmark.campaign.manuscripts import take_in
+    from tellmark.campaign.store import open_campaign
+    from tellmark.pdf.screening.findings import KINDS
+    from tellmark.reviews.assignments import read_assignments
+
+    with open_campaign(campaign) as opened, progress_bar() as progress:
+        intake = take_in(
+            opened,
+            pdfs,
+            read_assignments(assignments) if assignments else None,
+            round_=round_,
+            reviewers=tuple(reviewer or ()),
+            ids_from_names=ids_from_names,
+        )
+        copies = marking.mark(
+            opened, intake.manuscripts, out, screen=screen, keep_names=keep_names, progress=progress
+        )
+    copies += [
+        marking.CopyResult(path.stem, "", round_, str(path), reason=why)
+        for path, why in intake.failures
+    ]
+    made = [copy for copy in copies if copy.file]
+    notice(*intake.notices, *dict.fromkeys(copy.reason for copy in copies if not copy.file))
+    for source, alarms in {copy.source: copy.alarms for copy in made if copy.alarms}.items():
+        notice(
+            *(
+                f"Alarm: {source}, page {a.page}: {KINDS[a.kind]} “{a.text[:200]}”"
+                for a in alarms[:3]
+            )
+        )
+    if as_json:
+        print_json({"copies": [asdict(copy) | {"status": copy.status} for copy in copies]})
+    elif made:
+        print_table(
+            ("Manuscript", "Round", "Send to", "File"),
+            (
+                (copy.manuscript, copy.round, copy.reviewer or "all its reviewers", copy.file)
+                for copy in made
+            ),
+        )
+        say(
+            f"{counted(len(made), 'copy', 'copies')} marked and verified; {len(copies) - len(made):,} failed."
+        )
+    finish(len(made), len(copies) - len(made))

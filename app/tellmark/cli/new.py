@@ -1,0 +1,127 @@
+"""`tellmark new` and `tellmark settings`."""
+
+import re
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from tellmark.cli.output import AsJson, CampaignFile, print_json, say, split_list
+from tellmark.errors import TellmarkError
+
+Carrier = Annotated[
+    str | None,
+    Option(help="font (default), white, language, symbols or cryptic; several with commas."),
+]
+Alpha = Annotated[
+    float | None, Option(help="The bound on the chance of any false flag (default 0.001).")
+]
+Per = Annotated[str | None, Option(help="A copy per reviewer (default) or per manuscript.")]
+Pages = Annotated[
+    str | None,
+    Option(help="Pages to mark: all, or a list such as first,3,last (default first,last)."),
+]
+Cover = Annotated[str | None, Option(help="The line that people see in the margin.")]
+Wording = Annotated[
+    list[str] | None,
+    Option(
+        help="Your own instruction for the first scheme, with {mark}. Repeat it to rotate through several."
+    ),
+]
+
+
+def _changes(
+    scheme: str,
+    carrier: str | None,
+    alpha: float | None,
+    per: str | None,
+    pages: str | None,
+    cover: str | None,
+    wording: list[str] | None,
+    wordings: dict[str, list[str]],
+) -> dict[str, object]:
+    given = {
+        "carriers": None if carrier is None else split_list(carrier),
+        "alpha": alpha,
+        "per": per,
+        "pages": pages,
+        "cover": cover,
+        "wordings": wordings | {scheme: wording} if wording else None,
+    }
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def _years(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"\s*(\d{4})(?:\s*[-–]\s*(\d{4}))?\s*", text)
+    if not match:
+        raise TellmarkError(f"“{text}” is not a range of years; write it as 2014-2024.")
+    return int(match[1]), int(match[2] or match[1])
+
+
+def new(
+    campaign: CampaignFile,
+    scheme: Annotated[
+        str | None,
+        Option(
+            help="citation (default), start, term, phrases, unicode, initials, lexical or acrostic;"
+            " two with a comma to layer them."
+        ),
+    ] = None,
+    carrier: Carrier = None,
+    alpha: Alpha = None,
+    per: Per = None,
+    surnames: Annotated[int, Option(help="How many surnames citations draw from.")] = 100_000,
+    years: Annotated[str, Option(help="The years that citations draw from.")] = "2014-2024",
+    pool: Annotated[
+        Path | None, Option(help="For term: one term a line, or a sheet of keywords.")
+    ] = None,
+    pages: Pages = None,
+    cover: Cover = None,
+    wording: Wording = None,
+    as_json: AsJson = False,
+) -> None:
+    """Make a campaign. Never overwrites a file."""
+    from tellmark.campaign.planning import describe_plan, pool_options
+    from tellmark.campaign.settings import Settings
+    from tellmark.campaign.store import create_campaign
+
+    schemes = split_list(scheme or ("term" if pool else "citation"))
+    changes = _changes(schemes[0], carrier, alpha, per, pages, cover, wording, {})
+    chosen = Settings.from_json(asdict(Settings(schemes)) | changes)
+    options = pool_options(schemes, surnames, _years(years), pool)
+    with create_campaign(campaign, chosen, options) as made:
+        plan = describe_plan(made.schemes, chosen.alpha)
+    if as_json:
+        print_json({"file": campaign, **asdict(chosen), "plan": plan})
+    else:
+        say(f"Made {campaign}. It holds the secret marks: keep it private and backed up.\n{plan}")
+
+
+def settings(
+    campaign: CampaignFile,
+    carrier: Carrier = None,
+    alpha: Alpha = None,
+    per: Per = None,
+    pages: Pages = None,
+    cover: Cover = None,
+    wording: Wording = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show a campaign's settings, or change them for the copies made from now on."""
+    from tellmark.campaign.planning import describe_plan
+    from tellmark.campaign.store import open_campaign
+
+    with open_campaign(campaign) as opened:
+        old = opened.settings
+        changes = _changes(old.schemes[0], carrier, alpha, per, pages, cover, wording, old.wordings)
+        chosen = old.from_json(asdict(old) | changes)
+        opened.change_settings(chosen)
+        plan = describe_plan(opened.schemes, chosen.alpha)
+    if as_json:
+        print_json({"file": campaign, **asdict(chosen), "plan": plan})
+        return
+    wordings = [text for name in chosen.schemes for text in chosen.wordings_for(name)]
+    for name, value in (asdict(chosen) | {"wordings": ("\n  ".join(["", *wordings]))}).items():
+        say(f"{name}: {', '.join(value) if isinstance(value, tuple) else value}")
+    say(plan)

@@ -1,0 +1,34 @@
+"""The Qt application, and what the system asks of it."""
+
+import sys
+from importlib.resources import files
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtGui import QFileOpenEvent, QIcon
+from PySide6.QtWidgets import QApplication
+
+from tellmark.errors import TellmarkError
+from tellmark.gui.faults import fault_of
+from tellmark.gui.window import Window
+
+
+class Application(QApplication):
+    def __init__(self, campaign_file: Path | None) -> None:
+        super().__init__(sys.argv[:1])
+        self.setOrganizationName("Tellmark")
+        self.setApplicationName("Tellmark")
+        self.setWindowIcon(QIcon(str(files("tellmark_resources") / "icon.png")))
+        self.window = Window()
+        sys.excepthook = lambda _, error, __: self.window.session.failed.emit(
+            error if isinstance(error, TellmarkError) else fault_of(error)
+        )
+        self.window.show()
+        QTimer.singleShot(50, self.window.session.warm_up)
+        if campaign_file:
+            self.window.open_campaign(campaign_file)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):  # how a Mac passes on a double-click
+            self.window.open_campaign(Path(event.file()))
+        return super().event(event)

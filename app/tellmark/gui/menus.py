@@ -1,0 +1,105 @@
+"""The menu bar. Qt turns Ctrl into Cmd on a Mac."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QMessageBox
+
+from tellmark import __version__
+from tellmark.gui import dialogs
+from tellmark.gui.tab import Tab
+from tellmark.gui.welcome import recent_campaigns
+from tellmark.gui.workspace import TABS
+
+if TYPE_CHECKING:
+    from tellmark.gui.window import Window
+
+_HOW_IT_WORKS = """\
+1. Mark. Drop in manuscripts. Each reviewer's copy hides a request to language models for a \
+randomly drawn, harmless watermark. Send out the copies, not the originals.
+
+2. Audit. See side by side what a person sees and what a model reads, and confirm each copy.
+
+3. Detect. Import the reviews and test them. A review that carries its own watermark is flagged.
+
+4. Cases. Read each flagged or held review, write to the reviewer, and record a decision.
+
+A flag is strong evidence, not a verdict. No flag does not mean that a person wrote the review."""
+_ABOUT = f"""\
+Tellmark {__version__}
+
+Free software under the GNU Affero General Public License, version 3, with no warranty.
+
+The methods build on Rao, Kumar, Lakkaraju and Shah, “Detecting LLM-Written Peer Reviews”, and on \
+Liu, Zhao, Kruegel, Song and Bu, “In-Context Watermarks for Large Language Models”."""
+
+
+def build_menus(window: "Window") -> None:
+    session, bar = window.session, window.menuBar()
+
+    def add(
+        menu: QMenu,
+        text: str,
+        run: Callable[[], object],
+        keys: str = "",
+        *,
+        needs_campaign: bool = False,
+    ) -> QAction:
+        action = menu.addAction(text)
+        action.setShortcut(QKeySequence(keys))
+        action.triggered.connect(lambda: run())
+        if needs_campaign:
+            action.setEnabled(False)
+            window.campaign_switched.connect(action.setEnabled)
+        return action
+
+    def tab() -> Tab:
+        assert window.workspace is not None
+        return window.workspace.tab
+
+    def tell(text: str) -> None:
+        dialogs.message_box(window, QMessageBox.Icon.Information, text).open()
+
+    def list_recent() -> None:
+        recent.clear()
+        for path in recent_campaigns():
+            add(recent, path.stem.replace("&", "&&"), partial(window.open_campaign, path))
+
+    def act(name: str) -> None:
+        from tellmark.gui import actions
+
+        getattr(actions, name)(window, session)
+
+    in_campaign = partial(add, needs_campaign=True)
+    file = bar.addMenu("&File")
+    add(file, "&New campaign…", window.new_campaign, "Ctrl+N")
+    add(file, "&Open…", window.choose_campaign, "Ctrl+O")
+    recent = file.addMenu("Open &recent")
+    recent.aboutToShow.connect(list_recent)
+    add(file, "Try the &sample", window.try_sample)
+    file.addSeparator()
+    in_campaign(file, "&Add files to this tab…", lambda: tab().add(), "Ctrl+I")
+    in_campaign(file, "&Export from this tab…", lambda: tab().export(), "Ctrl+E")
+    file.addSeparator()
+    in_campaign(file, "&Close campaign", window.close_campaign, "Ctrl+W")
+    add(file, "&Quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
+
+    campaign = bar.addMenu("&Campaign")
+    in_campaign(campaign, "&Settings…", partial(act, "edit_settings"), "Ctrl+,")
+    in_campaign(campaign, "&Marks and instructions…", partial(act, "show_keys"), "Ctrl+K")
+    in_campaign(campaign, "Cr&yptic strings…", partial(act, "show_cryptic"))
+    campaign.addSeparator()
+    in_campaign(campaign, "&Reviewers…", partial(act, "show_reviewers"))
+    in_campaign(campaign, "&Letters and notices…", partial(act, "show_letters"))
+    in_campaign(campaign, "Re&ceipt…", partial(act, "save_receipt"))
+    in_campaign(campaign, "&Back up…", partial(act, "back_up"))
+
+    view = bar.addMenu("&View")
+    for number, title in enumerate(TABS, 1):
+        in_campaign(view, title, partial(session.go_to.emit, title, None), f"Ctrl+{number}")
+
+    help_menu = bar.addMenu("&Help")
+    add(help_menu, "&How it works", partial(tell, _HOW_IT_WORKS), "F1")
+    add(help_menu, "&About Tellmark", partial(tell, _ABOUT)).setMenuRole(QAction.MenuRole.AboutRole)

@@ -1,0 +1,163 @@
+"""The main window: the welcome screen, or one campaign's tabs."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
+
+from tellmark.errors import Cancelled
+from tellmark.gui import dialogs
+from tellmark.gui.feedback import Banner, ProgressStrip, show_failure
+from tellmark.gui.lanes import Failure
+from tellmark.gui.menus import build_menus
+from tellmark.gui.session import Session
+from tellmark.gui.welcome import Welcome, remember_campaign
+from tellmark.gui.widgets import Label, column, panel
+from tellmark.gui.workspace import Workspace
+from tellmark.text import counted, odds
+
+if TYPE_CHECKING:
+    from tellmark.campaign.overview import Overview
+
+CAMPAIGN_FILES = "Tellmark campaigns (*.tellmark)"
+
+
+class Window(QMainWindow):
+    campaign_switched = Signal(bool)
+    """Whether one is open now."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.session = Session(self)
+        self.workspace: Workspace | None = None
+        self.welcome, self.banner = Welcome(), Banner()
+        self.progress = ProgressStrip(self.session.work_lane)
+        self._summary = Label(tone="quiet", wrap=False)
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.welcome)
+        layout = column(self.banner, self._stack)
+        layout.setSpacing(0)
+        self.setCentralWidget(panel(layout))
+        self._summary.setContentsMargins(8, 0, 0, 0)
+        self.statusBar().addWidget(self._summary, 1)
+        self.statusBar().addPermanentWidget(self.progress)
+        self.setAcceptDrops(True)
+        self.setWindowTitle("Tellmark")
+        self.resize(1280, 720)
+        build_menus(self)
+        self.welcome.new.clicked.connect(self.new_campaign)
+        self.welcome.open.clicked.connect(self.choose_campaign)
+        self.welcome.sample.clicked.connect(self.try_sample)
+        self.welcome.chosen.connect(self.open_campaign)
+        self.session.failed.connect(self._failed)
+        self.session.told.connect(self.banner.tell)
+        self.session.changed.connect(self._summarise)
+
+    def new_campaign(self) -> None:
+        from tellmark.gui.setup.new_campaign import NewCampaignDialog
+
+        dialog = NewCampaignDialog(self, self.session)
+        dialog.created.connect(self.open_campaign)
+        dialog.open()
+
+    def choose_campaign(self) -> None:
+        if path := dialogs.open_file(self, "Open a campaign", CAMPAIGN_FILES):
+            self.open_campaign(path)
+
+    def try_sample(self) -> None:
+        from tellmark.demo import Demo, run_demo
+        from tellmark.gui.feedback import log_file
+
+        def show(demo: Demo) -> None:
+            self.open_campaign(demo.campaign, "Detect", demo.summary)
+
+        self.session.work("Running the sample", run_demo, log_file().parent / "samples", done=show)
+
+    def open_campaign(self, path: Path, tab: str = "Mark", notice: str = "") -> None:
+        from tellmark.campaign.overview import checked_overview
+
+        path = path.absolute()
+
+        def opened(overview: "Overview") -> None:
+            self._switch(path)
+            self.session.overview = overview
+            self.workspace = Workspace(self.session, tab)
+            self._stack.setCurrentIndex(self._stack.addWidget(self.workspace))
+            remember_campaign(path)
+            self._summarise()
+            self.banner.tell(notice)
+
+        def refused(failure: Failure) -> None:
+            remember_campaign(path, keep=False)
+            self.welcome.list_recent()
+            self._failed(failure)
+
+        self.session.work(
+            "Opening the campaign", checked_overview, path, done=opened, failed=refused
+        )
+
+    def close_campaign(self) -> None:
+        if self._may_leave():
+            self.session.work_lane.forget()
+            self._switch(None)
+
+    def _switch(self, path: Path | None) -> None:
+        self.session.switch(path)
+        if self.workspace:
+            self.session.changed.disconnect(self.workspace.catch_up)
+            self._stack.removeWidget(self.workspace)
+            self.workspace.deleteLater()
+            self.workspace = None
+        self.setWindowTitle(f"{path.stem} — Tellmark" if path else "Tellmark")
+        self.welcome.list_recent()
+        self.banner.hide()
+        self._summary.clear()
+        self.campaign_switched.emit(path is not None)
+
+    def _summarise(self) -> None:
+        overview = self.session.overview
+        bound = f"Chance of any false flag: at most {odds(overview.standing.alpha)}"
+        parts = (
+            counted(overview.copies, "copy", "copies"),
+            counted(overview.reviews, "review"),
+            "Single-review method: no campaign guarantee"
+            if overview.standing.method == "single"
+            else bound,
+        )
+        self._summary.setText("   ·   ".join(parts))
+
+    def _failed(self, failure: Failure) -> None:
+        if isinstance(failure, Cancelled):
+            self.banner.tell(str(failure))
+        else:
+            show_failure(self, failure)
+
+    def _may_leave(self) -> bool:
+        question = "Tellmark is still working. Stop it? What is already finished is kept."
+        return not self.session.work_lane.busy or dialogs.confirm(self, question, "Stop")
+
+    def take_files(self, paths: list[Path]) -> None:
+        if paths[0].suffix.lower() == ".tellmark":
+            self.open_campaign(paths[0])
+        elif self.workspace:
+            self.workspace.tab.take_files(paths)
+        else:
+            self.banner.tell("Make or open a campaign first, then drop the files again.")
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if paths := [
+            Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()
+        ]:
+            self.take_files(paths)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self._may_leave():
+            self.session.close()
+        else:
+            event.ignore()

@@ -1,0 +1,124 @@
+"""The contract that every scheme keeps."""
+
+import secrets
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import ClassVar
+
+from tellmark.errors import TellmarkError
+from tellmark.schemes.folding import Span
+
+Pool = dict[str, list[str]]
+"""Named lists that fix every mark a scheme can draw. A campaign stores its own."""
+
+OPENING = 500
+"""Models put a title before the "opening", so it is this many characters from a field's start."""
+
+
+@dataclass(frozen=True)
+class PoolOptions:
+    surnames: int = 100_000
+    years: tuple[int, int] = (2014, 2024)
+    terms: tuple[str, ...] | None = None
+    terms_are_keywords: bool = False
+    """`terms` lists each use of each of the venue's keywords, and the rarest are wanted."""
+
+
+def shipped_list(name: str) -> list[str]:
+    return files("tellmark_resources").joinpath(name).read_text("utf-8").splitlines()
+
+
+class Scheme(ABC):
+    name: ClassVar[str]
+    title: ClassVar[str]
+    explanation: ClassVar[str]
+    wordings: ClassVar[dict[str, tuple[str, ...]]]
+    """By language, "en" and "fr". Each has `{mark}` where `request` goes."""
+
+    def __init__(self, pool: Pool) -> None:
+        self.pool = pool
+
+    @classmethod
+    @abstractmethod
+    def make_pool(cls, options: PoolOptions) -> Pool: ...
+
+    @abstractmethod
+    def draw(self) -> str:
+        """A watermark, uniformly at random from `secrets`, as the keys file writes it."""
+
+    @abstractmethod
+    def canonical(self, watermark: str) -> str:
+        """A watermark typed elsewhere as `draw` would write it; an error if it could not."""
+
+    def request(self, watermark: str) -> str:
+        """The part of the instruction that changes from mark to mark."""
+        return watermark
+
+    @abstractmethod
+    def spans(self, text: str, watermark: str) -> list[Span]:
+        """Where a review shows this watermark. For display: it decides nothing."""
+
+    @abstractmethod
+    def reported(self, text: str, watermark: str, instructions: list[str]) -> bool:
+        """Whether a review that has its mark seems to quote, report or ask about it."""
+
+
+class PoolScheme(Scheme):
+    """A scheme whose marks are the numbered entries of a pool: the columns of X."""
+
+    size: int
+
+    @abstractmethod
+    def watermark(self, index: int) -> str: ...
+
+    @abstractmethod
+    def find(self, text: str) -> dict[int, bool]:
+        """Every entry that the text holds, and whether it holds it in the instructed form.
+
+        This is the one matcher: it is never told which entry was drawn.
+        """
+
+    def commonness(self, index: int) -> float:
+        """How likely people are to write this entry anyway, relative to the others."""
+        return 1.0
+
+    def family(self, index: int) -> int:
+        """Entries of one family, such as one surname's years, are common or rare together."""
+        return index
+
+    def index(self, watermark: str) -> int:
+        found = self._entries_named(watermark)
+        if len(found) != 1:
+            raise TellmarkError(f"“{watermark}” is not in this campaign's {self.name} pool")
+        return found[0]
+
+    def _entries_named(self, watermark: str) -> list[int]:
+        return list(self.find(watermark))
+
+    def draw(self) -> str:
+        return self.watermark(secrets.randbelow(self.size))
+
+    def canonical(self, watermark: str) -> str:
+        return self.watermark(self.index(watermark))
+
+
+@dataclass(frozen=True)
+class Score:
+    p_value: float
+    """Over the random key, with the text held fixed: exact, or a proven upper bound."""
+    paper_score: float
+    """Liu et al.'s statistic. Shown, and never used to flag."""
+    untestable: str = ""
+    """Why the text cannot be tested, judged from the text alone; blank when it can."""
+
+
+class ScoredScheme(Scheme):
+    """A scheme whose mark is a key, and whose evidence is spread through the review."""
+
+    smallest_p: float
+    """No review can have a smaller p-value."""
+
+    @abstractmethod
+    def score(self, texts: list[str], watermarks: list[str]) -> list[Score]:
+        """Each text against its own key; in bulk, so that the work can be vectorised."""

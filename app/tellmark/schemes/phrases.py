@@ -1,0 +1,71 @@
+"""Two ordinary phrases, as at ICML 2026."""
+
+import math
+from itertools import combinations, islice
+
+from ahocorasick_rs import BytesAhoCorasick
+
+from tellmark.schemes.base import Pool, PoolOptions, PoolScheme, shipped_list
+from tellmark.schemes.folding import Span, fold, unfold, words
+from tellmark.schemes.noticing import is_reported
+from tellmark.schemes.slots import SlotPhrases
+from tellmark.schemes.wording import term_wordings
+
+MAX_PHRASES_READ = 200
+"""Only a review's first so many phrases count, since the pairs grow as their square."""
+
+
+class Phrases(PoolScheme):
+    name = "phrases"
+    title = "Two phrases"
+    explanation = (
+        "The review includes two ordinary phrases, such as “turning to the broader framing”. With "
+        "over ten billion pairs, the error budget almost never runs out."
+    )
+    wordings = term_wordings("both of the phrases {mark}", "les deux expressions {mark}")
+
+    def __init__(self, pool: Pool) -> None:
+        super().__init__(pool)
+        self._phrases = SlotPhrases(list(pool.values()))
+        self.size = math.comb(self._phrases.size, 2)
+        leads, adjectives, _ = pool.values()
+        self._beginnings = BytesAhoCorasick(
+            [words(fold(f"{lead} {adjective}")) for lead in leads for adjective in adjectives]
+        )
+
+    @classmethod
+    def make_pool(cls, options: PoolOptions) -> Pool:
+        slots = (line.split(": ") for line in shipped_list("phrase_slots.txt"))
+        return {name: choices.split(", ") for name, choices in slots}
+
+    def _pair(self, index: int) -> tuple[int, int]:
+        larger = (1 + math.isqrt(1 + 8 * index)) // 2
+        return index - math.comb(larger, 2), larger
+
+    def watermark(self, index: int) -> str:
+        return " | ".join(map(self._phrases.phrase, self._pair(index)))
+
+    def request(self, watermark: str) -> str:
+        first, second = watermark.split(" | ")
+        return f'"{first}" and "{second}"'
+
+    def find(self, text: str) -> dict[int, bool]:
+        plain = words(fold(text))
+        # The automaton skips at speed to the few places where a phrase can begin.
+        starts = self._beginnings.find_matches_as_indexes(plain, overlapping=True)
+        held = dict.fromkeys(
+            index
+            for _, start, end in starts
+            for index, _ in self._phrases.search(plain[start : plain.find(b" ", end) + 1])
+        )
+        pairs = combinations(sorted(islice(held, MAX_PHRASES_READ)), 2)
+        return {math.comb(larger, 2) + smaller: True for smaller, larger in pairs}
+
+    def spans(self, text: str, watermark: str) -> list[Span]:
+        own = self._pair(self.index(watermark))
+        return unfold(
+            text, (span for index, span in self._phrases.search(fold(text)) if index in own)
+        )
+
+    def reported(self, text: str, watermark: str, instructions: list[str]) -> bool:
+        return is_reported(text, self.spans(text, watermark), instructions, "phrase")

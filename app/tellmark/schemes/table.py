@@ -1,0 +1,11 @@
+"""Every scheme, by name."""
+
+from tellmark.schemes.base import Scheme
+from tellmark.schemes.citation import Citation
+from tellmark.schemes.phrases import Phrases
+from tellmark.schemes.start import Start
+from tellmark.schemes.term import Term
+
+SCHEMES: dict[str, type[Scheme]] = {
+    scheme.name: scheme for scheme in (Citation, Start, Term, Phrases)
+}
