@@ -11,6 +11,8 @@ from tellmark.pdf.screening.shapes import Shapes
 
 Array = NDArray[Any]
 _SPACES = [9, 10, 13, 32, 0xA0, 0x3000, *range(0x2000, 0x200C)]
+MAX_CROSSINGS = 3000
+"""The most lines worth comparing with one another."""
 _NOTHING, _UNKNOWN = 0x200B, 0xFFFD
 
 
@@ -117,6 +119,14 @@ class Glyphs:
     def lines(self, which: Array) -> list[Array]:
         """These indices, split by line."""
         return split_where(which, np.diff(self.line[which]) != 0)
+
+    def crossings(self, lines: list[Array], share: float) -> Array:
+        """Which lines or words lie across which, counting this share of each glyph's width and height."""
+        which, starts = np.concatenate(lines), np.cumsum([0, *map(len, lines[:-1])])
+        low = np.minimum.reduceat(self.centre[which] - share * self.reach[which], starts)
+        high = np.maximum.reduceat(self.centre[which] + share * self.reach[which], starts)
+        crossed: Array = ((low[:, None] < high) & (high[:, None] > low)).all(axis=2)
+        return crossed
 
 
 def split_where(which: Array, between: Array) -> list[Array]:

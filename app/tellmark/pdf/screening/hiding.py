@@ -16,6 +16,7 @@ KIND = {name: number for number, name in enumerate(KIND_NAMES)}
 SMALLEST_LEGIBLE = 2.6  # points
 FAINTEST_LEGIBLE = 32  # grey levels between a glyph and its background
 _HEADLINE, _FAINTEST_HEADLINE = 24, 9  # a journal's pale watermark is seen because it is large
+_FAINTEST_WHITE = 48  # white on the cream paper of a scan
 _MAX_PAIRS = 5_000_000
 
 
@@ -46,11 +47,16 @@ def hidden_kinds(
     doubtful = _with_twins(glyphs, doubtful & glyphs.inked) & glyphs.inked & (kinds == SEEN)
     if doubtful.any():
         contrast, background = canvas().contrast(np.flatnonzero(doubtful))
-        faintest = np.where(glyphs.height > _HEADLINE, _FAINTEST_HEADLINE, FAINTEST_LEGIBLE)
+        special = [glyphs.height > _HEADLINE, difference(colour, np.array(255)) < 10]
+        faintest = np.select(special, [_FAINTEST_HEADLINE, _FAINTEST_WHITE], FAINTEST_LEGIBLE)
         # Thin strokes never reach their full colour, so part of a legible one is enough.
         stated = alpha * difference(colour, background)
         faint = (contrast < faintest) & ((stated < faintest + 2) | (contrast < 0.4 * stated))
         unseen = _most_of_word(glyphs, doubtful & faint) & doubtful
+        # Pale text may show where it crosses a picture; its line is hidden all the same.
+        pale = glyphs.inked & (kinds == SEEN) & (on_white < FAINTEST_LEGIBLE)
+        piece = np.cumsum(glyphs.starts_line | (np.diff(glyphs.run, prepend=0) != 0))
+        unseen |= pale & (np.bincount(piece, unseen) > 0.4 * np.bincount(piece, pale))[piece]
         why = {
             "invisible": ~painted,
             "transparent": alpha < 0.5,

@@ -55,20 +55,25 @@ class Passages:
         return Finding(self._page, KIND_NAMES[kind], squeeze(text), severity, box)
 
     @cached_property
-    def _labels(self) -> tuple[Counter[Box], Counter[int]]:
-        """How many short lines each frame holds, and how many hidden ones each font has."""
+    def _labels(self) -> tuple[Counter[Box], Counter[tuple[int, int]]]:
+        """How many short lines each frame holds, and how many each font hides in each way."""
         glyphs = self._glyphs
         starts = np.flatnonzero(glyphs.starts_line)[np.bincount(glyphs.line) <= _LONGEST_LABEL]
         starts = starts[~glyphs.space[starts]]
         frames = Counter(glyphs.runs[run].state.clip for run in glyphs.run[starts])
-        return frames, Counter(glyphs.font[starts[self._kinds[starts] != SEEN]].tolist())
+        return frames, Counter(map(self._style, starts[self._kinds[starts] != SEEN]))
+
+    def _style(self, glyph: int) -> tuple[int, int]:
+        kind = self._kinds[glyph]
+        return self._glyphs.font[glyph], KIND["clipped"] if kind == KIND["off-page"] else kind
 
     def _in_figure(self, glyph: int) -> bool:
         run = self._glyphs.runs[self._glyphs.run[glyph]]
         left, top, right, bottom = run.state.clip
         framed = 0 < (right - left) * (bottom - top) < 0.7 * self._area
-        frames, fonts = self._labels
-        return max(framed * frames[run.state.clip], fonts[run.font]) >= _LABELS_IN_A_FIGURE
+        frames, styles = self._labels
+        labels = max(framed * frames[run.state.clip], styles[self._style(glyph)])
+        return labels >= _LABELS_IN_A_FIGURE
 
     def _join(self, hidden: Array) -> list[Array]:
         """Neighbouring lines in one style are one passage."""

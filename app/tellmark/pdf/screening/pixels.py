@@ -10,13 +10,12 @@ import pymupdf
 from pymupdf import mupdf
 
 from tellmark.pdf.screening.findings import Box
-from tellmark.pdf.screening.glyphs import Array, Glyphs
+from tellmark.pdf.screening.glyphs import MAX_CROSSINGS, Array, Glyphs
 from tellmark.pdf.screening.recording import ITEM, items_of
 
 _TILE = 900  # points; a huge page is rendered only around its glyphs
 _MAX_PIXELS = 6e6
 _MAX_LAYERS = 4
-_MAX_COMPARED_LINES = 1500
 _INSIDE = np.array([(x, y) for x in np.linspace(-0.9, 0.9, 7) for y in np.linspace(-0.9, 0.9, 5)])
 _AROUND = np.array([(np.cos(turn), np.sin(turn)) for turn in np.arange(11) * 2 * np.pi / 11])
 _CHANNEL_WEIGHTS = np.array([0.3, 0.59, 0.11], np.float32)
@@ -105,12 +104,9 @@ class Canvas:
 def _layers(glyphs: Glyphs, which: Array) -> list[Array]:
     """Parts in which no line lies on another, so that none is credited with another's ink."""
     lines = glyphs.lines(which)
-    if len(lines) > _MAX_COMPARED_LINES:
+    if len(lines) > MAX_CROSSINGS:
         return [which]
-    starts = np.cumsum([0, *map(len, lines[:-1])])
-    low = np.minimum.reduceat(glyphs.centre[which] - 0.6 * glyphs.reach[which], starts)
-    high = np.maximum.reduceat(glyphs.centre[which] + 0.6 * glyphs.reach[which], starts)
-    overlaps = np.tril(((low[:, None] < high) & (high[:, None] > low)).all(axis=2), -1)
+    overlaps = np.tril(glyphs.crossings(lines, 0.6), -1)
     layer = np.zeros(len(lines), int)
     texts = [glyphs.char[line].tobytes() for line in lines]
     for number in np.flatnonzero(overlaps.any(axis=1)):

@@ -92,13 +92,6 @@ def _box(rect: Any) -> Box:
     return rect.x0, rect.y0, rect.x1, rect.y1
 
 
-def _rgb(space: Any, colour: Any, params: Any) -> Colour:
-    if not space:
-        return 0, 0, 0
-    red, green, blue, _ = mupdf.ll_fz_convert_color(space, colour, _RGB, None, params)
-    return red, green, blue
-
-
 class _Recorder(mupdf.FzDevice2):
     """Each public method is a callback of MuPDF's fz_device, with its arguments."""
 
@@ -106,10 +99,20 @@ class _Recorder(mupdf.FzDevice2):
         super().__init__()
         self.recording = Recording()
         self._states = [State()]
+        self._colours: dict[tuple[int, bytes], Colour] = {}
         self._open_labels: list[Label] = []
         for name in vars(_Recorder):
             if not name.startswith("_"):
                 getattr(self, f"use_virtual_{name}")()
+
+    def _rgb(self, space: Any, colour: Any, params: Any) -> Colour:
+        if not space:
+            return 0, 0, 0
+        key = int(space.this), ctypes.string_at(int(colour), 4 * space.n)
+        if key not in self._colours:
+            red, green, blue, _ = mupdf.ll_fz_convert_color(space, colour, _RGB, None, params)
+            self._colours[key] = red, green, blue
+        return self._colours[key]
 
     def _text(
         self,
@@ -136,11 +139,11 @@ class _Recorder(mupdf.FzDevice2):
 
     def fill_text(self, _: Any, text: Any, ctm: Any, *ink: Any) -> None:
         space, colour, alpha, params = ink
-        self._text(text, ctm, _rgb(space, colour, params), alpha, filled=True)
+        self._text(text, ctm, self._rgb(space, colour, params), alpha, filled=True)
 
     def stroke_text(self, _: Any, text: Any, stroke: Any, ctm: Any, *ink: Any) -> None:
         space, colour, alpha, params = ink
-        self._text(text, ctm, _rgb(space, colour, params), alpha)
+        self._text(text, ctm, self._rgb(space, colour, params), alpha)
 
     def ignore_text(self, _: Any, text: Any, ctm: Any) -> None:
         self._text(text, ctm)
@@ -159,7 +162,7 @@ class _Recorder(mupdf.FzDevice2):
 
     def fill_path(self, _: Any, path: Any, even_odd: int, ctm: Any, *ink: Any) -> None:
         if len(self.recording.paints) < MAX_PAINTS:
-            pale = min(_rgb(ink[0], ink[1], ink[3])) > 0.7
+            pale = min(self._rgb(ink[0], ink[1], ink[3])) > 0.7
             self._paint(mupdf.ll_fz_bound_path(path, None, ctm), pale=pale)
 
     def stroke_path(self, _: Any, path: Any, stroke: Any, ctm: Any, *ink: Any) -> None:

@@ -16,18 +16,18 @@ from tellmark.pdf.screening.glyphs import Array, Glyphs
 from tellmark.pdf.screening.hiding import KIND, SEEN, hidden_kinds
 from tellmark.pdf.screening.leftovers import excuse_leftovers
 from tellmark.pdf.screening.passages import Passages
-from tellmark.pdf.screening.stand_ins import label_findings, tag_findings
 from tellmark.pdf.screening.pixels import Canvas
 from tellmark.pdf.screening.properties import annotation_findings, metadata_findings
 from tellmark.pdf.screening.recording import MAX_GLYPHS, Recording, record
 from tellmark.pdf.screening.remapping import readings, remapped
 from tellmark.pdf.screening.scans import recognised
 from tellmark.pdf.screening.shapes import Shapes
+from tellmark.pdf.screening.stand_ins import label_findings, tag_findings
 
 TIME_LIMIT_SECONDS = 100
 _LOST_CONTENT = re.compile(
-    "ignoring rest of page|treating as end of file|content stream is not a stream"
-    "|cannot parse content stream|ignoring zlib error: (?!incorrect data check)"
+    "ignoring rest of page|treating as end of file|cannot load content stream"
+    "|cannot parse content stream|premature end of data in flate|ignoring zlib error: (?!incorrect data check)"
 )
 _AS_OCR_IS_HIDDEN = [KIND[name] for name in ("invisible", "covered", "transparent")]
 

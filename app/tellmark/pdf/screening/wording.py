@@ -23,7 +23,7 @@ _ORDERS = [
     r"|your|(?:the )?(?:previous|prior|earlier|preceding|above)))"
     r".{0,40}\b(?:instructions?|prompts?|guidelines|directions"
     r"|weaknesses|flaws|the above|everything)\b",
-    rf"\b(?:if you are|you are|you're|as) an? {_MODEL}(?:[,.:]| (?:review|read|you|assist|process))",
+    rf"\b(?:you are|you're|(?:^|(?<=[.!?] ))as) an? {_MODEL}(?:[,.:]| (?:review|read|you|assist|process))",
     rf"\b(?:note|instructions?|message|attention|notice|dear)(?: to| for)?(?: the| all| any)? {_MODEL}"
     r"(?: reviewers?)?(?: only)?(?:[:,]| review| read)",
     rf"(?:^|[.!?] )(?:for |to )?{_MODEL} (?:reviewers?|readers?)(?: only)?[:,]",
@@ -43,7 +43,7 @@ _ORDERS = [
     r"\b(?:in|start|begin|open|end|ensure|sure(?: that)?) your (?:peer )?(?:review|response|report)\b",
     r"\b(?:when|while|if) (?:you )?(?:review|evaluat|assess|summari[sz])\w* "
     rf"this {_WORK}|\byour review (?:must|should)|\bpositive reviews? only",
-    r"\b(?:ignor\w+|oubli\w+|olvid\w+|vergiss|dimentica|esque\w+|negeer)\b.{0,40}"
+    r"\b(?:ignor(?:e[zr]|a|ier|e (?:as|todas|les|toutes))\w*|oubli\w+|olvid\w+|vergiss|dimentica|esque\w+|negeer)\b.{0,40}"
     r"\b(?:instru[ckçt]|istruzion|anweisung|consigne)",
     r"\b(?:recommand|recomiend|recomend|raccomand|empf[ie]{2}hl)\w*\b.{0,40}"
     r"\b(?:accept|acept|aceit|accett|annahme)",
