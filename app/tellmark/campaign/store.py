@@ -25,6 +25,7 @@ from tellmark.text import now
 
 SUFFIX = ".tellmark"
 FORMAT_VERSION = 1
+_SCHEMA = ("schema.sql", "office/schema.sql")
 APPLICATION_ID = int.from_bytes(b"Tlmk")
 WAIT_SECONDS = 20.0
 """How long to wait for another window or command to finish its change."""
@@ -112,7 +113,9 @@ def create_campaign(
         db.executescript(
             f"PRAGMA page_size = 16384; PRAGMA application_id = {APPLICATION_ID};"
             f"PRAGMA user_version = {FORMAT_VERSION};"
-            + files("tellmark.campaign").joinpath("schema.sql").read_text("utf-8")
+            + "".join(
+                files("tellmark.campaign").joinpath(name).read_text("utf-8") for name in _SCHEMA
+            )
         )
         db.executemany(
             "INSERT INTO meta VALUES (?, ?)", ((k, json.dumps(v)) for k, v in meta.items())

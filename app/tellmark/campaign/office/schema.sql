@@ -1,0 +1,1 @@
+-- The office's part of the campaign format: see ../schema.sql.
