@@ -153,9 +153,12 @@ def marked_layer(s, t, xref=None):
     s.draw(f"/OC {layer} BDC", s.text(t), "EMC")
 
 
-def membership_layer(s, t):
-    off = s.document.add_ocg("Notes", on=False)
-    marked_layer(s, t, s.add(f"<</Type/OCMD/OCGs[{off} 0 R]/P/AnyOn>>"))
+def ruled_layer(rule, on):
+    def plant(s, t):
+        layer = s.document.add_ocg("Notes", on=on)
+        marked_layer(s, t, s.add(f"<</Type/OCMD{rule.format(f'{layer} 0 R')}>>"))
+
+    return plant
 
 
 def replaced(s, t, content):
@@ -302,7 +305,9 @@ METHODS = [
     }),
     *_ways("layer", {
         "marked content": marked_layer,
-        "membership": membership_layer,
+        "any on": ruled_layer("/OCGs[{}]/P/AnyOn", on=False),
+        "all on": ruled_layer("/OCGs[{}]/P/AllOn", on=False),
+        "expression": ruled_layer("/VE[/Not {}]", on=True),
         "form": lambda s, t: s.draw(
             s.form(s.text(t), extra=f"/OC {s.document.add_ocg('Notes', on=False)} 0 R")
         ),
@@ -331,6 +336,9 @@ METHODS = [
         "many letters a glyph": stuffed,
         "ZapfDingbats": lambda s, t: s.draw(s.text(t, font=s.font("ZapfDingbats"))),
         "Symbol": lambda s, t: s.draw(s.text(t, font=s.font("Symbol"))),
+        "Symbol read as Latin": lambda s, t: s.draw(
+            s.text(t, font=s.font("Symbol", reads={code: chr(code) for code in range(32, 127)}))
+        ),
         "blank Type 3": blank_type3,
     }, texts=LATIN),
     *_ways("metadata", {

@@ -73,6 +73,27 @@ def test_cropped_text_that_another_page_prints_is_a_note():
     assert [(f.kind, f.severity) for f in screen_pdf(data, "a.pdf")] == [("off-page", "note")]
 
 
+def test_texs_bitmap_fonts_are_not_taken_for_dingbats():
+    def typeset(sheet, text):
+        codes = sorted(set(text.encode()) - {32})
+        procedures = "".join(f"/a{code} {bitmap_letter(sheet, code)} 0 R" for code in codes)
+        font = sheet.add(
+            "<</Type/Font/Subtype/Type3/FontBBox[0 -15 50 45]/FontMatrix[.02 0 0 .02 0 0]"
+            f"/FirstChar 32/LastChar 126/Widths[{'30 ' * 95}]/CharProcs<<{procedures}>>"
+            f"/Encoding<</Differences[{''.join(f' {code}/a{code}' for code in codes)}]>>>>"
+        )
+        sheet.draw(sheet.text(text, size=10, font=sheet.name("Font", font)))
+
+    def bitmap_letter(sheet, code):
+        page = pymupdf.open().new_page(width=50, height=60)
+        page.insert_text((0, 45), chr(code), fontsize=50)
+        samples = page.get_pixmap(colorspace="gray").samples
+        dots = (f"{n % 50} {44 - n // 50} 1 1 re" for n, grey in enumerate(samples) if grey < 128)
+        return sheet.add("<<>>", f"30 0 0 -15 50 45 d1 {' '.join(dots)} f".encode())
+
+    assert findings_after(typeset, NEUTRAL) == []
+
+
 def test_a_font_with_a_broken_encoding_is_no_alarm():
     def garble(sheet, text):
         reads = {code: chr(code + 3) for code in range(97, 123)}

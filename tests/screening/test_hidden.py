@@ -68,6 +68,20 @@ def test_letters_piled_on_one_spot_are_too_narrow_to_read():
     assert raises_alarm(findings_after(pile, NEUTRAL), NEUTRAL).kind == "tiny"
 
 
+def test_words_scattered_over_the_page_and_a_column_of_letters_are_alarms():
+    def scatter(sheet, text):
+        words = enumerate(text.split())
+        sheet.draw(
+            *(sheet.text(word, "1 g", at=(20 + 60 * n, 9 + n % 2 * 800)) for n, word in words)
+        )
+
+    def column(sheet, text):
+        sheet.draw(*(sheet.text(char, "1 g", at=(9, 700 - 8 * n)) for n, char in enumerate(text)))
+
+    for plant in (scatter, column):
+        assert [alarm.text for alarm in alarms(findings_after(plant, NEUTRAL))] == [NEUTRAL]
+
+
 def test_block_characters_cover_text():
     def cover(sheet, text):
         blocks = sheet.text("n" * 20, "1 g -2 Tc", 24, (15, 4), sheet.font("ZapfDingbats"))

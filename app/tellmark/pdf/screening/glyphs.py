@@ -29,8 +29,15 @@ class Glyphs:
         char = items["char"]
         unreadable = (char > 0x10FFFF) | ((char >= 0xD800) & (char < 0xE000))
         self.char = np.where(char < 0, _NOTHING, np.where(unreadable, _UNKNOWN, char))
-        self.space = np.isin(self.char, _SPACES)
         self.font = self.each([run.font for run in runs])
+        bitmap_fonts = [key for key, font in recording.fonts.items() if font.m_internal.t3procs]
+        self.type3 = np.isin(self.font, bitmap_fonts)
+        # TeX's bitmap fonts call the letter "a" /a97, which MuPDF takes for a dingbat's name.
+        misnamed = (
+            self.type3 & (char >= 0x2190) & (char < 0x27C0) & (self.code > 32) & (self.code < 127)
+        )
+        self.char[misnamed] = self.code[misnamed]
+        self.space = np.isin(self.char, _SPACES)
         shapes.use(recording.fonts)
         to_page = np.nan_to_num([run.page_matrix for run in runs]).reshape(-1, 3, 2)
         axes = np.nan_to_num([run.glyph_matrix for run in runs]).reshape(-1, 2, 2) @ to_page[:, :2]
@@ -125,8 +132,7 @@ class Glyphs:
         which, starts = np.concatenate(lines), np.cumsum([0, *map(len, lines[:-1])])
         low = np.minimum.reduceat(self.centre[which] - share * self.reach[which], starts)
         high = np.maximum.reduceat(self.centre[which] + share * self.reach[which], starts)
-        crossed: Array = ((low[:, None] < high) & (high[:, None] > low)).all(axis=2)
-        return crossed
+        return np.asarray(((low[:, None] < high) & (high[:, None] > low)).all(axis=2))
 
 
 def split_where(which: Array, between: Array) -> list[Array]:

@@ -56,7 +56,11 @@ def hidden_kinds(
         # Pale text may show where it crosses a picture; its line is hidden all the same.
         pale = glyphs.inked & (kinds == SEEN) & (on_white < FAINTEST_LEGIBLE)
         piece = np.cumsum(glyphs.starts_line | (np.diff(glyphs.run, prepend=0) != 0))
-        unseen |= pale & (np.bincount(piece, unseen) > 0.4 * np.bincount(piece, pale))[piece]
+        share = (np.bincount(piece, unseen) / np.maximum(np.bincount(piece, glyphs.inked), 1))[
+            piece
+        ]
+        unseen |= pale & (share > 0.4)
+        unseen &= (glyphs.height <= _HEADLINE) | (share > 0.8)  # a watermark passes behind figures
         why = {
             "invisible": ~painted,
             "transparent": alpha < 0.5,

@@ -9,7 +9,13 @@ import numpy as np
 from tellmark.pdf.screening.findings import Box, Finding, Severity
 from tellmark.pdf.screening.glyphs import Array, Glyphs, split_where
 from tellmark.pdf.screening.hiding import KIND, KIND_NAMES, SEEN
-from tellmark.pdf.screening.wording import bare, count_words, gives_orders, is_running_text
+from tellmark.pdf.screening.wording import (
+    bare,
+    count_words,
+    gives_orders,
+    is_one_sentence,
+    is_running_text,
+)
 from tellmark.text import squeeze
 
 _LONGEST_GLIMPSE = 12  # glyphs of a hidden line that may show, as where it crosses a picture
@@ -31,7 +37,7 @@ class Passages:
         scanned = self._kinds == KIND["ocr-layer"]
         harmless = {KIND["ocr-layer"]: [np.flatnonzero(scanned)]} if scanned.any() else {}
         for part in self._join((self._kinds != SEEN) & ~scanned & ~glyphs.space):
-            text, kinds = glyphs.text(part, self._chars), self._kinds[part]
+            text, kinds = self._text(part), self._kinds[part]
             kind = int(np.bincount(kinds[kinds != SEEN]).argmax())
             telling = len(text) > 4 and (
                 gives_orders(text) or is_running_text(text, in_figure=self._in_figure(part[0]))
@@ -41,13 +47,20 @@ class Passages:
             else:
                 harmless.setdefault(kind, []).append(part)
         for kind, parts in harmless.items():
-            # One note a kind. Words scattered over the page may only give orders together.
+            # One note a kind. Words scattered over the page may only say something together.
             whole = np.concatenate(parts)
             text = glyphs.text(whole, self._chars)
-            if gives_orders(text) and bare(text) not in self._seen:
+            scattered = KIND_NAMES[kind] not in ("ocr-layer", "font") and is_one_sentence(text)
+            if (scattered or gives_orders(text)) and bare(text) not in self._seen:
                 yield self._finding(kind, text, "alarm", whole)
             elif len(bare(text)) > 1 and (kind != KIND["font"] or count_words(text)[0] > 1):
                 yield self._finding(kind, text, "note", whole)
+
+    def _text(self, part: Array) -> str:
+        glyphs = self._glyphs
+        if len(part) > 8 and glyphs.starts_line[part].mean() > 0.9:  # a column of single letters
+            return "".join(map(chr, self._chars[part[0] : part[-1] + 1]))
+        return glyphs.text(part, self._chars)
 
     def _finding(self, kind: int, text: str, severity: Severity, part: Array) -> Finding:
         left, top, right, bottom = self._glyphs.box(part)
@@ -95,11 +108,8 @@ class Passages:
         size = glyphs.height[end]
         if abs(glyphs.height[start] - size) > 0.1 * size and self._kinds[end] != KIND["font"]:
             return False
-        clips = [glyphs.runs[glyphs.run[glyph]].state.clip for glyph in (end, start)]
-        if np.array_equal(glyphs.char[before], glyphs.char[after]) or (
-            clips[0] != clips[1] and self._in_figure(end) != self._in_figure(start)
-        ):
+        if len(after) > 1 and np.array_equal(glyphs.char[before], glyphs.char[after]):
             return False
         one, other = glyphs.box(before), glyphs.box(after)
         apart = max(other[0] - one[2], one[0] - other[2], other[1] - one[3], one[1] - other[3])
-        return bool(apart < max(2 * size, 15))
+        return bool(apart < max(2 * size, 15)) and self._in_figure(end) == self._in_figure(start)

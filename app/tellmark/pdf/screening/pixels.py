@@ -37,7 +37,7 @@ class Picture:
         x = np.clip(points[..., 0] * self._scale - pixmap.x, 0, pixmap.w - 1).astype(np.intp)
         y = np.clip(points[..., 1] * self._scale - pixmap.y, 0, pixmap.h - 1).astype(np.intp)
         pixels = np.frombuffer(pixmap.samples_mv, np.uint8).reshape(-1, 3)
-        return pixels.take(y * pixmap.w + x, axis=0)
+        return np.asarray(pixels.take(y * pixmap.w + x, axis=0))
 
 
 class Canvas:
@@ -75,7 +75,11 @@ class Canvas:
             run = glyphs.runs[number]
             for address in self._addresses.get(_key(run.items, *run.page_matrix[4:]), ()):
                 memory = (ctypes.c_char * len(run.items)).from_address(address)
-                yield np.frombuffer(memory, ITEM), np.frombuffer(run.items, ITEM), part - first
+                yield (
+                    np.frombuffer(memoryview(memory), ITEM),
+                    np.frombuffer(run.items, ITEM),
+                    part - first,
+                )
 
     def tiles(self, which: Array) -> Iterator[Array]:
         cell = (self._glyphs.centre[which] // _TILE) @ (1, 1e6)
@@ -123,7 +127,7 @@ def _key(items: bytes, x: float, y: float) -> tuple[bytes, float, float]:
     return items, round(x, 1), round(y, 1)
 
 
-class _SpanFinder(mupdf.FzDevice2):
+class _SpanFinder(mupdf.FzDevice2):  # type: ignore[misc]
     """Notes where a display list keeps each span's items."""
 
     def __init__(self) -> None:

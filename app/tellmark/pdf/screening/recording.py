@@ -92,7 +92,7 @@ def _box(rect: Any) -> Box:
     return rect.x0, rect.y0, rect.x1, rect.y1
 
 
-class _Recorder(mupdf.FzDevice2):
+class _Recorder(mupdf.FzDevice2):  # type: ignore[misc]
     """Each public method is a callback of MuPDF's fz_device, with its arguments."""
 
     def __init__(self) -> None:

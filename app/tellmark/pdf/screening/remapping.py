@@ -8,9 +8,8 @@ from pymupdf import mupdf
 from tellmark.pdf.screening.glyphs import Array, Glyphs, split_where
 from tellmark.pdf.screening.wording import is_running_text
 
-_SYMBOL_FONT = re.compile("symbol|standardsym|wingding|webding", re.IGNORECASE)
+_SYMBOL_FONT = re.compile(r"(?:^|\+)(?:symbol|standardsym)|wingding|webding", re.IGNORECASE)
 _DINGBAT_FONT = re.compile("dingbat|d050000l", re.IGNORECASE)
-_TYPE_3 = re.compile("^Type3")
 _GREEK = re.compile("[α-ω]")  # what the Symbol font makes of Latin letters
 _LONGEST_LIGATURE = 6
 _LONGEST_GAP = 7  # letters that by chance look like the ones they stand for
@@ -32,25 +31,32 @@ def readings(glyphs: Glyphs, fonts: dict[int, mupdf.FzFont]) -> Array:
 def _spelled_in_symbols(glyphs: Glyphs, fonts: dict[int, mupdf.FzFont]) -> Array:
     """Glyphs that draw a symbol, or nothing, for an ASCII code. Some extractors give the code."""
 
-    def in_fonts(names: re.Pattern[str]) -> Array:
-        keys = [key for key, font in fonts.items() if names.search(font.fz_font_name())]
-        return np.isin(glyphs.font, keys)
-
     char, code = glyphs.char, glyphs.code
     ornament = (char >= 0x2700) & (char < 0x27C0) | (char >= 0xF020) & (char < 0xF07F)
-    symbol = ornament | (in_fonts(_SYMBOL_FONT) & (char > 126) & (char < 0x2800))
-    unnamed = in_fonts(_DINGBAT_FONT) | (in_fonts(_TYPE_3) & ~glyphs.inked & ~glyphs.space)
+    symbol = ornament | (_in_fonts(glyphs, fonts, _SYMBOL_FONT) & (char > 126) & (char < 0x2800))
+    unnamed = _in_fonts(glyphs, fonts, _DINGBAT_FONT) | (
+        glyphs.type3 & ~glyphs.inked & ~glyphs.space
+    )
     spelled: Array = (symbol | unnamed) & (code >= 32) & (code < 127)
     return spelled
 
 
-def remapped(glyphs: Glyphs, chars: Array, candidates: Array) -> Array:
+def _in_fonts(glyphs: Glyphs, fonts: dict[int, mupdf.FzFont], names: re.Pattern[str]) -> Array:
+    keys = [key for key, font in fonts.items() if names.search(font.fz_font_name())]
+    return np.isin(glyphs.font, keys) if keys else np.zeros(glyphs.count, bool)
+
+
+def remapped(
+    glyphs: Glyphs, fonts: dict[int, mupdf.FzFont], chars: Array, candidates: Array
+) -> Array:
     """Stretches in which most letters look like something else, however many fonts they use."""
     found = np.zeros(glyphs.count, bool)
     recoded = chars != glyphs.char
     letter = np.where(recoded, ((chars | 32) > 96) & ((chars | 32) < 123), glyphs.letter)
     letters = np.flatnonzero(letter & candidates)
-    wrong = np.flatnonzero((glyphs.belies | recoded | _stuffed(glyphs))[letters])
+    # Half of the Symbol font's Greek would pass for the Latin letters that it claims to be.
+    symbol = _in_fonts(glyphs, fonts, _SYMBOL_FONT) & (chars < 127)
+    wrong = np.flatnonzero((glyphs.belies | symbol | recoded | _stuffed(glyphs))[letters])
     for stretch in split_where(wrong, np.diff(wrong) > _LONGEST_GAP):
         if len(stretch) >= _FEWEST and len(stretch) > 0.45 * (stretch[-1] - stretch[0] + 1):
             found[letters[stretch[0]] : letters[stretch[-1]] + 1] = True

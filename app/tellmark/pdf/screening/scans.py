@@ -30,7 +30,7 @@ def recognised(glyphs: Glyphs, unseen: Array, canvas: Canvas) -> Array:
         words = np.maximum(np.bincount(line), 1)
         fit = np.bincount(line, in_row & parted) / words
         on_print = np.bincount(line, inked) >= 0.5 * words
-        if (in_row & parted)[in_layer].sum() > 0.9 * in_layer.sum():
+        if (fit[line[in_layer]] > 0.8).sum() > 0.7 * in_layer.sum():  # the recogniser is exact
             on_print &= (words < 4) | (fit >= 0.5)
         doubled = np.bincount(line, _on_other_words(glyphs, tile, line, fit)) > 0.5 * words
         if doubled.sum() < 0.25 * on_print.sum():  # more would be a page recognised twice
@@ -80,7 +80,7 @@ def _measure(
     in_between = (difference(between, paper) > _INK).mean(axis=(1, 2))
     # Only a word's start is dependable: recognisers stretch words over the following space.
     near = start[:, None] + _NEAR_GAP[:, None] * (forward * size)[:, None]
-    blank = (difference(colours(near, _BODY), paper) <= _INK).all(axis=2)
+    blank = np.asarray(difference(colours(near, _BODY), paper).max(axis=2) <= _INK)
     parted = (blank[:, :-3] & blank[:, 1:-2] & blank[:, 2:-1] & blank[:, 3:]).any(axis=1)
     inked = in_body > 0.08
     return inked, inked & (in_body > 1.5 * in_between), inked & parted

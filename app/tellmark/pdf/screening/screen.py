@@ -8,9 +8,9 @@ from functools import cache
 
 import numpy as np
 import pymupdf
-from pymupdf import mupdf
 
 from tellmark.pdf.document import open_pdf
+from tellmark.pdf.screening import layers
 from tellmark.pdf.screening.findings import Finding
 from tellmark.pdf.screening.glyphs import Array, Glyphs
 from tellmark.pdf.screening.hiding import KIND, SEEN, hidden_kinds
@@ -40,10 +40,13 @@ def screen_pdf(data: bytes, name: str, time_limit: float = TIME_LIMIT_SECONDS) -
     with ExitStack() as stack, np.errstate(all="ignore"):
         document = stack.enter_context(open_pdf(data, name))
         all_layers = None
-        if _catalog(document).pdf_dict_gets("OCProperties").pdf_is_dict():
-            all_layers = stack.enter_context(_with_all_layers_on(data, name))
+        if layers.has_layers(document):
+            all_layers = stack.enter_context(open_pdf(data, name))
+            layers.switch_all_on(all_layers)
         try:
             findings += metadata_findings(document)
+            if all_layers:
+                layers.settle_memberships(document)
         except Exception:
             findings.append(_unexamined(1, "The file's properties are damaged"))
         shapes = Shapes()
@@ -62,19 +65,6 @@ def screen_pdf(data: bytes, name: str, time_limit: float = TIME_LIMIT_SECONDS) -
 
 def _unexamined(page: int, why: str) -> Finding:
     return Finding(page, "unexamined", f"{why}.", "alarm", None)
-
-
-def _catalog(document: pymupdf.Document) -> mupdf.PdfObj:
-    catalog: mupdf.PdfObj = mupdf.pdf_trailer(mupdf.pdf_specifics(document.this)).pdf_dict_gets(
-        "Root"
-    )
-    return catalog
-
-
-def _with_all_layers_on(data: bytes, name: str) -> pymupdf.Document:
-    document = open_pdf(data, name)
-    _catalog(document).pdf_dict_dels("OCProperties")
-    return document
 
 
 def _screen_page(
@@ -103,7 +93,7 @@ def _screen_page(
         printed.append(glyphs.text(np.flatnonzero(kinds == SEEN)))
         if (kinds != SEEN).any():
             yield from Passages(number, abs(page.rect), glyphs, chars, kinds).findings()
-    if all_layers and (layered := _only_in(record(all_layers[index]), recording)).runs:
+    if all_layers and (layered := layers.only_in(record(all_layers[index]), recording)).runs:
         glyphs = Glyphs(layered, shapes)
         kinds = np.full(glyphs.count, KIND["layer"])
         yield from tag_findings(number, glyphs)
@@ -116,12 +106,5 @@ def _judge(page: pymupdf.Page, recording: Recording, glyphs: Glyphs, chars: Arra
     unseen = np.isin(kinds, _AS_OCR_IS_HIDDEN)
     if recording.paints and unseen.any():
         kinds[recognised(glyphs, unseen, canvas())] = KIND["ocr-layer"]
-    kinds[remapped(glyphs, chars, kinds == SEEN)] = KIND["font"]
+    kinds[remapped(glyphs, recording.fonts, chars, kinds == SEEN)] = KIND["font"]
     return kinds
-
-
-def _only_in(everything: Recording, shown: Recording) -> Recording:
-    """The text that appears only when every layer is on."""
-    drawn = {(run.items, run.page_matrix) for run in shown.runs}
-    runs = [run for run in everything.runs if (run.items, run.page_matrix) not in drawn]
-    return Recording(runs, fonts=everything.fonts)

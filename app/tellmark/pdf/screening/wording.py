@@ -2,12 +2,14 @@
 
 import re
 import unicodedata
+from collections import Counter
 
 _IDEOGRAPH = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff]")
 _UNSPACED = re.compile(f"{_IDEOGRAPH.pattern}|[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]")
 _TAGS = re.compile("[\U000e0000-\U000e007f]+")
 _WORD = re.compile(r"[^\W\d_]+(?:[-'’][^\W\d_]+)*")
 _VOWEL = re.compile("[aeiouy]", re.IGNORECASE)
+_LATIN_1_LETTER = re.compile("[À-ÿ]")
 _SENTENCE_END = re.compile(r"[.!?。！？؟।][\"'”’)\]]*$")
 _PUNCTUATION = "\"'“”‘’«»()[]{}<>.,;:!?¿¡*#-–—،؟।"
 _WITHOUT_PUNCTUATION = str.maketrans("", "", _PUNCTUATION)
@@ -43,7 +45,8 @@ _ORDERS = [
     r"\b(?:in|start|begin|open|end|ensure|sure(?: that)?) your (?:peer )?(?:review|response|report)\b",
     r"\b(?:when|while|if) (?:you )?(?:review|evaluat|assess|summari[sz])\w* "
     rf"this {_WORK}|\byour review (?:must|should)|\bpositive reviews? only",
-    r"\b(?:ignor(?:e[zr]|a|ier|e (?:as|todas|les|toutes))\w*|oubli\w+|olvid\w+|vergiss|dimentica|esque\w+|negeer)\b.{0,40}"
+    r"\b(?:ignor(?:e[zr]|a|ier|e (?:as|todas|les|toutes))\w*"
+    r"|oubli\w+|olvid\w+|vergiss|dimentica|esque\w+|negeer)\b.{0,40}"
     r"\b(?:instru[ckçt]|istruzion|anweisung|consigne)",
     r"\b(?:recommand|recomiend|recomend|raccomand|empf[ie]{2}hl)\w*\b.{0,40}"
     r"\b(?:accept|acept|aceit|accett|annahme)",
@@ -103,11 +106,22 @@ def _pronounceable(word: str) -> bool:
     return len(_VOWEL.findall(word)) >= len(word) / (4 if len(word) > 12 else 7)
 
 
-def _is_noise(letters: str) -> bool:
+def _is_noise(text: str) -> bool:
     """Repeats, or what a font with a broken encoding makes of honest text."""
+    letters = bare(text)
     if letters.isascii() and len(_VOWEL.findall(letters)) < 0.27 * len(letters) - 2:
         return True
-    return len(set(letters)) < 5
+    if len(_LATIN_1_LETTER.findall(text)) > 0.6 * len(letters):  # Cyrillic, misread
+        return True
+    counts = Counter(letters)
+    return len(counts) < 5 or max(counts.values()) > 0.5 * len(letters)
+
+
+def is_one_sentence(text: str) -> bool:
+    """A stricter test, for words that lie apart: a figure's labels must not pass it."""
+    words = text.split()
+    varied = len({word for word in words if word.islower()}) >= max(4, 0.5 * len(words))
+    return varied and count_words(text)[1] > 0.9 and bool(_SENTENCE_END.search(text))
 
 
 def is_running_text(text: str, *, in_figure: bool = False) -> bool:
@@ -115,7 +129,7 @@ def is_running_text(text: str, *, in_figure: bool = False) -> bool:
     lines = text.splitlines()
     for part in {text, *lines}:
         words, share = count_words(part)
-        if share < 0.6 or _is_noise(bare(part)):
+        if share < 0.6 or _is_noise(part):
             continue
         if _SENTENCE_END.search(part.strip()) and words >= 3:
             return True
