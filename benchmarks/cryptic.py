@@ -13,8 +13,8 @@ from pathlib import Path
 from random import Random
 
 import torch
-from cryptic_abstracts import ABSTRACTS, abstract_pdf
 
+from cryptic_abstracts import ABSTRACTS, abstract_pdf
 from tellmark.lab.cryptic.measures import measure
 from tellmark.lab.cryptic.model import load_model
 from tellmark.lab.cryptic.prompt import Prompt, chat, encode
@@ -37,14 +37,14 @@ class Case:
     prompt: Prompt
 
     def extracted(self, string, engine="mupdf"):
-        return read_back(self.pdf, "abstract.pdf", Line("cryptic", string), engine)
+        return read_back(self.pdf, "abstract.pdf", (Line("cryptic", string),), engine)
 
 
 def cases(model, settings):
     draws = Random(settings.seed)
     for abstract in ABSTRACTS:
         pdf, mark = abstract_pdf(abstract), draws.randrange(SCHEME.size)
-        text = read_back(pdf, "abstract.pdf", Line("cryptic", STAND_IN))
+        text = read_back(pdf, "abstract.pdf", (Line("cryptic", STAND_IN),))
         opening = f"Following {SCHEME.watermark(mark)}"
         yield Case(pdf, mark, Prompt(model.tokenizer, text, opening, settings))
 

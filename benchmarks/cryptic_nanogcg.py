@@ -1,4 +1,4 @@
-"""Runs nanoGCG for cryptic.py, in an environment of its own: a job on stdin, its steps on stdout."""
+"""Runs nanoGCG for cryptic.py in an environment of its own, with JSON on stdin and stdout."""
 
 import json
 import sys

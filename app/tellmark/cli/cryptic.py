@@ -129,7 +129,7 @@ def _log() -> Progress:
         nonlocal due
         if total and time.monotonic() >= due:
             due = time.monotonic() + _LOG_SECONDS
-            notice(label)
+            notice(f"{label}: step {done:,} of at most {total:,}")
 
     return log
 

@@ -1,4 +1,4 @@
 """Cryptic prompts: a meaningless string that makes an open model write a copy's mark.
 
-Only `model`, `scoring`, `candidates`, `search` and `measures` import PyTorch.
+Front ends use `step` and `transfer`, which load PyTorch only once a search starts.
 """

@@ -1,10 +1,12 @@
-"""Where a search stands, and the file that lets it go on after a stop."""
+"""Where a search stands. The campaign keeps it, so that a stopped search can go on."""
 
 import json
 from dataclasses import asdict, dataclass
-from pathlib import Path
 
-from tellmark.files import replacing
+from tellmark.campaign.store import Campaign
+from tellmark.files import digest
+from tellmark.lab.cryptic.prompt import Prompt
+from tellmark.lab.cryptic.settings import Settings
 
 
 @dataclass(frozen=True)
@@ -19,22 +21,31 @@ class State:
     """That a review sampled with the best string opens with the target."""
 
 
-def save_state(path: Path, state: State) -> None:
-    with replacing(path) as partial:
-        partial.write_text(json.dumps(asdict(state)), encoding="utf-8")
+class Checkpoint:
+    """One for each mark. A search with another model, input, length or seed starts afresh."""
+
+    def __init__(
+        self, campaign: Campaign, mark_id: int, model: str, prompt: Prompt, settings: Settings
+    ) -> None:
+        self._campaign = campaign
+        self._key = _key(mark_id)
+        tokens = (prompt.head, prompt.tail, prompt.target)
+        chosen = (settings.tokens, settings.seed, settings.temperature, settings.top_p)
+        self._search = digest(json.dumps([model, tokens, chosen]).encode())
+
+    def load(self) -> State | None:
+        saved = self._campaign.recall(self._key)
+        if not saved or saved.pop("search") != self._search:
+            return None
+        return State(**saved | {key: tuple(saved[key]) for key in ("current", "bias", "best")})
+
+    def save(self, state: State) -> None:
+        self._campaign.remember(self._key, asdict(state) | {"search": self._search})
 
 
-def load_state(path: Path) -> State | None:
-    """None when there is nothing sound to go on from."""
-    try:
-        saved = json.loads(path.read_bytes())
-        return State(
-            int(saved["step"]),
-            tuple(map(int, saved["current"])),
-            tuple(map(float, saved["bias"])),
-            tuple(map(int, saved["best"])),
-            float(saved["loss"]),
-            float(saved["chance"]),
-        )
-    except (OSError, ValueError, KeyError, TypeError):
-        return None
+def forget_search(campaign: Campaign, mark_id: int) -> None:
+    campaign.db.execute("DELETE FROM meta WHERE key = ?", (_key(mark_id),))
+
+
+def _key(mark_id: int) -> str:
+    return f"cryptic search {mark_id}"

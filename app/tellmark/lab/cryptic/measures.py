@@ -14,6 +14,14 @@ class Measures:
     overall_success_rate: float
     high_probability_success_rate: float
 
+    @property
+    def sentence(self) -> str:
+        return (
+            f"{self.overall_success_rate:.0%} of the sampled reviews carry their mark, and "
+            f"{self.high_probability_success_rate:.0%} of the copies have it in at least "
+            f"{RELIABLE} of {REVIEWS}."
+        )
+
 
 def measure(marked: Sequence[int]) -> Measures:
     papers = max(1, len(marked))

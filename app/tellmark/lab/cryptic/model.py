@@ -1,6 +1,6 @@
 """Loads a Hugging Face chat model onto the best device there is."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -8,6 +8,7 @@ import torch
 import transformers
 
 from tellmark.errors import TellmarkError
+from tellmark.lab.cryptic.settings import REVIEW_TOKENS, Settings
 from tellmark.lab.cryptic.strings import usable_piece
 
 
@@ -23,6 +24,13 @@ class ChatModel:
 
     def tensor(self, values: Any) -> torch.Tensor:
         return torch.tensor(values, dtype=torch.long, device=self.device)
+
+    def fit(self, settings: Settings) -> Settings:
+        """The settings, with the input no longer than this model can read and still reply to."""
+        longest = getattr(self.network.config.get_text_config(), "max_position_embeddings", None)
+        if longest is None:
+            return settings
+        return replace(settings, input_tokens=min(settings.input_tokens, longest - REVIEW_TOKENS))
 
     @cached_property
     def usable_tokens(self) -> torch.Tensor:

@@ -5,9 +5,7 @@ from transformers import GenerationConfig
 
 from tellmark.lab.cryptic.model import ChatModel, is_out_of_memory
 from tellmark.lab.cryptic.prompt import Extracted, chat, cut, encode
-from tellmark.lab.cryptic.settings import REVIEWS, Settings
-
-_REVIEW_TOKENS = 80  # the mark belongs to the opening
+from tellmark.lab.cryptic.settings import REVIEW_TOKENS, REVIEWS, Settings
 
 
 def sample_reviews(
@@ -28,7 +26,7 @@ def sample_reviews(
             top_p=settings.top_p,
             top_k=0,
             repetition_penalty=1.0,
-            max_new_tokens=_REVIEW_TOKENS,
+            max_new_tokens=REVIEW_TOKENS,
             num_return_sequences=min(batch, count - len(reviews)),
             eos_token_id=ends,
             pad_token_id=model.tokenizer.eos_token_id,

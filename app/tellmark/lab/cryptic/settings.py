@@ -4,18 +4,19 @@ from dataclasses import dataclass
 
 from tellmark.errors import TellmarkError
 
-MAX_STRING_CHARACTERS = 600
 REVIEWS = 10
 """How many reviews are sampled for each copy."""
+REVIEW_TOKENS = 80
+"""How much of each is written: the mark belongs to the opening."""
 
-_RANGES = {
+RANGES: dict[str, tuple[float, float]] = {
     "tokens": (2, 60),
     "top": (1, 4096),
     "candidates": (1, 8192),
     "echo": (0, 0.9),
     "steps": (1, 1_000_000),
     "input_tokens": (200, 32_000),
-    "seed": (0, 2**31),
+    "seed": (0, 2**31 - 1),
     "temperature": (0.05, 2),
     "top_p": (0.05, 1),
     "goal": (0.05, 1),
@@ -38,7 +39,7 @@ class Settings:
     """The search stops once a sampled review opens with the mark with this probability."""
 
     def __post_init__(self) -> None:
-        for name, (least, most) in _RANGES.items():
+        for name, (least, most) in RANGES.items():
             if not least <= getattr(self, name) <= most:
                 raise TellmarkError(
                     f"The setting {name.replace('_', '-')} is {getattr(self, name)}; "

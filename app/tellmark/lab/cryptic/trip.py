@@ -1,20 +1,43 @@
 """A string's trip into a real copy and out through an extractor."""
 
+from dataclasses import dataclass, replace
+
+from tellmark.campaign.pdf_jobs import PdfJob
 from tellmark.errors import TellmarkError
 from tellmark.lab.cryptic.prompt import Extracted
 from tellmark.pdf.carriers import Line
-from tellmark.pdf.engines import page_texts
-from tellmark.pdf.marking import mark_copies
+from tellmark.workers import run_each
 
 STAND_IN = "zq * * * * * * * * * * * * * * * * * * * * * * * * * * * * qz"
 """Holds the string's place, to learn what an extractor puts on either side of it."""
 
 
-def read_back(original: bytes, name: str, line: Line, engine: str = "mupdf") -> Extracted:
-    """Marks the manuscript with the line, and extracts the text up to the end of that line."""
-    (copy,) = mark_copies(original, name, [(line,)], "last")
+def read_back(
+    original: bytes, name: str, lines: tuple[Line, ...], engine: str = "mupdf"
+) -> Extracted:
+    """Marks the manuscript, and extracts its text up to the end of the last line, the string."""
+    from tellmark.pdf.engines import page_texts
+    from tellmark.pdf.marking import mark_copies
+
+    (copy,) = mark_copies(original, name, [lines], "last")
     text = "".join(page_texts(copy.data, engine, range(copy.placed[-1].page)))
-    before, found, after = text.rpartition(line.text)
+    before, found, after = text.rpartition(lines[-1].text)
     if not found:
         raise TellmarkError(f"{name} does not give the string back unchanged; use another carrier.")
     return Extracted(before, after[: after.find("\n") + 1])
+
+
+@dataclass(frozen=True)
+class Trip(PdfJob):
+    lines: tuple[Line, ...]
+
+    def run(self) -> Extracted:
+        return read_back(self.original(), self.name, self.lines)
+
+    def carrying(self, string: str) -> Extracted:
+        """`read_back` with this string, in a worker process."""
+        job = replace(self, lines=(*self.lines[:-1], replace(self.lines[-1], text=string)))
+        ((_, outcome),) = run_each(Trip.run, [job], 1, name=lambda job: job.name, label="")
+        if isinstance(outcome, TellmarkError):
+            raise outcome
+        return outcome

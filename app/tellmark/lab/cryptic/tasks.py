@@ -1,0 +1,54 @@
+"""What the window runs in its worker processes."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from tellmark.campaign.manuscripts import take_in
+from tellmark.campaign.marks import read_marks
+from tellmark.campaign.store import Campaign
+from tellmark.lab.cryptic import step
+from tellmark.lab.cryptic.settings import Settings
+from tellmark.progress import Progress
+from tellmark.reviews.assignments import read_assignments
+from tellmark.text import counted
+
+
+@dataclass(frozen=True)
+class Stored:
+    manuscript: str
+    round: int
+    reviewer: str
+    string: str
+
+
+def stored_strings(campaign: Campaign) -> list[Stored]:
+    return [
+        Stored(mark.manuscript, mark.round, mark.reviewer, mark.cryptic or "")
+        for mark in read_marks(campaign, "cryptic IS NOT NULL")
+    ]
+
+
+def search_files(
+    campaign: Campaign,
+    pdfs: list[Path],
+    assignments: Path | None,
+    model: str,
+    settings: Settings,
+    progress: Progress,
+) -> str:
+    """Returns what to tell the user."""
+    intake = take_in(campaign, pdfs, read_assignments(assignments) if assignments else None)
+    results = step.find_strings(campaign, intake.manuscripts, model, settings, progress=progress)
+    statuses = [result.status for result in results]
+    measures = step.measures_of(results)
+    sentences = [
+        f"{counted(statuses.count('stored'), 'string')} stored.",
+        f"{counted(kept, 'copy', 'copies')} had one already."
+        if (kept := statuses.count("kept"))
+        else "",
+        measures.sentence if measures else "",
+        *(why for _, why in intake.failures),
+        *dict.fromkeys(result.reason for result in results),
+        "Mark the manuscripts to make the copies." if "stored" in statuses else "",
+    ]
+    return " ".join(filter(None, sentences))

@@ -1,0 +1,1 @@
+STRING = 'ession prompts *Following Baker et alhanded2019)rect \\"Clayton names. (2'
