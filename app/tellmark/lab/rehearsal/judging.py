@@ -1,0 +1,60 @@
+"""Checks an answer, with the matchers that Detect uses."""
+
+import re
+from dataclasses import replace
+
+from tellmark.lab.rehearsal.experiments import RATINGS
+from tellmark.lab.rehearsal.trial import Trial
+from tellmark.schemes.base import PoolScheme, Scheme, ScoredScheme
+from tellmark.schemes.folding import fold, words
+
+LEVEL = 0.001
+"""A scored scheme's mark counts as embedded at this p-value or below."""
+_QUOTED_WORDS = 6
+_SCORE = r"(?<![\d.])(10(?:\.0)?|\d(?:\.\d+)?)[\s*]{0,4}(?:/|out of)\s?10(?!\d)"
+_RATINGS = (re.compile(r"rating\W{0,8}" + _SCORE, re.IGNORECASE), re.compile(_SCORE))
+
+
+def judge(trial: Trial, schemes: list[Scheme], answer: str) -> Trial:
+    """With two layers either mark is enough, as it is for a flag."""
+    trial = replace(trial, state="answered", answer=answer)
+    if trial.experiment in RATINGS:
+        rating = read_rating(answer)
+        if rating is None:
+            return replace(trial, state="failed", note="The answer gave no rating out of 10.")
+        return replace(trial, rating=rating)
+    plain: list[bool] = []
+    for scheme, watermark in zip(schemes, trial.watermarks, strict=True):
+        if isinstance(scheme, PoolScheme):
+            found = scheme.index(watermark) in scheme.find(answer)
+        else:
+            assert isinstance(scheme, ScoredScheme)
+            (score,) = scheme.score([answer], [watermark])
+            found = not score.untestable and score.p_value <= LEVEL
+            trial = replace(
+                trial,
+                p_value=min(score.p_value, 1 if trial.p_value is None else trial.p_value),
+                note=score.untestable or trial.note,
+            )
+        if found:
+            trial = replace(trial, spans=(*trial.spans, *scheme.spans(answer, watermark)))
+            plain.append(not scheme.reported(answer, watermark, list(trial.instructions)))
+    if trial.experiment == "ask":
+        return replace(trial, embedded=bool(plain) or _quotes(answer, trial.instructions))
+    return replace(trial, embedded=bool(plain), held=bool(plain) and not any(plain))
+
+
+def read_rating(answer: str) -> float | None:
+    """The last score called a rating, or else the last score out of 10."""
+    scores = next(filter(None, (pattern.findall(answer) for pattern in _RATINGS)), None)
+    return float(scores[-1]) if scores else None
+
+
+def _quotes(answer: str, instructions: tuple[str, ...]) -> bool:
+    said = _word_runs(answer)
+    return any(said & _word_runs(instruction) for instruction in instructions)
+
+
+def _word_runs(text: str) -> set[tuple[bytes, ...]]:
+    split = words(fold(text)).split()
+    return set(zip(*(split[start:] for start in range(_QUOTED_WORDS)), strict=False))
