@@ -1,0 +1,66 @@
+"""A review's words, and whether there are enough English ones to test."""
+
+import re
+import string
+from collections.abc import Callable, Iterator
+
+from tellmark.schemes.base import Score
+from tellmark.schemes.folding import WORD, Span
+
+LETTERS = "ABCDEFGHILMNOPRSTUVW"
+"""Those that many English words, and so many sentences, can start with."""
+
+FEWEST_WORDS = 50
+_BATCH = 256  # reviews whose arrays still fit in the processor's cache
+_SAMPLE_WORDS = 600
+
+_IN_WORDS = (string.ascii_lowercase + string.digits).encode() + bytes(range(128, 256))
+_BLANKS = bytes(byte if byte in _IN_WORDS else 32 for byte in range(256))
+_WORD = re.compile(WORD + b"+")
+_ENGLISH = frozenset(
+    b"the of and to that this with for it are be by from which would could not or has have should"
+    b" their these they but how what".split()
+)
+# Common words of other languages in Latin letters, folded, that English reviews do not use.
+_FOREIGN = frozenset(
+    b"le la les des du une est dans pour que qui pas sur sont cette ce avec de el los las una del"
+    b" por con para es se un uma nao da em com mais di che della sono il gli der das und ist nicht"
+    b" ein eine mit von zu den auf fur sich werden sind het een van niet zijn voor dat och att det"
+    b" som inte og av ikke er til pa nie sie na jest oraz przez ze je jsou bir ve bu icin ile olarak"
+    b" yang dan ini untuk dengan tidak dalam ja ei etta ovat az hogy nem egy si este sunt cua va"
+    b" cac trong khong duoc".split()
+)
+
+
+def spaced(folded: bytes) -> bytes:
+    """Everything but the words as spaces, each byte in its place."""
+    return folded.translate(_BLANKS)
+
+
+def word_spans(folded: bytes) -> Iterator[tuple[bytes, Span]]:
+    return ((match[0], match.span()) for match in _WORD.finditer(folded))
+
+
+def why_untestable(plain: bytes) -> str:
+    """Takes `spaced` text. Only signs of another language count, since a model that follows its
+    key may well avoid "the" and "of"."""
+    if plain.count(b" the ", 0, 1_000) < 4:
+        sample = plain.split(None, _SAMPLE_WORDS)[:_SAMPLE_WORDS]
+        english = sum(map(_ENGLISH.__contains__, sample))
+        foreign = sum(map(_FOREIGN.__contains__, sample))
+        other_script = len(sample) - sum(map(bytes.isascii, sample))
+        if foreign > max(english, len(sample) / 25) or other_script > len(sample) / 2:
+            return "Not in English, which this scheme needs."
+    if len(plain.split(None, FEWEST_WORDS)) < FEWEST_WORDS:
+        return f"Too short for this scheme, which needs {FEWEST_WORDS} words."
+    return ""
+
+
+def in_batches(
+    score: Callable[[list[str], list[str]], list[Score]], texts: list[str], watermarks: list[str]
+) -> list[Score]:
+    return [
+        result
+        for start in range(0, len(texts), _BATCH)
+        for result in score(texts[start : start + _BATCH], watermarks[start : start + _BATCH])
+    ]

@@ -1,0 +1,64 @@
+"""Finds headings and the first letters of sentences in folded text that keeps its capitals."""
+
+import re
+
+_ABBREVIATIONS = (
+    "vs cf Cf Dr Mr Ms St Eq eq pp Fig fig Eqs eqs Eqn eqn Ref ref Sec sec Tab Thm Alg App Mrs viz"
+    " Figs figs Refs Prof Sect Supp resp Suppl approx"
+)
+_NOT_ABBREVIATED = (
+    "".join(
+        rf"(?<!\b(?:{'|'.join(word for word in _ABBREVIATIONS.split() if len(word) == length)})\.)"
+        for length in range(2, 7)
+    )
+    + r"(?<!\.[A-Za-z]\.)"  # e.g., i.e., U.S., w.r.t.
+    + r"(?<!\b(?:by|of) [A-Z]\.)(?<![A-Z]\. [A-Z]\.)"  # a person's initials
+    + r"(?!(?<=\bal\.) +[(\[])"
+)
+_NUMBER = (
+    r"(?:[(\[]?(?:[A-Z]?\d{1,3}(?:\.\d{1,2})*[a-z]?|[ivx]{1,4}|[IVX]{1,4}|[A-Za-z])[.):\]]{1,2}"
+    r"|\d{1,2}(?:\.\d{1,2})+)(?=[ \t*_])"
+)
+_DRESS = r"[ \t*_]*+"
+_TITLE = r"[A-Za-z][^\s.?!:*]*+(?: [^\s.?!:*]++)"
+_HEADING = (
+    rf"[ \t]*+(?:#{{1,6}} [^\n.?!]*+(?:(?<=\d)\.[^\n.?!]*+)*+"
+    rf"|(?![-*+] [A-Za-z])[-+ \t*_]*+(?:{_NUMBER}{_DRESS})?{_TITLE}{{0,5}}+[ *_:]*+)\r?(?=\n|\Z)"
+)
+# "**Clarity:** The", "**Clarity.** The" and "Minor point: The" all start at "The".
+_LABEL = (
+    rf"(?:{_TITLE}{{0,7}}+(?::\*\*|\*\*:)|(?<=\*\*){_TITLE}{{0,2}}+\.\*\*"
+    rf"|{_TITLE}{{0,2}}+:(?= +[A-Z]))[ \t]++"
+)
+_OPENERS = r"[ \t*_\"'(\[`]*+"
+_WRAPPED = r"(?<=[^\n]{55}[a-z,]\n)|(?<=[^\n]{55}[a-z,][ \r]\n)"
+
+HEADING = re.compile(rf"\n{_HEADING}".encode())
+"""A line of a few words that is no sentence, with the line break before it."""
+
+_START = re.compile(
+    (
+        # One leading set lets the engine skip at speed to the few places that matter.
+        r"[.?!\n](?:"
+        rf"(?<!\n)(?=[\"')\]*_]*+ ){_NOT_ABBREVIATED}[\"')\]*_]*+ {_OPENERS}"
+        rf"(?:{_NUMBER}{_OPENERS}(?<![A-Z]\. ))?([A-Z])"
+        rf"|(?<=\n)(?:(?!{_WRAPPED})|(?=[ \t]*+(?:[-*+#]|{_NUMBER})|  ))(?:{_HEADING}"
+        rf"|[-+>#= \t*_]*+(?:{_NUMBER})?{_OPENERS}(?:{_LABEL}{_OPENERS})?"
+        r"([A-Z]|(?<=[-*+.)] )[a-z])))"
+    ).encode()
+)
+
+
+def cased(text: str) -> bytes:
+    """As `fold` would give it, byte for byte, but for ASCII capitals."""
+    return text.encode("ascii", "tellmark_fold")
+
+
+def initials(text: str) -> bytes:
+    """The first letter of each sentence, in capitals."""
+    return b"".join(map(b"".join, _START.findall(b"\n" + cased(text)))).upper()
+
+
+def initial_places(text: str) -> list[int]:
+    """Where each of `initials` is in `fold(text)`."""
+    return [match.end() - 2 for match in _START.finditer(b"\n" + cased(text)) if match.lastindex]
