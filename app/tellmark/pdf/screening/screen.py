@@ -25,6 +25,7 @@ from tellmark.pdf.screening.shapes import Shapes
 from tellmark.pdf.screening.stand_ins import label_findings, tag_findings
 
 TIME_LIMIT_SECONDS = 100
+_PAGES_CACHED = 40
 _LOST_CONTENT = re.compile(
     "ignoring rest of page|treating as end of file|cannot load content stream"
     "|cannot parse content stream|premature end of data in flate|ignoring zlib error: (?!incorrect data check)"
@@ -54,12 +55,13 @@ def screen_pdf(data: bytes, name: str, time_limit: float = TIME_LIMIT_SECONDS) -
             if time.monotonic() > deadline:
                 findings.append(_unexamined(index + 1, "Time ran out; split the file"))
                 continue
+            if index % _PAGES_CACHED == _PAGES_CACHED - 1:
+                pymupdf.TOOLS.store_shrink(100)  # decoded scans would pile up
             try:
                 for finding in _screen_page(document, all_layers, index, shapes, printed):
                     findings.append(finding)  # one by one: an error must not lose the earlier ones
             except Exception:  # engines raise many kinds; the other pages still count
                 findings.append(_unexamined(index + 1, "The page is damaged"))
-    pymupdf.TOOLS.store_shrink(100)
     return excuse_leftovers(list(dict.fromkeys(findings)), printed)
 
 
