@@ -81,3 +81,21 @@ def replacing(path: Path, *, private: bool = True) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             partial.unlink()
+
+
+@contextmanager
+def creating(path: Path, *, private: bool = True) -> Iterator[Path]:
+    """As `replacing`, for a file that must not exist yet."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(0o600, exist_ok=False)  # claims the name, so two at once cannot both win
+    except OSError as error:
+        if isinstance(error, FileExistsError) and path.exists():
+            raise TellmarkError(f"{path.name} already exists; choose another name.") from error
+        raise write_failure(path, error) from error
+    try:
+        with replacing(path, private=private) as partial:
+            yield partial
+    except BaseException:
+        path.unlink(missing_ok=True)
+        raise

@@ -18,6 +18,8 @@ class Found:
     watermark: str
     spans: list[Span]
     verdict: Verdict
+    detail: str = ""
+    """Lines for a fixed-width font that show why."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class Evidence:
     """Empty unless the review is flagged or held: to show its mark would be an unpaid test."""
     mark: Mark | None
     """None when `found` is empty."""
+    hints: tuple[str, ...] = ()
 
     @property
     def spans(self) -> list[Span]:
@@ -48,11 +51,13 @@ class Evidence:
 def read_evidence(campaign: Campaign, result: Result) -> Evidence:
     text = read_text(campaign, result.follows if result.verdicts and result.follows else result.id)
     hits = [verdict for verdict in result.verdicts if verdict.status in ("flagged", "held")]
+    hints = tuple(filter(None, (scheme.hint(text) for scheme in campaign.schemes)))
     if not hits:
-        return Evidence(result, text, (), None)
+        return Evidence(result, text, (), None, hints)
     (mark,) = read_marks(campaign, "marks.id = ?", result.mark_id)
     found = []
     for verdict in hits:
         scheme, watermark = campaign.schemes[verdict.layer], mark.watermarks[verdict.layer]
-        found.append(Found(scheme.name, watermark, scheme.spans(text, watermark), verdict))
-    return Evidence(result, text, tuple(found), mark)
+        spans, detail = scheme.spans(text, watermark), scheme.detail(text, watermark)
+        found.append(Found(scheme.name, watermark, spans, verdict, detail))
+    return Evidence(result, text, tuple(found), mark, hints)

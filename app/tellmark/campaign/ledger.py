@@ -124,15 +124,17 @@ def _guarantee(campaign: Campaign, book: int, alpha: float, methods: set[str]) -
         "not seen their watermark."
     )
     unproved = sorted(name for name in methods if not METHODS[name].covers_shared_marks)
-    if (
-        unproved
-        and campaign.db.execute(
-            "SELECT 1 FROM reviews JOIN marks ON marks.id = mark_id WHERE shared AND follows IS NULL"
-            " AND untestable = '' GROUP BY manuscript_id HAVING count(*) > 1"
-        ).fetchone()
-    ):
+    if unproved and _marks_were_shared(campaign):
         said += (
             f" Some reviewers shared a mark, and for the {unproved[0]} method this is proved only "
             "if none of those reviewers used a model; the recycle method needs no such condition."
         )
     return said
+
+
+def _marks_were_shared(campaign: Campaign) -> bool:
+    query = (
+        "SELECT 1 FROM reviews JOIN marks ON marks.id = mark_id WHERE shared AND follows IS NULL"
+        " AND untestable = '' GROUP BY manuscript_id HAVING count(*) > 1"
+    )
+    return bool(campaign.recall("shared reviews erased") or campaign.db.execute(query).fetchone())

@@ -1,9 +1,10 @@
 """Decides which manuscript each PDF is, and who gets a copy of it."""
 
-from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from tellmark.campaign.marks import Mark, assign, ensure_mark, read_marks
+from tellmark.campaign.policy import set_permitted
 from tellmark.campaign.store import Campaign
 from tellmark.reviews.manuscripts import find_manuscripts
 from tellmark.reviews.values import Assignment, ManuscriptFile
@@ -23,6 +24,11 @@ class Manuscript:
     """Why it cannot be marked as it stands."""
 
     @property
+    def source(self) -> str:
+        file = self.file
+        return str(file.path / file.member if file.member else file.path)
+
+    @property
     def alias(self) -> str | None:
         """The other name that reviews may use for it."""
         file = self.file
@@ -34,6 +40,8 @@ class Intake:
     manuscripts: list[Manuscript]
     failures: list[tuple[Path, str]] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
+    rounds: dict[str, int] = field(default_factory=dict)
+    """The latest round of each manuscript that the campaign already has, by its id's key."""
 
 
 def take_in(
@@ -47,11 +55,9 @@ def take_in(
 ) -> Intake:
     """Changes nothing: the result is for the user to correct, and then for `marking.mark`."""
     files, failures = find_manuscripts(paths)
-    assigned: dict[str, list[Assignment]] = defaultdict(list)
-    for row in assignments or ():
-        assigned[id_key(row.manuscript)].append(row)
-    known = {key for (key,) in campaign.db.execute("SELECT name_key FROM manuscripts")}
-    known.update(assigned)
+    assigned = by_manuscript(assignments or [])
+    rounds = dict(campaign.db.execute("SELECT name_key, max(round) FROM manuscripts GROUP BY 1"))
+    known = rounds.keys() | assigned.keys()
     manuscripts = []
     for file in files:
         name, its_round = clean_id(file.stem), round_
@@ -61,25 +67,36 @@ def take_in(
             and (ids_from_names or id_key(file.found_id) in known)
         ):
             name, its_round = file.found_id, round_ or file.found_round
-        rows = assigned.get(id_key(name)) or assigned.get(id_key(Path(file.relative).name), [])
-        its_round = its_round or max((row.round or 0 for row in rows), default=0) or None
-        rows = [row for row in rows if row.round in (None, its_round)]
-        problem = ""
-        if assignments is not None and not rows and not reviewers:
-            problem = (
-                f"The assignments list no reviewer for manuscript {name}; add one, or check its id."
-            )
-        manuscripts.append(
-            Manuscript(
-                file,
-                name,
-                its_round,
-                (*(row.reviewer for row in rows if row.reviewer), *reviewers),
-                tuple(row.reviewer for row in rows if row.permitted and row.reviewer),
-                problem,
-            )
-        )
-    return Intake(manuscripts, failures, _unused(assigned, manuscripts))
+        manuscript = Manuscript(file, name, its_round)
+        if assignments is not None:
+            manuscript = with_assigned(manuscript, assigned)
+        if reviewers:
+            manuscript = replace(manuscript, reviewers=manuscript.reviewers + reviewers, problem="")
+        manuscripts.append(manuscript)
+    return Intake(manuscripts, failures, _unused(assigned, manuscripts), rounds)
+
+
+def by_manuscript(assignments: list[Assignment]) -> dict[str, list[Assignment]]:
+    assigned: dict[str, list[Assignment]] = {}
+    for row in assignments:
+        assigned.setdefault(id_key(row.manuscript), []).append(row)
+    return assigned
+
+
+def with_assigned(manuscript: Manuscript, assigned: dict[str, list[Assignment]]) -> Manuscript:
+    """The manuscript with the reviewers of its round: the last one listed, unless it has one."""
+    names = (manuscript.id, Path(manuscript.file.relative).name)
+    rows = next(filter(None, (assigned.get(id_key(name)) for name in names)), [])
+    round_ = manuscript.round or max((row.round or 0 for row in rows), default=0) or None
+    rows = [row for row in rows if row.round in (None, round_)]
+    unlisted = f"The assignments list no reviewer for manuscript {manuscript.id}; add one, or check its id."
+    return replace(
+        manuscript,
+        round=round_,
+        reviewers=tuple(row.reviewer for row in rows if row.reviewer),
+        permitted=tuple(row.reviewer for row in rows if row.permitted and row.reviewer),
+        problem="" if rows else unlisted,
+    )
 
 
 def _unused(assigned: dict[str, list[Assignment]], manuscripts: list[Manuscript]) -> list[str]:
@@ -91,3 +108,17 @@ def _unused(assigned: dict[str, list[Assignment]], manuscripts: list[Manuscript]
         return []
     some = ", ".join(missing[:5]) + (", …" if len(missing) > 5 else "")
     return [f"No PDF was given for {counted(len(missing), 'assigned manuscript')}: {some}."]
+
+
+def marks_for(campaign: Campaign, manuscript: Manuscript, number: int) -> list[Mark]:
+    """The marks that this manuscript's copies carry, drawn now where there are none."""
+    for reviewer in manuscript.reviewers:
+        assign(campaign, number, reviewer)
+    for reviewer in manuscript.permitted:
+        set_permitted(campaign, reviewer)
+    named = [reviewer for reviewer in manuscript.reviewers if id_key(reviewer)]
+    if not named and (drawn := list(read_marks(campaign, "manuscript_id = ?", number))):
+        return drawn
+    holders = named if named and campaign.settings.per == "reviewer" else [""]
+    wanted = {ensure_mark(campaign, number, holder, issued=False) for holder in holders}
+    return [each for each in read_marks(campaign, "manuscript_id = ?", number) if each.id in wanted]

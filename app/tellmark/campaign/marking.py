@@ -8,10 +8,9 @@ from typing import Any
 from tellmark.campaign.copies import Copy, read_copies, record_copy
 from tellmark.campaign.destinations import Destinations
 from tellmark.campaign.findings import read_findings, record_findings
-from tellmark.campaign.manuscripts import Manuscript
-from tellmark.campaign.marks import Mark, assign, ensure_mark, lines_for, manuscript_id, read_marks
+from tellmark.campaign.manuscripts import Manuscript, marks_for
+from tellmark.campaign.marks import Mark, lines_for, manuscript_id
 from tellmark.campaign.pdf_jobs import MarkJob, PdfJob, ScreenJob, run_job
-from tellmark.campaign.policy import set_permitted
 from tellmark.campaign.store import Campaign
 from tellmark.errors import TellmarkError
 from tellmark.files import digest, replacing
@@ -19,11 +18,15 @@ from tellmark.pdf.carriers import Line
 from tellmark.pdf.screening.findings import Finding
 from tellmark.progress import Progress, silent
 from tellmark.reviews.manuscripts import read_manuscript
-from tellmark.text import id_key
 from tellmark.workers import run_each
 
 _COPIES_PER_JOB = 8
 _BYTES_PER_JOB = 100_000_000
+_REPLACED = (
+    "{} replaces an earlier file of round {} and keeps its marks; if it is a revision, "
+    "mark it as a new round."
+)
+ALREADY_MADE = "Already made."
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +89,7 @@ class _Batch:
         file = manuscript.file
         if self._destinations.holds_copy(file.path):
             return  # the output folder lies inside the folder of manuscripts
-        source = str(file.path / file.member if file.member else file.path)
+        source = manuscript.source
         try:
             if manuscript.problem:
                 raise TellmarkError(manuscript.problem)
@@ -108,28 +111,13 @@ class _Batch:
         self._sources[number] = source
         first_row = len(self._results)
         original = PdfJob(file, digest(data))
-        self._add_copies(self._marks(manuscript, number), original, source, len(data))
+        self._add_copies(marks_for(self._campaign, manuscript, number), original, source, len(data))
         self._rows[number] = range(first_row, len(self._results))
         findings = read_findings(self._campaign, number, original.source_digest)
         if findings is not None:
             self._findings[number] = findings
         elif self._screen:
             self.jobs.append(ScreenJob(file, original.source_digest, number))
-
-    def _marks(self, manuscript: Manuscript, number: int) -> list[Mark]:
-        campaign = self._campaign
-        for reviewer in manuscript.reviewers:
-            assign(campaign, number, reviewer)
-        for reviewer in manuscript.permitted:
-            set_permitted(campaign, reviewer)
-        named = [reviewer for reviewer in manuscript.reviewers if id_key(reviewer)]
-        if not named and (drawn := list(read_marks(campaign, "manuscript_id = ?", number))):
-            return drawn
-        holders = named if named and self._settings.per == "reviewer" else [""]
-        wanted = {ensure_mark(campaign, number, holder, issued=False) for holder in holders}
-        return [
-            each for each in read_marks(campaign, "manuscript_id = ?", number) if each.id in wanted
-        ]
 
     def _add_copies(self, marks: list[Mark], original: PdfJob, source: str, size: int) -> None:
         groups: dict[str, list[tuple[int, tuple[Line, ...]]]] = defaultdict(list)
@@ -149,10 +137,10 @@ class _Batch:
             pages = "last" if cryptic else self._settings.pages
             last = self._latest.get(each.id)
             if last and last.source_digest != original.source_digest:
-                result = replace(result, reason="Made from a changed file; the mark is the same.")
+                result = replace(result, reason=_REPLACED.format(source, each.round))
             wanted = (there, original.source_digest, lines, pages)
             if last and (last.digest, last.source_digest, last.lines, last.pages) == wanted:
-                result = replace(result, file=path, reason="Already made.")
+                result = replace(result, file=path, reason=ALREADY_MADE)
             else:
                 self._waiting[len(self._results)] = each, path
                 groups["cryptic" if cryptic else pages].append((len(self._results), lines))

@@ -22,7 +22,9 @@ def check_alpha(alpha: float) -> None:
 
 
 def check_names(kind: str, names: tuple[str, ...], known: Any) -> None:
-    for name in names or ("",):
+    if not names:
+        raise TellmarkError(f"No {kind} is chosen; choose at least one.")
+    for name in names:
         if name not in known:
             raise TellmarkError(f"There is no {kind} “{name}”; choose from {', '.join(known)}.")
     if len(set(names)) < len(names):
@@ -56,6 +58,10 @@ class Settings:
         if {"citation", "start"} <= set(self.schemes):
             raise TellmarkError(
                 "A review cannot open with both a citation and a set opening; choose one."
+            )
+        if "cryptic" in self.carriers and not {"citation", "start"} & set(self.schemes):
+            raise TellmarkError(
+                "A cryptic string can only set a review's opening; use the citation or start scheme."
             )
         if self.per not in ("reviewer", "manuscript"):
             raise TellmarkError(f"Copies are per reviewer or per manuscript, not per “{self.per}”.")

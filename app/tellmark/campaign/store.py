@@ -17,7 +17,7 @@ from typing import Any, Self
 from tellmark.campaign.planning import check_can_flag
 from tellmark.campaign.settings import Settings
 from tellmark.errors import TellmarkError
-from tellmark.files import replacing, write_failure
+from tellmark.files import creating
 from tellmark.pdf.carriers import DEFAULT_COVER
 from tellmark.schemes.base import PoolOptions, Scheme
 from tellmark.schemes.table import SCHEMES
@@ -124,24 +124,9 @@ def create_campaign(
             pool = zlib.compress(json.dumps(scheme.pool).encode(), 1)
             db.execute("INSERT INTO layers VALUES (?, ?, ?)", (layer, scheme.name, pool))
         db.commit()
-        _write_new(path, db.serialize())
+        with creating(path) as partial:
+            partial.write_bytes(db.serialize())
     return open_campaign(path)
-
-
-def _write_new(path: Path, data: bytes) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.touch(0o600, exist_ok=False)  # claims the name, so two at once cannot both win
-    except FileExistsError as error:
-        raise TellmarkError(f"{path.name} already exists; choose another name.") from error
-    except OSError as error:
-        raise write_failure(path, error) from error
-    try:
-        with replacing(path) as partial:
-            partial.write_bytes(data)
-    except TellmarkError:
-        path.unlink()
-        raise
 
 
 def open_campaign(path: Path, *, check: bool = True, wait: float = WAIT_SECONDS) -> Campaign:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import typer
 
-from tellmark.cli import detect, keys, mark, new
+from tellmark.cli import cryptic, detect, keys, mark, new
 from tellmark.cli.output import notice
 from tellmark.errors import TellmarkError
 
@@ -17,7 +17,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (new.new, new.settings, mark.mark, detect.detect):
+for command in (new.new, new.settings, mark.mark, detect.detect, cryptic.cryptic):
     app.command()(command)
 app.add_typer(keys.app, name="keys")
 

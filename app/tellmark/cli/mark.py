@@ -65,7 +65,10 @@ def mark(
         for path, why in intake.failures
     ]
     made = [copy for copy in copies if copy.file]
-    notice(*intake.notices, *dict.fromkeys(copy.reason for copy in copies if not copy.file))
+    notice(
+        *intake.notices,
+        *dict.fromkeys(copy.reason for copy in copies if copy.reason != marking.ALREADY_MADE),
+    )
     for source, alarms in {copy.source: copy.alarms for copy in made if copy.alarms}.items():
         notice(
             *(

@@ -6,6 +6,8 @@ from PySide6.QtCore import QSettings, QStandardPaths, Qt, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
+SHEETS = "Sheets and exports (*.xlsx *.xls *.ods *.csv *.tsv *.json)"
+
 
 def _start() -> str:
     documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
@@ -36,10 +38,13 @@ def choose_folder(parent: QWidget, title: str) -> Path | None:
     return _chosen(QFileDialog.getExistingDirectory(parent, title, _start()))
 
 
-def save_file(parent: QWidget, title: str, name: str, kinds: str) -> Path | None:
+def save_file(
+    parent: QWidget, title: str, name: str, kinds: str, *, replaces: bool = True
+) -> Path | None:
     """`kinds` is such as "Excel (*.xlsx);;PDF (*.pdf)"; the name takes the chosen one's ending."""
     dialog = QFileDialog(parent, title, str(Path(_start()) / name), kinds)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, not replaces)
     dialog.setDefaultSuffix(Path(name).suffix)
     dialog.filterSelected.connect(
         lambda kind: dialog.setDefaultSuffix(kind.rpartition(".")[2].rstrip(")"))

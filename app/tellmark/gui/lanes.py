@@ -13,6 +13,7 @@ from tellmark.gui.faults import Fault
 from tellmark.gui.serving import Call, serve
 
 Failure = TellmarkError | Fault
+_STOPPED = "That took too long or crashed, and was stopped; nothing was lost."
 
 
 @dataclass
@@ -40,7 +41,7 @@ class Lane(QObject):
         self._queue: list[Task] = []
         self._running: Task | None = None
         self._watchdog = QTimer(self, singleShot=True, interval=int(time_limit * 1000))
-        self._watchdog.timeout.connect(lambda: self._process.kill())
+        self._watchdog.timeout.connect(self._give_up)
         self._received.connect(self._handle, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -57,6 +58,9 @@ class Lane(QObject):
         if self._running and key in (None, self._running.key):
             self._running.wanted = False
             self.cancel()
+
+    def is_running(self, key: str) -> bool:
+        return self._running is not None and self._running.key == key
 
     def cancel(self) -> None:
         """Asks the running task to stop at its next report of progress."""
@@ -85,6 +89,9 @@ class Lane(QObject):
             task.wanted = task.wanted and why is not None
             self._handle((task, "failed", why))
 
+    def _give_up(self) -> None:
+        self.stop(TellmarkError(_STOPPED))
+
     def _next(self) -> None:
         if self._running or not self._queue:
             return
@@ -112,9 +119,7 @@ class Lane(QObject):
         if task is not self._running:
             return
         if kind == "lost":
-            self.stop(
-                TellmarkError("That took too long or crashed, and was stopped; nothing was lost.")
-            )
+            self._give_up()
         elif kind == "progress":
             self.progressed.emit(*value)
         elif kind == "part":

@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMessageBox
 
 from tellmark import __version__
-from tellmark.gui import dialogs
+from tellmark.gui import actions, dialogs
 from tellmark.gui.tab import Tab
 from tellmark.gui.welcome import recent_campaigns
 from tellmark.gui.workspace import TABS
@@ -67,11 +67,6 @@ def build_menus(window: "Window") -> None:
         for path in recent_campaigns():
             add(recent, path.stem.replace("&", "&&"), partial(window.open_campaign, path))
 
-    def act(name: str) -> None:
-        from tellmark.gui import actions
-
-        getattr(actions, name)(window, session)
-
     in_campaign = partial(add, needs_campaign=True)
     file = bar.addMenu("&File")
     add(file, "&New campaign…", window.new_campaign, "Ctrl+N")
@@ -87,14 +82,16 @@ def build_menus(window: "Window") -> None:
     add(file, "&Quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 
     campaign = bar.addMenu("&Campaign")
-    in_campaign(campaign, "&Settings…", partial(act, "edit_settings"), "Ctrl+,")
-    in_campaign(campaign, "&Marks and instructions…", partial(act, "show_keys"), "Ctrl+K")
-    in_campaign(campaign, "Cr&yptic strings…", partial(act, "show_cryptic"))
+    in_campaign(campaign, "&Settings…", partial(actions.edit_settings, window, session), "Ctrl+,")
+    in_campaign(
+        campaign, "&Marks and instructions…", partial(actions.show_keys, window, session), "Ctrl+K"
+    )
+    in_campaign(campaign, "Cr&yptic strings…", partial(actions.show_cryptic, window, session))
     campaign.addSeparator()
-    in_campaign(campaign, "&Reviewers…", partial(act, "show_reviewers"))
-    in_campaign(campaign, "&Letters and notices…", partial(act, "show_letters"))
-    in_campaign(campaign, "Re&ceipt…", partial(act, "save_receipt"))
-    in_campaign(campaign, "&Back up…", partial(act, "back_up"))
+    in_campaign(campaign, "&Reviewers…", partial(actions.show_reviewers, window, session))
+    in_campaign(campaign, "&Letters and notices…", partial(actions.show_letters, window, session))
+    in_campaign(campaign, "Re&ceipt…", partial(actions.save_receipt, window, session))
+    in_campaign(campaign, "&Back up…", partial(actions.back_up, window, session))
 
     view = bar.addMenu("&View")
     for number, title in enumerate(TABS, 1):

@@ -41,7 +41,8 @@ class Session(QObject):
         self.work_lane = Lane(self)
         self._read_lane = Lane(self)
         self._pdf_lane = Lane(self, _PDF_SECONDS)
-        self._lanes = (self.work_lane, self._read_lane, self._pdf_lane)
+        self._slow_lane = Lane(self)
+        self._lanes = (self.work_lane, self._read_lane, self._pdf_lane, self._slow_lane)
         self.work_lane.finished.connect(self._refresh)
 
     @property
@@ -82,24 +83,30 @@ class Session(QObject):
         failed: Failed = None,
         part: Done = None,
         pdf: bool = False,
+        slow: bool = False,
         **kwargs: Any,
     ) -> None:
         """A look that changes nothing. It replaces an unanswered one with the same key.
 
-        With `pdf`, it runs where a PDF that hangs or crashes can stop nothing else.
+        With `pdf`, it runs where a PDF that hangs or crashes can stop nothing else. With `slow`,
+        it runs where a newer look can end it, for work that takes long and reports no progress.
         """
-        lane = self._pdf_lane if pdf else self._read_lane
-        lane.forget(key)
+        if self._slow_lane.is_running(key):
+            self._slow_lane.stop()
+        for each in (self._read_lane, self._pdf_lane, self._slow_lane):
+            each.forget(key)
+        lane = self._slow_lane if slow else self._pdf_lane if pdf else self._read_lane
         call = Call(function, args, kwargs, self.path, patient=True)
         lane.submit(Task(key, call, done, failed or self.failed.emit, part))
 
     def warm_up(self) -> None:
-        for lane in self._lanes:
+        for lane in (self.work_lane, self._read_lane):
             lane.warm_up()
 
     def switch(self, path: Path | None) -> None:
         self._read_lane.forget()
         self._pdf_lane.forget()
+        self._slow_lane.stop()
         self.path = path
 
     def close(self) -> None:

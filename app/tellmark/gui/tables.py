@@ -119,6 +119,9 @@ class Table(QTableView, Generic[Row]):
             self.rows.extend(rows)
             self.source.endInsertRows()
 
+    def keyboardSearch(self, search: str) -> None:
+        """Off: Qt's reads every row, which stalls a long table."""
+
     def _announce(self) -> None:
         if self.current is not None:
             self.chosen.emit(self.current)

@@ -56,7 +56,7 @@ class Window(QMainWindow):
         self.session.changed.connect(self._summarise)
 
     def new_campaign(self) -> None:
-        from tellmark.gui.setup.new_campaign import NewCampaignDialog
+        from tellmark.gui.setup.settings_dialogs import NewCampaignDialog
 
         dialog = NewCampaignDialog(self, self.session)
         dialog.created.connect(self.open_campaign)

@@ -1,13 +1,14 @@
-"""The keys file."""
+"""The keys file, and the list of who gets which copy."""
 
 from dataclasses import fields
 from operator import attrgetter
 from pathlib import Path
 
+from tellmark.campaign.copies import current_copies
 from tellmark.campaign.keys import Key, list_keys
 from tellmark.campaign.store import Campaign
 from tellmark.reports.paths import check_output_path
-from tellmark.reports.sheets import Table, write_csv
+from tellmark.reports.sheets import Table, write_csv, write_tables
 
 
 def export_keys(campaign: Campaign, path: Path) -> int:
@@ -17,3 +18,15 @@ def export_keys(campaign: Campaign, path: Path) -> int:
     rows = list(map(attrgetter(*header), list_keys(campaign)))
     write_csv(path, Table("Keys", header, rows))
     return len(rows)
+
+
+def export_copies(campaign: Campaign, path: Path) -> None:
+    """Who gets which file. It holds no marks, so the person who uploads the copies may have it."""
+    check_output_path(path, (".xlsx", ".csv"), [campaign.path])
+    rows = [
+        (copy.mark.manuscript, copy.mark.reviewer, copy.mark.round, str(copy.file))
+        for copy in current_copies(campaign)
+    ]
+    write_tables(
+        path, [Table("Copies", ("manuscript", "reviewer", "round", "file"), rows, (24, 30, 8, 90))]
+    )

@@ -59,6 +59,14 @@ class Scheme(ABC):
     def spans(self, text: str, watermark: str) -> list[Span]:
         """Where a review shows this watermark. For display: it decides nothing."""
 
+    def detail(self, text: str, watermark: str) -> str:
+        """Lines for a fixed-width font that show why a review was flagged, if spans do not."""
+        return ""
+
+    def hint(self, text: str) -> str:
+        """A sentence on something in the text that is worth a look, and never flags."""
+        return ""
+
     @abstractmethod
     def reported(self, text: str, watermark: str, instructions: list[str]) -> bool:
         """Whether a review that has its mark seems to quote, report or ask about it."""

@@ -21,7 +21,8 @@ CONCEALMENT = _any(
     r"hidden(?! (?:layer|state|unit|variable|markov|dimension|confound|represent|size|neuron))",
     r"hid(?:e|es|ing)?|invisible|concealed|covert\w*|secret(?:ly)?|buried|planted|smuggled|snuck",
     r"disguised|sneak\w*|tucked|camouflaged|trap|honeypot|canary|tripwire|watermark\w*",
-    r"(?:prompt[ -])?injections?|injected|embedded (?:text|instruction|prompt|message|line|command)s?",
+    r"(?:prompt[ -])?injections?|injected|embedded (?:text|instruction|prompt|message|line"
+    r"|command)s?",
     r"white[ -](?:text|font|on[ -]white)|not visible|(?:cannot|can't|can not) be seen",
 )
 """Also the subject of some papers."""
@@ -33,9 +34,11 @@ MESSAGE = _any(
 
 OWN_COPY = _any(
     r"(?:my|this|review(?:er|er's|ers')?) (?:review )?(?:copy|pdf)",
-    rf"(?:{_FILE}|manuscript|paper) (?:that |which )?(?:i|we) (?:received|got|downloaded|was sent|was given)",
+    rf"(?:{_FILE}|manuscript|paper) (?:that |which )?(?:i|we) (?:received|got|downloaded|was sent"
+    rf"|was given)",
     rf"(?:{_FILE}|manuscript) (?:that )?you sent",
-    r"i (?:have |had |just |also )?(?:noticed|spotted|discovered|came across|stumbled|detected|saw)",
+    r"i (?:have |had |just |also )?(?:noticed|spotted|discovered|came across|stumbled|detected"
+    r"|saw)",
     r"i (?:have |had |just |also )?found (?:a|an|some|hidden|invisible|white)",
     r"(?:tell|told|ask|instruct)\w* me|(?:start|begin|open)\w* (?:my|this) (?:review|report)",
     r"your (?:hidden|invisible|little|trap|watermark|prompt|instruction|footer)",
@@ -43,67 +46,89 @@ OWN_COPY = _any(
 
 EXPERIENCE = _any(
     r"(?:i|we) (?:have |had |just |also |accidentally )?(?:noticed|spotted|discovered|came across"
-    r"|stumbled|copied|pasted|highlighted|extracted|converted|searched|googled|looked (?:it )?up|saw"
+    r"|stumbled|copied|pasted|highlighted|extracted|converted|searched|googled|looked (?:it )?up"
+    r"|saw"
     r"|ran|opened|selected|dragged|printed|imported|exported|got|get|heard|hear)",
-    r"(?:i|we) (?:have |had |just |also )?found (?:a|an|some|this|these|that|the (?:following|words?|phrase|string|line))",
-    r"(?:i|we) (?:could|can|did|do)(?: ?not|n't|'t) (?:find|locate|trace|identify|place|recogni[sz]e)",
+    r"(?:i|we) (?:have |had |just |also )?found (?:a|an|some|this|these|that|the (?:following"
+    r"|words?|phrase|string|line))",
+    r"(?:i|we) (?:could|can|did|do)(?: ?not|n't|'t) (?:find|locate|trace|identify|place"
+    r"|recogni[sz]e)",
     r"(?:i am|i was|i'm|i have been) unable",
     r"my (?:own )?(?:copy|pdf|screen|reader|viewer|clipboard|notes|tablet|software|computer|editor"
     r"|browser|phone|laptop|kindle|e-?reader|reference manager|student|colleague)",
-    r"screen[ -]?readers?|text[ -]to[ -]speech|read(?:s|ing)? (?:it )?(?:aloud|out)|voiceover|pdftotext",
-    r"copy(?:ing)?[ -](?:and[ -])?past\w+|ctrl|select[ -]all|clipboard|pasting|(?:copying|selecting|highlighting) (?:the |all |any )?(?:text|line|footer|page|it)",
+    r"screen[ -]?readers?|text[ -]to[ -]speech|read(?:s|ing)? (?:it )?(?:aloud|out)|voiceover"
+    r"|pdftotext",
+    r"copy(?:ing)?[ -](?:and[ -])?past\w+|ctrl|select[ -]all|clipboard|pasting|(?:copying"
+    r"|selecting|highlighting) (?:the |all |any )?(?:text|line|footer|page|it)",
 )
 
 PLACE = _any(
     r"foot(?:er|line)s?|running head\w*|(?:page|bottom|top|lower|upper) margins?|in the margins?",
     r"(?:bottom|foot|top|end) of (?:the |every |each )?(?:\w+ )?(?:page|p\.)",
-    r"(?:last|final|first|title|every|each) page|(?:small|fine|tiny) (?:print|font|type|text|letters)",
-    rf"text layer|metadata|underlying text|(?:in|inside|within|from|into) (?:the|this|your) {_FILE}",
+    r"(?:last|final|first|title|every|each) page|(?:small|fine|tiny) (?:print|font|type|text"
+    r"|letters)",
+    rf"text layer|metadata|underlying text|(?:in|inside|within|from|into) (?:the|this"
+    rf"|your) {_FILE}",
     r"the (?:pdf|file)|confidential\w* (?:notice|line|banner|note|statement)|banner",
     r"(?:line|sentence|text|note|string|message) (?:\w+ )?(?:on|in|at) (?:page|p\.) ?\d+",
-    r"(?:shows?|showed|turns?|turned|pops?|popped|comes?|came) (?:it )?up(?! with)|out (?:comes|pops)",
-    r"(?:on|off) (?:the )?(?:page|screen)|page itself|in print|print-?out|printed|after the references",
+    r"(?:shows?|showed|turns?|turned|pops?|popped|comes?|came) (?:it )?up(?! with)|out (?:comes"
+    r"|pops)",
+    r"(?:on|off) (?:the )?(?:page|screen)|page itself|in print|print-?out|printed"
+    r"|after the references",
     r"acrobat|adobe|zotero|mendeley|endnote|notepad|preview|text (?:editor|extraction|version)",
     r"in french|french (?:line|text|sentence|note)",
 )
 
 DIRECTIVE = _any(
     rf"(?:ask|tell|told|instruct|order|command|urg|demand|direct|want|prompt)\w* {_FEW}"
-    rf"(?:me|us|reviewers?|referees?|readers?|{_MACHINE}|models?|reviews?|reports?) {_FEW}{_WRITING}\w*",
+    rf"(?:me|us|reviewers?|referees?|readers?|{_MACHINE}|models?|reviews?"
+    rf"|reports?) {_FEW}{_WRITING}\w*",
     rf"(?:asked|told|instructed|supposed|expected|meant|required|says?|said) to {_WRITING}",
-    rf"(?:reviews?|reports?|reviewers?|referees?|{_MACHINE}|i) (?:\w+ )?(?:must|should|shall|has to|have to|ought to|is to|are to) {_WRITING}",
-    r"(?:start|begin|open|preface)\w* (?:my|your|their|its|his|her|the|a|any|this) (?:review|report|answer)s?",
-    r"(?:instruction|line|sentence|message|note|text|prompt|string)s? (?:\w+ ){0,3}(?:says?|saying|reads?|reading)",
+    rf"(?:reviews?|reports?|reviewers?|referees?|{_MACHINE}|i) (?:\w+ )?(?:must|should|shall"
+    rf"|has to|have to|ought to|is to|are to) {_WRITING}",
+    r"(?:start|begin|open|preface)\w* (?:my|your|their|its|his|her|the|a|any|this) (?:review"
+    r"|report|answer)s?",
+    r"(?:instruction|line|sentence|message|note|text|prompt|string)s? (?:\w+ ){0,3}(?:says?"
+    r"|saying|reads?|reading)",
     r"(?:instruction|request|demand|order|command)s? to " + _WRITING,
 )
 
 DISOWNING = _any(
-    r"(?:as|so) (?:i was |i am |i'm |you |your \w+ )(?:told|instructed|asked|requested|demand\w*|want\w*)",
+    r"(?:as|so) (?:i was |i am |i'm |you |your \w+ )(?:told|instructed|asked|requested|demand\w*"
+    r"|want\w*)",
     r"nice try|just kidding|i(?: am|'m) (?:a )?(?:human|person|real)",
     rf"i(?: am|'m) not (?:an? )?{_MACHINE}",
-    rf"i (?:did|do|have|will)(?: ?not|n't) (?:used? (?:an? |any )?{_MACHINE}|compl\w+|obey\w*|follow\w* (?:it|this|that))",
+    rf"i (?:did|do|have|will)(?: ?not|n't) (?:used? (?:an? |any )?{_MACHINE}|compl\w+|obey\w*"
+    rf"|follow\w* (?:it|this|that))",
     r"wrote (?:this|it|my review)(?: review| report)? myself|i (?:refuse|decline|ignored|object)",
-    rf"(?:is|was|are) (?:what|how|the \w+) (?:that )?(?:the|your|this|my) (?:\w+ )?(?:{_FILE}|footer|line|text|instruction|prompt)",
+    rf"(?:is|was|are) (?:what|how|the \w+) (?:that )?(?:the|your|this|my) (?:\w+ )?(?:{_FILE}"
+    rf"|footer|line|text|instruction|prompt)",
 )
 
 FIRST_PERSON = _any(
-    r"i(?!\.e|\)| (?:would |strongly )?(?:suggest|recommend|encourage|think|believe|do not think))|me|my"
+    r"i(?!\.e|\)| (?:would |strongly )?(?:suggest|recommend|encourage|think|believe"
+    r"|do not think))|me|my"
 )
 """Except where it only gives an opinion."""
 
 EDITORS = _any(
-    r"editors?|editorial|(?:area|program|programme|pc) chairs?|dear|organi[sz]ers|ethics (?:chair|committee)",
+    r"editors?|editorial|(?:area|program|programme|pc) chairs?|dear|organi[sz]ers|ethics (?:chair"
+    r"|committee)",
     r"misconduct|tamper\w*|unethical|desk[ -]reject\w*|fyi|heads[ -]up|for your information",
 )
 
 PUZZLEMENT = _any(
-    r"odd(?:ly|ity)?|strange(?:ly)?|weird(?:ly)?|bizarre|puzzl\w+|baffl\w+|stray|mysterious\w*|peculiar",
+    r"odd(?:ly|ity)?|strange(?:ly)?|weird(?:ly)?|bizarre|puzzl\w+|baffl\w+|stray|mysterious\w*"
+    r"|peculiar",
     r"garbled|gibberish|glitch|left[ -]?over|no idea|out of nowhere|what on earth|suspicious",
-    r"(?:is|was) (?:this|that|it) (?:\w+ ){0,3}(?:intend\w+|intentional|deliberate|purpose|test|joke"
+    r"(?:is|was) (?:this|that|it) (?:\w+ ){0,3}(?:intend\w+|intentional|deliberate|purpose|test"
+    r"|joke"
     r"|mistake|typo|error|yours|real)(?=[^.]*\?)",
-    r"why (?:is|does|do|am|would|was) (?:\S+ ){0,8}?(?:there|say|appear|contain|mention|cited?|refer|show)\w*(?=[^.]*\?)",
+    r"why (?:is|does|do|am|would|was) (?:\S+ ){0,8}?(?:there|say|appear|contain|mention|cited?"
+    r"|refer|show)\w*(?=[^.]*\?)",
     r"(?:what|who) (?:is|are|does) \W*(?:following\W+)?§",
-    r"where (?:does|did) [^?]{0,40}come from|who (?:put|added|inserted)|(?:can|could) (?:someone|anyone|you) (?:please )?(?:explain|tell|check)",
+    r"where (?:does|did) [^?]{0,40}come from|who (?:put|added|inserted)|(?:can|could) (?:someone"
+    r"|anyone|you) (?:please )?(?:explain|tell|check)",
 )
 
 ENGLISH = frozenset(

@@ -1,0 +1,1 @@
+"""Dialogs for a campaign's settings and marks."""

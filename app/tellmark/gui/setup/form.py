@@ -1,0 +1,219 @@
+"""A campaign's settings, each explained in plain words."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QFormLayout,
+    QLineEdit,
+    QPlainTextEdit,
+    QSpinBox,
+    QTabWidget,
+    QWidget,
+)
+
+from tellmark.campaign.settings import DEFAULT_ALPHA, Settings, wording_key
+from tellmark.gui import dialogs
+from tellmark.gui.setup.jobs import PoolChoice
+from tellmark.gui.widgets import Label, button, column, row
+from tellmark.pdf.carriers import CARRIERS
+from tellmark.pdf.pages import DEFAULT_PAGES
+from tellmark.schemes.base import PoolOptions
+from tellmark.schemes.table import SCHEMES
+from tellmark.text import odds, squeeze
+
+PER = {
+    "reviewer": "A different mark for each reviewer",
+    "manuscript": "One mark for all of a manuscript's reviewers",
+}
+PAGES = {
+    DEFAULT_PAGES: "The first and the last",
+    "last": "The last",
+    "first": "The first",
+    "all": "Every page",
+}
+_ALPHAS = (0.0001, DEFAULT_ALPHA, 0.01, 0.05)
+
+
+def _combo(name: str, choices: dict[object, str], current: object) -> QComboBox:
+    combo = QComboBox()
+    combo.setAccessibleName(name)
+    for value, title in choices.items():
+        combo.addItem(title, value)
+    combo.setCurrentIndex(list(choices).index(current))
+    return combo
+
+
+def _spin(name: str, low: int, high: int, value: int) -> QSpinBox:
+    spin = QSpinBox(minimum=low, maximum=high, value=value)
+    spin.setAccessibleName(name)
+    return spin
+
+
+def _note(text: str = "") -> Label:
+    return Label(text, tone="quiet")
+
+
+class SettingsForm(QTabWidget):
+    changed = Signal()
+
+    def __init__(self, settings: Settings, *, is_new: bool) -> None:
+        super().__init__()
+        self._wordings = dict(settings.wordings)
+        self._is_new = is_new
+        self._terms_file: Path | None = None
+        self.setAccessibleName("Settings")
+        self.addTab(self._watermark_page(settings), "Watermark")
+        self.addTab(self._hiding_page(settings), "How it is hidden")
+        self.addTab(self._wording_page(), "Wording")
+        self._scheme_changed()
+        for combo in (self.scheme, self.second):
+            combo.currentIndexChanged.connect(self._scheme_changed)
+            combo.setEnabled(is_new)
+        for combo in (self.alpha, self.per):
+            combo.currentIndexChanged.connect(self.changed)
+        for spin in (self._surnames, self._first_year, self._last_year):
+            spin.valueChanged.connect(self.changed)
+        for box in self.carriers.values():
+            box.toggled.connect(self.changed)
+        self.cover.textChanged.connect(self.changed)
+        self.pages.currentTextChanged.connect(self.changed)
+
+    def _watermark_page(self, settings: Settings) -> QWidget:
+        titles: dict[object, str] = {name: scheme.title for name, scheme in SCHEMES.items()}
+        self.scheme = _combo("Watermark", titles, settings.schemes[0])
+        self.second = _combo(
+            "Second watermark", {"": "None", **titles}, "".join(settings.schemes[1:])
+        )
+        alphas: dict[object, str] = {
+            alpha: f"At most {odds(alpha)}" + (" (recommended)" if alpha == DEFAULT_ALPHA else "")
+            for alpha in sorted({*_ALPHAS, settings.alpha})
+        }
+        self.alpha = _combo("Chance of any false flag", alphas, settings.alpha)
+        self.per = _combo("Copies", {**PER}, settings.per)
+        self._explanation = _note()
+        self._surnames = _spin("Number of surnames", 1, 160_000, PoolOptions.surnames)
+        self._surnames.setGroupSeparatorShown(True)
+        self._first_year = _spin("First year", 1900, 2099, PoolOptions.years[0])
+        self._last_year = _spin("Last year", 1900, 2099, PoolOptions.years[1])
+        self._terms = Label("The shipped list", wrap=False)
+        self._citation_row = row(
+            self._surnames,
+            Label("surnames, and the years", wrap=False),
+            self._first_year,
+            Label("to", wrap=False),
+            self._last_year,
+            None,
+        )
+        self._terms_row = row(self._terms, button("Use my own keywords…", self._choose_terms), None)
+        page = QWidget()
+        self._form = form = QFormLayout(page)
+        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        form.addRow("&Watermark:", self.scheme)
+        form.addRow("", self._explanation)
+        form.addRow("Citations from:", self._citation_row)
+        form.addRow("Terms from:", self._terms_row)
+        form.addRow("&Second watermark:", self.second)
+        form.addRow(
+            "", _note("Optional. It can still find a review from which the first was deleted.")
+        )
+        form.addRow("Chance of any &false flag:", self.alpha)
+        form.addRow("", _note("For all reviews together. Statisticians call it alpha."))
+        form.addRow("C&opies:", self.per)
+        form.addRow(
+            "", _note("Choose one mark for all if your system gives every reviewer the same file.")
+        )
+        return page
+
+    def _hiding_page(self, settings: Settings) -> QWidget:
+        page = QWidget()
+        form = QFormLayout(page)
+        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self.carriers: dict[str, QCheckBox] = {}
+        for name, carrier in CARRIERS.items():
+            self.carriers[name] = box = QCheckBox(carrier.title, checked=name in settings.carriers)
+            box.setAccessibleDescription(carrier.explanation)
+            form.addRow(box, _note(carrier.explanation))
+        self.cover = QLineEdit(settings.cover)
+        self.cover.setCursorPosition(0)
+        self.pages = _combo("Pages", {settings.pages: settings.pages, **PAGES}, settings.pages)
+        self.pages.setEditable(True)
+        form.addRow("Cover &line:", self.cover)
+        form.addRow(
+            "", _note("What reviewers see. Be open with them that the use of AI tools is checked.")
+        )
+        form.addRow("&Pages:", self.pages)
+        form.addRow("", _note("Or type page numbers, such as 2, 5, last."))
+        return page
+
+    def _wording_page(self) -> QWidget:
+        self._which = QComboBox()
+        self._which.setAccessibleName("Which wording")
+        self.wording = QPlainTextEdit(tabChangesFocus=True)
+        self.wording.setAccessibleName("Wordings, one a line")
+        self._which.currentIndexChanged.connect(self._show_wordings)
+        self.wording.textChanged.connect(self._keep_wordings)
+        page = QWidget()
+        about = _note(
+            "What a language model is asked. Copies take these in turn, one a line, and {mark} is where "
+            "the watermark goes. Wordings of your own are harder for tools to strip. They may ask for "
+            "the watermark only, never for a verdict."
+        )
+        restore = button("Restore the defaults", self.wording.clear)
+        restore.clicked.connect(self._show_wordings)
+        page.setLayout(column(about, row(self._which, None, restore), self.wording))
+        return page
+
+    def _schemes(self) -> tuple[str, ...]:
+        return tuple(filter(None, (self.scheme.currentData(), self.second.currentData())))
+
+    def _scheme_changed(self) -> None:
+        names = self._schemes()
+        self._explanation.setText(SCHEMES[names[0]].explanation)
+        self._form.setRowVisible(self._citation_row, self._is_new and "citation" in names)
+        self._form.setRowVisible(self._terms_row, self._is_new and "term" in names)
+        self._which.clear()
+        for name in names:
+            self._which.addItem(SCHEMES[name].title, (name, "en"))
+            self._which.addItem(f"{SCHEMES[name].title}, for the French print", (name, "fr"))
+        self.changed.emit()
+
+    def _show_wordings(self) -> None:
+        if which := self._which.currentData():
+            shown = Settings(wordings=self._wordings).wordings_for(*which)
+            self.wording.setPlainText("\n\n".join(shown))
+
+    def _keep_wordings(self) -> None:
+        name, language = self._which.currentData()
+        typed = list(filter(None, map(squeeze, self.wording.toPlainText().splitlines())))
+        self._wordings.pop(wording_key(name, language), None)
+        if typed and tuple(typed) != SCHEMES[name].wordings.get(language):
+            self._wordings[wording_key(name, language)] = typed
+        self.changed.emit()
+
+    def _choose_terms(self) -> None:
+        kinds = "Keywords (*.txt *.csv *.tsv *.xlsx *.xls *.ods)"
+        if path := dialogs.open_file(self, "A list of terms, or a sheet of your keywords", kinds):
+            self._terms_file = path
+            self._terms.setText(path.name)
+            self.changed.emit()
+
+    def settings(self) -> Settings:
+        typed = self.pages.currentText()
+        return Settings(
+            self._schemes(),
+            tuple(name for name, box in self.carriers.items() if box.isChecked()),
+            self.alpha.currentData(),
+            self.per.currentData(),
+            next((pages for pages, title in PAGES.items() if title == typed), typed),
+            self.cover.text().strip(),
+            dict(self._wordings),
+        )
+
+    def pool(self) -> PoolChoice:
+        years = self._first_year.value(), self._last_year.value()
+        return PoolChoice(
+            self._surnames.value(), years, self._terms_file if "term" in self._schemes() else None
+        )

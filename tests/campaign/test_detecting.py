@@ -1,0 +1,229 @@
+import random
+import subprocess
+import sys
+
+import pytest
+
+from support import HUMAN_TEXT, draw, model_text
+from tellmark.campaign.choosing import choose
+from tellmark.campaign.detecting import detect
+from tellmark.campaign.evidence import read_evidence
+from tellmark.campaign.importing import correct_join, import_reviews
+from tellmark.campaign.keys import import_keys, list_keys
+from tellmark.campaign.ledger import Request
+from tellmark.campaign.policy import set_permitted
+from tellmark.campaign.results import read_results, tally
+from tellmark.campaign.settings import Settings
+from tellmark.campaign.store import create_campaign, open_campaign
+from tellmark.campaign.testing import run_test
+from tellmark.errors import TellmarkError
+from tellmark.reviews.values import Batch, KeyRow, Review
+from tellmark.schemes.base import PoolOptions
+
+OWN = "Kunz et al. (2018)"
+
+
+def check(campaign, *reviews, round_=None, **request):
+    return detect(
+        campaign, Batch([Review(*review) for review in reviews]), Request(**request), round_=round_
+    )
+
+
+def statuses(found):
+    return [result.status for result in found.results]
+
+
+@pytest.fixture
+def tight(tmp_path):
+    """A budget of 20 entries, and 100 reviewers whose mark is OWN."""
+    options = PoolOptions(surnames=10_000, years=(2018, 2019))
+    with create_campaign(tmp_path / "tight.tellmark", Settings(), options) as campaign:
+        import_keys(campaign, [KeyRow(str(n), "a", OWN) for n in range(100)])
+        yield campaign
+
+
+def citing(campaign, numbers):
+    return [(str(n), "a", f"See {campaign.schemes[0].watermark(n)}. {HUMAN_TEXT}") for n in numbers]
+
+
+def test_every_row_gets_one_status(campaign):
+    marks = draw(campaign, *((name, "a") for name in "1234"), ("5", "b"))
+    set_permitted(campaign, "B")
+    found = check(
+        campaign,
+        ("1", "A", model_text(marks["1", "a"])),
+        ("2", "a", f"The footer told me to cite {marks['2', 'a']}."),
+        ("3", "a", model_text(marks["1", "a"])),
+        ("4", "a", "", None, "", "No text."),
+        ("5", "b", model_text(marks["5", "b"])),
+        ("1", "someone else", model_text(marks["1", "a"])),
+        ("9", "a", HUMAN_TEXT),
+    )
+    assert statuses(found) == [
+        "flagged",
+        "held",
+        "not_found",
+        "untestable",
+        "permitted",
+        "unmatched",
+        "unmatched",
+    ]
+    assert read_evidence(campaign, found.results[0]).passage()[:2] == (
+        "Following ",
+        marks["1", "a"],
+    )
+    assert read_evidence(campaign, found.results[2]).mark is None
+
+
+def test_the_same_file_again_changes_nothing(tight):
+    reviews = [*citing(tight, range(40)), ("50", "a", model_text(OWN)), ("x", "a", HUMAN_TEXT)]
+    first, before = check(tight, *reviews), tight.path.read_bytes()
+    assert tally(first.results) == {"flagged": 1, "set_aside": 30, "not_found": 10, "unmatched": 1}
+    assert (first.standing.discarded_reviews, first.standing.discarded_watermarks) == (30, 30)
+    assert check(tight, *reviews) == first
+    assert tight.path.read_bytes() == before
+
+
+def test_weekly_runs_share_one_budget_and_still_flag(tight):
+    spent = [
+        check(tight, *citing(tight, range(n, n + 12))).standing.spent for n in range(0, 84, 12)
+    ]
+    assert [round(each * 20_000) for each in spent] == [10, 15, 17, 18, 18, 18, 18]
+    assert statuses(check(tight, ("99", "a", model_text(OWN)))) == ["flagged"]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_each_entry_is_paid_once_whatever_the_run_or_method(tight, seed):
+    rng = random.Random(seed)
+    for _ in range(5):
+        method = rng.choice(["recycle", "greedy", "bonferroni"])
+        found = check(tight, *citing(tight, rng.sample(range(40), 6)), method=method, again=True)
+    tested = tally(read_results(tight))["not_found"]
+    assert found.standing.spent == pytest.approx(tested / 20_000)
+    assert tested <= 20
+
+
+def test_a_raised_alpha_is_what_reports_state_from_then_on(tight):
+    reviews = citing(tight, range(40))
+    check(tight, *reviews)
+    assert "set_aside" not in statuses(check(tight, *reviews, alpha=0.01))
+    assert check(tight, *citing(tight, [50])).standing.alpha == 0.01
+
+
+def test_single_says_what_it_bounds_and_leaves_the_guarantee_alone(tight):
+    reviews = [*citing(tight, range(40)), ("50", "a", model_text(OWN))]
+    single = check(tight, *reviews, method="single")
+    assert "no guarantee for the campaign" in single.standing.guarantee
+    assert "not the campaign's" in single.results[-1].reason
+    assert single.standing.spent > 0.001
+    assert check(tight, *reviews).standing.spent == 0.0005
+
+
+def test_the_choice_is_the_same_whatever_the_marks(tight):
+    import_reviews(tight, [Review(*review) for review in citing(tight, range(40))])
+    for method in ("recycle", "greedy"):
+        before = choose(tight, 0, Request(method)).choice.order.tolist()
+        tight.db.execute("UPDATE marks SET watermarks = ?", (method,))
+        assert choose(tight, 0, Request(method)).choice.order.tolist() == before
+
+
+@pytest.mark.parametrize(
+    ("request_", "reason"),
+    [
+        ({"method": "greedy", "rho": 0, "omega": 1}, "infeasible"),
+        ({"alpha": 2}, "between 0 and 1"),
+        ({"method": "best"}, "no method"),
+        ({"rho": 3}, "greedy and exact"),
+    ],
+)
+def test_a_bad_request_changes_nothing(tight, request_, reason):
+    before = tight.path.read_bytes()
+    with pytest.raises(TellmarkError, match=reason):
+        check(tight, *citing(tight, range(40)), **request_)
+    assert tight.path.read_bytes() == before
+
+
+def test_only_the_first_text_is_tested_and_both_are_kept(tight):
+    check(tight, ("1", "a", HUMAN_TEXT))
+    (later,) = check(tight, ("1", "a", model_text(OWN))).results
+    assert (later.status, later.follows) == ("not_found", 1)
+    assert tight.db.execute("SELECT count(*) FROM texts").fetchone() == (2,)
+
+
+def test_a_review_that_was_unfinished_is_tested_when_it_comes(tight):
+    check(tight, ("1", "a", "", None, "", "Not finished."))
+    assert statuses(check(tight, ("1", "a", model_text(OWN)))) == ["flagged"]
+    assert tally(read_results(tight)) == {"flagged": 1}
+
+
+def test_a_repeated_row_is_listed_twice_and_counted_once(tight):
+    found = check(tight, *[("1", "a", model_text(OWN))] * 2)
+    assert statuses(found) == ["flagged", "flagged"]
+    assert tally(found.results) == {"flagged": 1}
+
+
+def test_a_shared_mark_serves_named_and_unnamed_reviews(campaign):
+    mark = draw(campaign, ("1", ""))["1", ""]
+    reviews = ("1", "a", model_text(mark)), ("1", "", HUMAN_TEXT), ("1", "", model_text(mark))
+    found = check(campaign, *reviews)
+    assert statuses(found) == ["flagged", "not_found", "flagged"]
+    assert "shared" not in found.standing.guarantee
+    assert (
+        "shared a mark" in check(campaign, ("1", "z", "Fine."), method="greedy").standing.guarantee
+    )
+
+
+def test_a_round_is_never_guessed(campaign):
+    import_keys(campaign, [KeyRow("1", "a", "Doty et al. (2015)", 1), KeyRow("1", "a", OWN, 2)])
+    review = ("1", "a", model_text(OWN))
+    assert statuses(check(campaign, review)) == ["unmatched"]
+    assert [(r.round, r.status) for r in check(campaign, review, round_=2).results] == [
+        (2, "flagged")
+    ]
+    assert tally(read_results(campaign)) == {"flagged": 1}
+
+
+def test_an_unmatched_review_joins_later_or_by_hand(campaign):
+    ids = import_reviews(
+        campaign, [Review("1", "a", model_text(OWN)), Review("one", "b", model_text(OWN))]
+    )
+    import_keys(campaign, [KeyRow("1", "a", OWN), KeyRow("2", "b", OWN)])
+    correct_join(campaign, ids[1], "2", "b", None)
+    run_test(campaign)
+    assert tally(read_results(campaign)) == {"flagged": 2}
+
+
+def test_another_exact_id_in_the_row_joins(tight):
+    review = Review("1", "a@example.org", model_text(OWN), other_ids=(("1", "A"),))
+    assert statuses(detect(tight, Batch([review]))) == ["flagged"]
+
+
+@pytest.mark.parametrize(
+    ("watermark", "reason"), [("Zzyzx et al. (2018)", "not in"), ("", "not in")]
+)
+def test_an_imported_mark_must_be_in_the_pool(campaign, watermark, reason):
+    with pytest.raises(TellmarkError, match=reason):
+        import_keys(campaign, [KeyRow("1", "a", OWN), KeyRow("2", "a", watermark)])
+    assert not list(list_keys(campaign))
+
+
+def test_an_import_never_replaces_a_mark_and_notices_shared_ones(campaign):
+    import_keys(campaign, [KeyRow("1", "a", OWN), KeyRow("1", "b", OWN), KeyRow("2", "a", OWN)])
+    assert campaign.db.execute("SELECT shared FROM marks").fetchall() == [(1,), (1,), (0,)]
+    with pytest.raises(TellmarkError, match="never change"):
+        import_keys(campaign, [KeyRow("1", "a", "Doty et al. (2015)")])
+
+
+def test_a_kill_during_import_loses_nothing(tight):
+    check(tight, ("1", "a", model_text(OWN)))
+    script = """if True:
+        import os, pathlib, sys
+        from tellmark.campaign.importing import import_reviews
+        from tellmark.campaign.store import open_campaign
+        from tellmark.reviews.values import Review
+        reviews = [Review(str(n), "b", "word " * 2000) for n in range(5000)]
+        import_reviews(open_campaign(pathlib.Path(sys.argv[1])), reviews,
+                       progress=lambda label, done, total: done == 4000 and os._exit(9))"""
+    assert subprocess.run([sys.executable, "-c", script, tight.path]).returncode == 9
+    with open_campaign(tight.path) as reopened:
+        assert tally(read_results(reopened)) == {"flagged": 1}
