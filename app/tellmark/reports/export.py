@@ -1,22 +1,55 @@
 """The campaign's report, in the format that its file name asks for."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from tellmark.campaign.results import read_results
+from tellmark.campaign.places import find_path
 from tellmark.campaign.store import Campaign
 from tellmark.progress import Progress, silent
+from tellmark.reports.contents import Contents
 from tellmark.reports.paths import check_output_path
-from tellmark.reports.sheets import Table, write_csv
+from tellmark.reports.sheets import write_tables
+from tellmark.reports.tables import csv_table, workbook_tables
+
+SUFFIXES = (".xlsx", ".csv", ".pdf")
 
 
 def check_report_path(path: Path, protected: Iterable[Path]) -> None:
-    check_output_path(path, (".csv",), protected)
+    check_output_path(path, SUFFIXES, protected)
 
 
 def write_report(campaign: Campaign, path: Path, progress: Progress = silent) -> None:
-    check_report_path(path, [campaign.path])
-    header = ("manuscript", "reviewer", "round", "status", "reason")
-    write_csv(
-        path, Table("All reviews", header, (result[1:6] for result in read_results(campaign)))
-    )
+    """A report on the whole campaign. If it fails, an earlier file at `path` stays whole."""
+    check_report_path(path, _own_files(campaign, path))
+    suffix = path.suffix.lower()
+    if suffix == ".pdf":
+        from tellmark.reports.pages import report_pages  # ReportLab is slow to import
+        from tellmark.reports.pdf import write_pdf
+
+        with _reading(campaign, progress) as contents:
+            pages = report_pages(contents)
+        write_pdf(path, f"Confidential · Tellmark report: {contents.name}", pages, progress)
+    else:
+        with _reading(campaign, progress) as contents:
+            tables = workbook_tables(contents) if suffix == ".xlsx" else [csv_table(contents)]
+        write_tables(path, tables, progress)
+
+
+def _own_files(campaign: Campaign, path: Path) -> Iterator[Path]:
+    """The campaign, and the manuscripts and review copies that a PDF at `path` could replace."""
+    yield campaign.path
+    if path.suffix.lower() == ".pdf":
+        stored = campaign.db.execute("SELECT file FROM copies UNION SELECT source FROM copies")
+        yield from (find_path(name, campaign.path) for (name,) in stored.fetchall())
+
+
+@contextmanager
+def _reading(campaign: Campaign, progress: Progress) -> Iterator[Contents]:
+    """One transaction, so that a test run in another window cannot make the parts disagree."""
+    campaign.db.execute("SAVEPOINT report")
+    try:
+        yield Contents(campaign, progress)
+    finally:
+        if campaign.db.in_transaction:  # SQLite ends it itself on some errors
+            campaign.db.execute("RELEASE report")

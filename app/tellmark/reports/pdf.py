@@ -41,6 +41,7 @@ SUBHEADING = ParagraphStyle(
 )
 SMALL = ParagraphStyle("small", BODY, fontSize=8.5, leading=11.5, spaceAfter=4, textColor=GREY)
 QUOTE = ParagraphStyle("quote", BODY, fontSize=9.5, leading=13.5, leftIndent=14, rightIndent=14)
+CAPTION = ParagraphStyle("caption", SMALL, leftIndent=QUOTE.leftIndent)
 CALLOUT = ParagraphStyle(
     "callout",
     BODY,

@@ -1,0 +1,138 @@
+"""The report as pages for an editor-in-chief. Its length is bounded; the workbook has the rest."""
+
+from collections.abc import Iterator
+
+from reportlab.platypus import Flowable, KeepTogether
+
+from tellmark.campaign.evidence import Found
+from tellmark.campaign.office.cases import UNDECIDED
+from tellmark.campaign.office.history import STATES
+from tellmark.campaign.results import STATUSES, Result
+from tellmark.reports import pdf, wording
+from tellmark.reports.contents import Contents, Hit
+from tellmark.text import counted, squeeze
+
+MOST_CASES = 100
+"""Of the flagged, and again of the held."""
+MOST_ROWS = 25
+_LONGEST_NAME = 120
+_CASES = {
+    "flagged": ("Flagged reviews", "The highlighted text is the watermark drawn for that copy."),
+    "held": (
+        "Held reviews",
+        "These are not flags. Each carries its mark, but its writer may have found the hidden "
+        "request and be telling you of it. Read each one in full.",
+    ),
+}
+
+
+def report_pages(contents: Contents) -> list[Flowable]:
+    return [
+        *_summary(contents),
+        *_left_short(contents),
+        *(part for status in _CASES for part in _cases(contents, status)),
+        *_method(contents),
+    ]
+
+
+def _clip(text: str) -> str:
+    text = squeeze(text)
+    return text if len(text) <= _LONGEST_NAME else f"{text[:_LONGEST_NAME]}…"
+
+
+def _left_out(number: int, what: str) -> Iterator[Flowable]:
+    if number > 0:
+        yield pdf.paragraph(f"Not shown here: {number:,} {what}. The xlsx report lists them all.")
+
+
+def _summary(contents: Contents) -> Iterator[Flowable]:
+    yield pdf.paragraph(f"Tellmark report: {_clip(contents.name)}", pdf.TITLE)
+    yield pdf.paragraph(f"Made {wording.made_by(contents)}. {wording.CONFIDENTIAL}", pdf.SMALL)
+    yield pdf.heading("Result")
+    yield pdf.paragraph(wording.headline(contents))
+    if contents.counts:
+        rows = [(STATUSES[s][0], f"{n:,}", STATUSES[s][1]) for s, n in contents.counts.items()]
+        yield pdf.table(("Status", "Reviews", "What it means"), rows, (3, 2, 13))
+    if contents.decisions:
+        titles = {"undecided": UNDECIDED} | STATES
+        decided = (f"{n:,} {titles[s].lower()}" for s, n in contents.totals.decisions.items() if n)
+        yield pdf.paragraph(f"Cases: {', '.join(decided)}.")
+    yield pdf.heading("How sure is a flag?")
+    yield pdf.paragraph(contents.standing.guarantee, pdf.CALLOUT)
+    yield pdf.paragraph(wording.MEANING_OF_A_FLAG)
+
+
+def _left_short(contents: Contents) -> Iterator[Flowable]:
+    if not contents.decisions:
+        return
+    short = [row for row in contents.totals.short if row.confirmed]
+    if short:
+        yield pdf.heading("Manuscripts left short of reviews")
+        yield pdf.paragraph(
+            f"Without their confirmed cases, these have fewer than the "
+            f"{counted(contents.totals.required, 'review')} required."
+        )
+        yield pdf.table(
+            ("Manuscript", "Round", "Usable reviews", "More needed"),
+            ((_clip(r.manuscript), r.round, r.usable, r.short_by) for r in short[:MOST_ROWS]),
+            (4, 1, 2, 2),
+        )
+        yield from _left_out(len(short) - MOST_ROWS, "more")
+
+
+def _cases(contents: Contents, status: str) -> Iterator[Flowable]:
+    def is_settled(result: Result) -> bool:
+        decision = contents.decisions.get(result.id)
+        return decision is not None and decision.state != "waiting"
+
+    results = sorted(contents.with_status(status), key=is_settled)
+    if not results:
+        return
+    title, advice = _CASES[status]
+    opening = [pdf.heading(f"{title} ({len(results):,})"), pdf.paragraph(advice)]
+    for hit in contents.hits(results[:MOST_CASES]):
+        yield KeepTogether([*opening, *_case(contents, hit)])
+        opening = []
+    yield from _left_out(len(results) - MOST_CASES, f"more {status}")
+
+
+def _case(contents: Contents, hit: Hit) -> Iterator[Flowable]:
+    result, decision = hit.result, contents.decisions.get(hit.result.id)
+    reviewer = _clip(result.reviewer) or "Reviewer not named"
+    round_ = f", round {result.round}" if result.round else ""
+    yield pdf.paragraph(
+        f"{reviewer} · manuscript {_clip(result.manuscript)}{round_}", pdf.SUBHEADING
+    )
+    yield pdf.highlighted(hit.passage.text, hit.passage.spans)
+    state = f"{decision.title} ({_clip(decision.person)}, {decision.at})" if decision else UNDECIDED
+    source = f" From {_clip(result.found_in)}." if result.found_in else ""
+    lines = [*map(_evidence, hit.found), f"Case {result.id}: {state}.{source}"]
+    yield pdf.paragraph("\n".join(lines), pdf.CAPTION)
+
+
+def _evidence(found: Found) -> str:
+    said, verdict = f"Watermark ({found.scheme} scheme): {_clip(found.watermark)}", found.verdict
+    if verdict.p_value is None:
+        return said
+    return (
+        f"{said}. A random key matches this well with a chance of at most {verdict.p_value:.2g} "
+        f"(the p-value); the threshold was {verdict.threshold:.2g}. Liu et al.'s score, which "
+        f"decides nothing, is {verdict.paper_score:.3g}."
+    )
+
+
+def _method(contents: Contents) -> Iterator[Flowable]:
+    heading = pdf.heading("How the reviews were tested")
+    yield KeepTogether([heading, pdf.facts(wording.method_facts(contents), (1, 2.6))])
+    if not contents.runs:
+        return
+    rows = (
+        (
+            *(run.number, run.made_at, run.method, f"{run.alpha:g}", f"{run.reviews:,}"),
+            wording.decimal(run.spent) if run.guaranteed else "no budget",
+        )
+        for run in contents.runs[-MOST_ROWS:]
+    )
+    header = ("Run", "Date", "Method", "Alpha", "Reviews", "Spent")
+    yield KeepTogether([pdf.heading("Runs"), pdf.table(header, rows, (1, 4, 2, 2, 2, 2))])
+    yield from _left_out(len(contents.runs) - MOST_ROWS, "earlier")

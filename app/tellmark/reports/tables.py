@@ -1,0 +1,166 @@
+"""The report as tables: the sheets of the workbook, and the one table of the csv file."""
+
+from collections.abc import Iterable
+
+from tellmark.campaign.keys import LAYER_SEPARATOR
+from tellmark.campaign.office.cases import CASE_STATUSES, UNDECIDED
+from tellmark.campaign.office.totals import Counts
+from tellmark.campaign.results import STATUSES, Result
+from tellmark.reports import wording
+from tellmark.reports.characters import reveal
+from tellmark.reports.contents import Contents, Hit
+from tellmark.reports.sheets import Cell, Table
+
+Columns = dict[str, int]
+"""Each heading, with its width."""
+
+_WHO = {"Manuscript": 16, "Reviewer": 26, "Round": 9, "Status": 14}
+_MATCH = {"Passage": 70, "Watermark": 28, "Scheme": 12}
+_SCORES = {"p-value": 12, "Threshold": 13, "Score (Liu et al.)": 19}
+_DECISION = {"Decision": 18, "Decided by": 20, "Decided at": 24}
+_SOURCE = {"Found in": 30, "Number": 11}
+_COUNTS = dict.fromkeys(("Reviews", "Flagged", "Held", "Confirmed", "Dismissed", "Unsettled"), 13)
+_CSV_HEADER = (
+    *("manuscript", "reviewer", "round", "status", "reason", "passage", "watermark", "scheme"),
+    *("p_value", "threshold", "paper_score", "decision", "decided_by", "decided_at"),
+    *("found_in", "number", "counted_under"),
+)
+
+
+def workbook_tables(contents: Contents) -> list[Table]:
+    discarded = (
+        (*_who(result), schemes, result.found_in, result.id)
+        for result, schemes in contents.discarded_reviews()
+    )
+    watermarks = ((reveal(text), scheme) for text, scheme in contents.discarded_watermarks())
+    return [
+        _summary(contents),
+        _flags(contents),
+        _all_reviews(contents),
+        _by_reviewer(contents),
+        _by_manuscript(contents),
+        _table("Discarded reviews (I)", _WHO | {"Scheme": 12} | _SOURCE, discarded),
+        _table("Discarded watermarks (J)", {"Watermark": 50, "Scheme": 12}, watermarks),
+        _runs(contents),
+    ]
+
+
+def csv_table(contents: Contents) -> Table:
+    """Its columns and its words for statuses and decisions are fixed, for scripts."""
+    matches = {hit.result.id: (*_match(hit), *_scores(hit)) for hit in contents.hits()}
+    no_match = (None,) * (len(_MATCH) + len(_SCORES))
+    rows: list[tuple[Cell, ...]] = []
+    for result in contents.results:
+        first = result.follows or result.id
+        match = matches.get(first, no_match) if result.status in CASE_STATUSES else no_match
+        decision = contents.decisions.get(first)
+        rows.append(
+            (
+                *(result.manuscript, result.reviewer, result.round, result.status, result.reason),
+                *match,
+                *((decision.state, decision.person, decision.at) if decision else (None,) * 3),
+                *(result.found_in, result.id, result.follows),
+            )
+        )
+    return Table("All reviews", _CSV_HEADER, rows)
+
+
+def _table(
+    title: str, columns: Columns, rows: Iterable[tuple[Cell, ...]], *, wrapped: bool = False
+) -> Table:
+    return Table(title, list(columns), list(rows), list(columns.values()), wrapped)
+
+
+def _who(result: Result) -> tuple[Cell, ...]:
+    return result.manuscript, result.reviewer, result.round, STATUSES[result.status][0]
+
+
+def _match(hit: Hit) -> tuple[Cell, ...]:
+    return (
+        hit.passage.as_text(),
+        reveal(LAYER_SEPARATOR.join(found.watermark for found in hit.found)),
+        LAYER_SEPARATOR.join(found.scheme for found in hit.found),
+    )
+
+
+def _scores(hit: Hit) -> tuple[Cell, ...]:
+    scored = [
+        (found.verdict.p_value, found.verdict.threshold, found.verdict.paper_score)
+        for found in hit.found
+        if found.verdict.p_value is not None
+    ]
+    if len(scored) < 2:
+        return scored[0] if scored else (None, None, None)
+    return tuple("; ".join(f"{each:.3g}" for each in pair) for pair in zip(*scored, strict=True))
+
+
+def _summary(contents: Contents) -> Table:
+    rows: list[tuple[Cell, ...]] = [
+        ("Made", wording.made_by(contents)),
+        ("Result", wording.headline(contents)),
+        ("Guarantee", contents.standing.guarantee),
+        ("What a flag means", wording.MEANING_OF_A_FLAG),
+        ("Confidential", wording.CONFIDENTIAL),
+        (),
+        *(
+            (title, f"{contents.counts.get(status, 0):,}. {meaning}")
+            for status, (title, meaning) in STATUSES.items()
+        ),
+        (),
+        *wording.method_facts(contents),
+        ("Runs", f"{len(contents.runs):,}. The last sheet lists them."),
+    ]
+    return Table("Summary", ("Tellmark report", contents.name), rows, (26, 110), wrapped=True)
+
+
+def _flags(contents: Contents) -> Table:
+    hits = list(contents.hits())
+    scored = any(found.verdict.p_value is not None for hit in hits for found in hit.found)
+    columns = _WHO | _MATCH | (_SCORES if scored else {}) | _DECISION | {"Reason": 50} | _SOURCE
+    rows = []
+    for hit in hits:
+        result, made = hit.result, contents.decisions.get(hit.result.id)
+        decision = (made.title, made.person, made.at) if made else (UNDECIDED, None, None)
+        evidence = (*_match(hit), *(_scores(hit) if scored else ()))
+        rows.append(
+            (*_who(result), *evidence, *decision, result.reason, result.found_in, result.id)
+        )
+    return _table("Flags", columns, rows, wrapped=True)
+
+
+def _all_reviews(contents: Contents) -> Table:
+    decided = {review: decision.title for review, decision in contents.decisions.items()}
+    columns = _WHO | {"Reason": 80, "Decision": 18} | _SOURCE | {"Counted under": 17}
+    rows = (
+        (*_who(r), r.reason, decided.get(r.follows or r.id), r.found_in, r.id, r.follows)
+        for r in contents.results
+    )
+    return _table("All reviews", columns, rows)
+
+
+def _counts(row: Counts) -> tuple[int, ...]:
+    return row.reviews, row.flagged, row.held, row.confirmed, row.dismissed, row.unsettled
+
+
+def _by_reviewer(contents: Contents) -> Table:
+    rows = (
+        (row.reviewer or "(not named)", *_counts(row), "yes" if row.permitted else None)
+        for row in contents.totals.reviewers
+    )
+    return _table("By reviewer", {"Reviewer": 30} | _COUNTS | {"Permitted": 13}, rows)
+
+
+def _by_manuscript(contents: Contents) -> Table:
+    needs = {"Usable reviews": 17, f"Short of the {contents.totals.required} required by": 28}
+    rows = (
+        (row.manuscript, row.round, *_counts(row), row.usable, row.short_by or None)
+        for row in contents.totals.manuscripts
+    )
+    return _table("By manuscript", {"Manuscript": 20, "Round": 9} | _COUNTS | needs, rows)
+
+
+def _runs(contents: Contents) -> Table:
+    columns = {"Run": 8, "Date": 24, "Method": 12, "Alpha": 10, "Rho": 8, "Omega": 10}
+    columns |= {"Reviews": 11, "Spent": 13, "Within the guarantee": 23, "Note": 70}
+    rows = ((*run[:-2], "yes" if run.guaranteed else "no", run.note) for run in contents.runs)
+    return _table("Runs", columns, rows, wrapped=True)

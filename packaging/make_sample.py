@@ -1,0 +1,117 @@
+"""Typesets the made-up texts in packaging/sample/ as the PDFs of the bundled sample.
+
+python packaging/make_sample.py
+"""
+
+from pathlib import Path
+from xml.sax.saxutils import escape
+
+from reportlab.graphics.charts.barcharts import VerticalBarChart
+from reportlab.graphics.shapes import Drawing
+from reportlab.lib.colors import HexColor, black
+from reportlab.lib.enums import TA_CENTER, TA_JUSTIFY
+from reportlab.lib.pagesizes import A4
+from reportlab.lib.styles import ParagraphStyle
+from reportlab.pdfgen.canvas import Canvas
+from reportlab.platypus import (
+    BaseDocTemplate,
+    Flowable,
+    Frame,
+    FrameBreak,
+    KeepTogether,
+    NextPageTemplate,
+    PageTemplate,
+    Paragraph,
+    Table,
+)
+
+TEXTS = Path(__file__).parent / "sample"
+SAMPLE = Path(__file__).parents[1] / "resources" / "tellmark_resources" / "sample"
+LABEL = "Made up for the Tellmark sample: this study, its data and its references do not exist."
+MARGIN, GUTTER, TITLE_HEIGHT = 72, 18, 100
+WIDTH, HEIGHT = A4[0] - 2 * MARGIN, A4[1] - 2 * MARGIN
+
+BODY = ParagraphStyle(
+    "body", fontName="Times-Roman", fontSize=11, leading=15, spaceAfter=7, alignment=TA_JUSTIFY
+)
+HEADING = ParagraphStyle(
+    "heading", BODY, fontName="Times-Bold", fontSize=12, spaceBefore=8, keepWithNext=1
+)
+TITLE = ParagraphStyle("title", HEADING, fontSize=17, leading=21, alignment=TA_CENTER)
+NOTE = ParagraphStyle("note", BODY, fontName="Times-Italic", fontSize=10, alignment=TA_CENTER)
+
+
+def bars(line: str, width: float) -> Flowable:
+    caption, *pairs = line.split(" | ")
+    names, values = zip(*(pair.split("=") for pair in pairs), strict=True)
+    drawing, chart = Drawing(width, 150), VerticalBarChart()
+    chart.x, chart.y, chart.width, chart.height = 26, 20, drawing.width - 32, 120
+    chart.data, chart.categoryAxis.categoryNames = [list(map(float, values))], list(names)
+    chart.valueAxis.valueMin = 0
+    chart.bars[0].fillColor, chart.bars[0].strokeColor = HexColor("#5b84b1"), None
+    drawing.add(chart)
+    return KeepTogether([drawing, Paragraph(escape(caption), NOTE)])
+
+
+def table(block: str) -> Flowable:
+    caption, *lines = block.splitlines()
+    look = [
+        ("FONT", (0, 0), (-1, -1), "Times-Roman", 10),
+        ("FONT", (0, 0), (-1, 0), "Times-Bold", 10),
+        ("ALIGN", (1, 0), (-1, -1), "RIGHT"),
+        ("LINEABOVE", (0, 0), (-1, 1), 0.5, black),
+        ("LINEBELOW", (0, -1), (-1, -1), 0.5, black),
+    ]
+    grid = Table([line.split(" | ") for line in lines], style=look, spaceAfter=12)
+    return KeepTogether([Paragraph(escape(caption), NOTE), grid])
+
+
+def flowable(block: str, width: float) -> Flowable:
+    kind, _, rest = block.partition(" ")
+    match kind:
+        case "#":
+            return Paragraph(escape(rest), HEADING)
+        case "bars:":
+            return bars(rest, width)
+        case "table:":
+            return table(rest)
+    return Paragraph(escape(block), BODY)
+
+
+def typeset(source: Path, target: Path) -> None:
+    head, *blocks = source.read_text("utf-8").strip().split("\n\n")
+    about = dict(line.split(": ", 1) for line in head.splitlines())
+    columns = int(about["columns"])
+    width = (WIDTH - GUTTER * (columns - 1)) / columns
+
+    def frames(height: float) -> list[Frame]:
+        lefts = (MARGIN + column * (width + GUTTER) for column in range(columns))
+        return [Frame(left, MARGIN, width, height, 0, 0, 0, 0) for left in lefts]
+
+    def decorate(canvas: Canvas, _: BaseDocTemplate) -> None:
+        canvas.setFont("Times-Italic", 9)
+        canvas.drawString(MARGIN, A4[1] - 56, f"Made-up sample · {about['field']}")
+        canvas.drawRightString(MARGIN + WIDTH, A4[1] - 56, f"Page {canvas.getPageNumber()}")
+
+    top = Frame(MARGIN, MARGIN + HEIGHT - TITLE_HEIGHT, WIDTH, TITLE_HEIGHT, 0, 0, 0, 0)
+    templates = [
+        PageTemplate("first", [top, *frames(HEIGHT - TITLE_HEIGHT)], decorate),
+        PageTemplate("later", frames(HEIGHT), decorate),
+    ]
+    story = [
+        NextPageTemplate("later"),
+        Paragraph(escape(about["title"]), TITLE),
+        Paragraph("Authors' names withheld for review", NOTE),
+        Paragraph(LABEL, NOTE),
+        FrameBreak(),
+        *(flowable(block, width) for block in blocks),
+    ]
+    BaseDocTemplate(
+        str(target), pagesize=A4, pageTemplates=templates, title=about["title"], invariant=True
+    ).build(story)
+
+
+if __name__ == "__main__":
+    for text in sorted(TEXTS.glob("*.txt")):
+        folder = SAMPLE if text.stem == "grant" else SAMPLE / "manuscripts"
+        typeset(text, folder / f"{text.stem}.pdf")
