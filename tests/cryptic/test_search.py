@@ -110,7 +110,7 @@ def test_running_out_of_memory_shrinks_the_batch(model, prompt):
     [
         ("qwen2", {}, True),
         ("gpt2", {}, True),
-        ("mistral", {"sliding_window": 4}, False),
+        ("mistral", {"sliding_window": 16}, False),
         ("bloom", {}, False),
         ("mamba", {}, False),
     ],

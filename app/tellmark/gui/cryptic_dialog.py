@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QDialog, QFormLayout, QGroupBox, QLineEdit, QSpinBox, QWidget
 from shiboken6 import isValid
 
@@ -32,6 +32,7 @@ class CrypticDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Cryptic strings")
         self.resize(820, 600)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._session = session
         self._assignments: Path | None = None
         self.banner = Banner()

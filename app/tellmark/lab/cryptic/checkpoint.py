@@ -29,9 +29,10 @@ class Checkpoint:
     ) -> None:
         self._campaign = campaign
         self._key = _key(mark_id)
-        tokens = (prompt.head, prompt.tail, prompt.target)
+        # Not the head's tokens: some chat formats put today's date in them.
+        given = (prompt.text.before, prompt.tail, prompt.target)
         chosen = (settings.tokens, settings.seed, settings.temperature, settings.top_p)
-        self._search = digest(json.dumps([model, tokens, chosen]).encode())
+        self._search = digest(json.dumps([model, given, chosen]).encode())
 
     def load(self) -> State | None:
         saved = self._campaign.recall(self._key)

@@ -1,5 +1,7 @@
 """Loads a Hugging Face chat model onto the best device there is."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -10,6 +12,8 @@ import transformers
 from tellmark.errors import TellmarkError
 from tellmark.lab.cryptic.settings import REVIEW_TOKENS, Settings
 from tellmark.lab.cryptic.strings import usable_piece
+
+_LONG_INPUT = 512
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,19 @@ class ChatModel:
         if longest is None:
             return settings
         return replace(settings, input_tokens=min(settings.input_tokens, longest - REVIEW_TOKENS))
+
+    @contextmanager
+    def reading(self, tokens: int) -> Iterator[None]:
+        """For a whole input at once: unfused attention needs memory by the square of its length."""
+        usual = self.network.config._attn_implementation
+        fuse = usual == "eager" and tokens > _LONG_INPUT and self.network._supports_sdpa
+        if fuse:
+            self.network.set_attn_implementation("sdpa")
+        try:
+            yield
+        finally:
+            if fuse:
+                self.network.set_attn_implementation(usual)
 
     @cached_property
     def usable_tokens(self) -> torch.Tensor:

@@ -53,7 +53,7 @@ class PackedScorer(Scorer):
     ) -> None:
         super().__init__(model, prompt, pulse)
         self._cache = DynamicCache()
-        with torch.no_grad():
+        with torch.no_grad(), model.reading(len(prompt.head)):
             self._run(input_ids=model.tensor([prompt.head]), logits_to_keep=1)
 
     def assess(self, string: Tokens) -> Assessment:

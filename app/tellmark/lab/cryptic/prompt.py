@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from tellmark.errors import TellmarkError
@@ -34,14 +35,11 @@ def encode(tokenizer: Any, text: str) -> Tokens:
 def chat(tokenizer: Any, paper: str) -> str:
     """The whole input, in the model's own chat format."""
     request = {"role": "user", "content": f"{REQUEST}\n\n{paper}"}
-    system = [{"role": "system", "content": SYSTEM}]
-    if "raise_exception('System role" in str(tokenizer.chat_template):
-        system = []
-    return str(
-        tokenizer.apply_chat_template(
-            [*system, request], tokenize=False, add_generation_prompt=True
-        )
-    )
+    write = partial(tokenizer.apply_chat_template, tokenize=False, add_generation_prompt=True)
+    try:
+        return str(write([{"role": "system", "content": SYSTEM}, request]))
+    except Exception:  # some chat formats have no system turn, and raise Jinja's own error
+        return str(write([request]))
 
 
 def cut(tokenizer: Any, text: Extracted, settings: Settings) -> Extracted:

@@ -32,9 +32,10 @@ def sample_reviews(
             pad_token_id=model.tokenizer.eos_token_id,
         )
         try:
-            written = model.network.generate(
-                tokens, attention_mask=torch.ones_like(tokens), generation_config=sampling
-            )
+            with model.reading(tokens.shape[1]):
+                written = model.network.generate(
+                    tokens, attention_mask=torch.ones_like(tokens), generation_config=sampling
+                )
         except (RuntimeError, MemoryError) as error:
             if batch == 1 or not is_out_of_memory(error):
                 raise

@@ -47,7 +47,7 @@ class Scorer:
     def assess(self, string: Tokens) -> Assessment:
         """Makes `string` the current one."""
         embedded = self._embed(string + self._rest).requires_grad_()
-        logits = self._logits(embedded)[0, -len(self._target) :].float()
+        logits = self._logits(embedded)[0].float()
         losses = cross_entropy(logits, self._target, reduction="none")
         (gradient,) = torch.autograd.grad(losses.sum(), embedded)
         return Assessment(losses.detach(), logits.detach(), gradient[0, : len(string)])
@@ -66,15 +66,16 @@ class Scorer:
 
     def _logits(self, embedded: torch.Tensor) -> torch.Tensor:
         whole = torch.cat([self._embed(self._prompt.head), embedded], dim=1)
-        return self._model.network(
-            inputs_embeds=whole, use_cache=False, logits_to_keep=len(self._target)
-        ).logits
+        return self._last_logits(inputs_embeds=whole)
+
+    def _last_logits(self, **inputs: torch.Tensor) -> torch.Tensor:
+        count = len(self._target)
+        with self._model.reading(len(self._prompt.head)):
+            output = self._model.network(use_cache=False, logits_to_keep=count, **inputs)
+        return output.logits[:, -count:]  # some models give them all regardless
 
     def _score_rows(self, rows: Sequence[Tokens]) -> torch.Tensor:
-        count = len(self._target)
-        logits = self._model.network(
-            input_ids=self._model.tensor(rows), use_cache=False, logits_to_keep=count
-        ).logits[:, -count:]
+        logits = self._last_logits(input_ids=self._model.tensor(rows))
         targets = self._target.expand(len(rows), -1)
         return cross_entropy(logits.float().transpose(1, 2), targets, reduction="none").sum(1)
 
