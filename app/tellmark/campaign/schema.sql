@@ -1,4 +1,5 @@
 -- Format 1. After a release, a change here needs a new FORMAT_VERSION and a migration.
+-- A table WITHOUT ROWID lists its key first: otherwise SQLite 3.40's quick_check calls it damaged.
 -- A *_key column holds text.id_key of the column that it is named after.
 
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;  -- values are JSON
@@ -25,7 +26,7 @@ CREATE TABLE assignments (
     reviewer TEXT NOT NULL,
     reviewer_key TEXT NOT NULL,
     PRIMARY KEY (manuscript_id, reviewer_key)
-) WITHOUT ROWID;
+);
 
 CREATE TABLE permitted (reviewer_key TEXT PRIMARY KEY, reviewer TEXT NOT NULL) WITHOUT ROWID;
 
