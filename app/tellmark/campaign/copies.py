@@ -63,7 +63,7 @@ def read_copies(campaign: Campaign, where: str = "1", *values: object) -> list[C
             source_digest,
             tuple(Line(**line) for line in json.loads(lines)),
             pages,
-            tuple(Placed(s["carrier"], s["page"], tuple(s["box"])) for s in json.loads(placed)),
+            tuple(Placed(**s | {"box": tuple(s["box"])}) for s in json.loads(placed)),
             *rest,
         )
         for mark, file, digest, source, member, source_digest, lines, pages, placed, *rest in rows

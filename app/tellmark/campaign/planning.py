@@ -61,8 +61,8 @@ def _describe_scored(scheme: ScoredScheme, alpha: float) -> str:
     most = alpha / 2 / scheme.smallest_p if scheme.smallest_p else float("inf")
     if most < 10**6:
         said += (
-            f" It can do so only when the first test has at most {counted(int(most), 'candidate review')};"
-            " later tests allow fewer. A larger alpha raises that."
+            " It can flag any number of those, until it has tested about "
+            f"{counted(int(most), 'review')} that seem to follow some key but not their own."
         )
     return said
 

@@ -11,12 +11,15 @@ from tellmark.campaign.ledger import GUARANTEED, Request, Spending, spending
 from tellmark.campaign.marks import instruction
 from tellmark.campaign.store import Campaign
 from tellmark.detection.consulting import NO_MARK, consult
-from tellmark.detection.holm import Stepped, allowance, holm
+from tellmark.detection.holm import Stepped, allowance, seated_holm
 from tellmark.progress import Progress, silent
 from tellmark.schemes.base import PoolScheme, Score, ScoredScheme
 from tellmark.text import now
 
 _CHUNK = 2_000
+_NOT_REACHED = (
+    "The budget ran out before this review was tested. This says nothing of its own mark."
+)
 _BUDGET_GONE = (
     "The error budget is used up, so further reviews that hold a pool entry will be set aside; "
     "start a new campaign for new manuscripts."
@@ -118,9 +121,9 @@ def _test_scored(run: _Run, layer: int) -> Spending:
     waiting = db.execute(
         "SELECT reviews.id, watermarks FROM reviews JOIN marks ON marks.id = mark_id"
         " LEFT JOIN verdicts ON book = ? AND review_id = reviews.id AND layer = ?"
-        f" WHERE {TESTABLE} AND (status IS NULL OR status = 'not_found'"
-        " AND run_id IN (SELECT id FROM runs WHERE alpha < ?))",
-        (book, layer, run.alpha),
+        f" WHERE {TESTABLE} AND (status IS NULL OR status = 'set_aside' AND ?"
+        " OR status IN ('not_found', 'set_aside') AND run_id IN (SELECT id FROM runs WHERE alpha < ?))",
+        (book, layer, run.request.again, run.alpha),
     ).fetchall()
     scores: list[Score] = []
     for start in range(0, len(waiting), _CHUNK):
@@ -129,25 +132,29 @@ def _test_scored(run: _Run, layer: int) -> Spending:
         texts = [read_text(campaign, review) for review, _ in chunk]
         scores += scheme.score(texts, [keys.split("\n")[layer] for _, keys in chunk])
     p_values = np.array([score.p_value for score in scores if not score.untestable])
+    promises = np.array([score.promise for score in scores if not score.untestable])
     share = run.alpha / len(campaign.schemes)
     if book == GUARANTEED:
         before = spending(campaign, book, layer)
         # The allowance depends on how many reviews came, and on nothing that they say.
-        stepped = holm(
-            p_values, allowance(max(0.0, share - before.alpha), len(waiting), before.reviews)
-        )
+        allowed = allowance(max(0.0, share - before.alpha), len(waiting), before.reviews)
+        stepped = seated_holm(p_values, promises, allowed, scheme.smallest_p)
     else:
-        stepped = Stepped(p_values <= share, share, share * len(p_values))
-    hits = iter(stepped.hits.tolist())
+        stepped = Stepped(p_values <= share, share, share * len(p_values), promises >= 0)
+    steps = zip(stepped.hits.tolist(), stepped.reached.tolist(), strict=True)
     verdicts: list[tuple[Any, ...]] = []
     for (review, _), score in zip(waiting, scores, strict=True):
         if score.untestable:
             verdicts.append((review, "untestable", score.untestable, None, None, None))
-        else:
-            status = _flag_or_hold(campaign, layer, review) if next(hits) else "not_found"
+            continue
+        hit, reached = next(steps)
+        if reached:
+            status = _flag_or_hold(campaign, layer, review) if hit else "not_found"
             verdicts.append(
                 (review, status, "", score.p_value, stepped.threshold, score.paper_score)
             )
+        else:
+            verdicts.append((review, "set_aside", _NOT_REACHED, None, None, None))
     db.executemany(
         "REPLACE INTO verdicts (book, layer, run_id, review_id, status, note, p_value, threshold,"
         f" paper_score) VALUES ({book}, {layer}, {run.number}, ?, ?, ?, ?, ?, ?)",

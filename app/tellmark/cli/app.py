@@ -6,7 +6,22 @@ from pathlib import Path
 
 import typer
 
-from tellmark.cli import cryptic, detect, keys, mark, new
+from tellmark.cli import (
+    audit,
+    cases,
+    columns,
+    cryptic,
+    demo,
+    detect,
+    keys,
+    mark,
+    new,
+    people,
+    reconcile,
+    records,
+    rehearse,
+    screen,
+)
 from tellmark.cli.output import notice
 from tellmark.errors import TellmarkError
 
@@ -17,9 +32,20 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (new.new, new.settings, mark.mark, detect.detect, cryptic.cryptic):
+for command in (
+    *(demo.demo, new.new, new.settings, mark.mark, audit.audit, detect.detect),
+    *(columns.columns, reconcile.reconcile, screen.screen, rehearse.rehearse, cryptic.cryptic),
+    records.backup,
+):
     app.command()(command)
-app.add_typer(keys.app, name="keys")
+for name, group in {
+    "keys": keys.app,
+    "cases": cases.app,
+    "reviewers": people.app,
+    "receipt": records.receipt,
+    "letters": records.letters,
+}.items():
+    app.add_typer(group, name=name)
 
 
 def _show_version(wanted: bool) -> None:

@@ -79,3 +79,5 @@ class Placed:
     carrier: str
     page: int
     box: tuple[float, float, float, float]
+    likeness: str = ""
+    """Of the page before it was marked; see likeness.py."""

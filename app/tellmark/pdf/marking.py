@@ -1,6 +1,6 @@
 """Makes verified copies of one manuscript."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pymupdf
 
@@ -8,6 +8,7 @@ from tellmark.errors import TellmarkError
 from tellmark.pdf.carriers import Line, Placed
 from tellmark.pdf.document import open_pdf
 from tellmark.pdf.embedding import FontSlot, PageSlot, marked_pages
+from tellmark.pdf.likeness import likeness
 from tellmark.pdf.pages import DEFAULT_PAGES, wanted_pages
 from tellmark.pdf.placement import STRETCHES, Margins, Need
 from tellmark.pdf.snapshot import Snapshot
@@ -92,7 +93,8 @@ class _Layout:
                 for number, line in enumerate(self._copies[0])
             ]
             if placed := margins.place(needs, index + 1):
-                self.spots[index + 1] = width, placed
+                known = likeness(snapshot)
+                self.spots[index + 1] = width, [replace(spot, likeness=known) for spot in placed]
                 self.originals[index + 1] = snapshot
                 return True
             if margins.place(needs, index + 1, any_tint=True):

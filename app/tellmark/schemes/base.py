@@ -119,6 +119,9 @@ class Score:
     """Liu et al.'s statistic. Shown, and never used to flag."""
     untestable: str = ""
     """Why the text cannot be tested, judged from the text alone; blank when it can."""
+    promise: float = 1.0
+    """From the text alone: how well the best key of all would explain it. At 0 none could, so the
+    p-value is 1 and the review costs nothing."""
 
 
 class ScoredScheme(Scheme):
