@@ -1,0 +1,86 @@
+"""`tellmark columns`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from tellmark.cli.output import AsJson, notice, print_json, print_table, say
+from tellmark.errors import TellmarkError
+from tellmark.text import squeeze
+
+if TYPE_CHECKING:
+    from tellmark.reviews.preview import Preview
+
+_CURE = "name them with --manuscript and --text"
+
+
+def columns(
+    sheet: Annotated[Path, Argument(metavar="SHEET", help="A sheet of reviews.")],
+    manuscript: Annotated[
+        str | None, Option(metavar="HEADER", help="The column of manuscript ids.")
+    ] = None,
+    reviewer: Annotated[
+        str | None, Option(metavar="HEADER", help='The column of reviewers; "" for none.')
+    ] = None,
+    text: Annotated[
+        list[str] | None, Option(metavar="HEADER", help="A column of review text. Repeatable.")
+    ] = None,
+    round_: Annotated[
+        str | None, Option("--round", metavar="HEADER", help='The column of rounds; "" for none.')
+    ] = None,
+    permitted: Annotated[
+        str | None,
+        Option(metavar="HEADER", help='The column that says who may use a model; "" for none.'),
+    ] = None,
+    save: Annotated[
+        Path | None, Option(metavar="FILE", help="Save the mapping as .json, for detect --mapping.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show which columns of a sheet would be read, correct that, and save it."""
+    from tellmark.campaign.intake import column_roles, corrected_mapping, store_mapping
+    from tellmark.reviews.preview import preview_sheet
+
+    preview = preview_sheet(sheet)
+    if preview is None:
+        raise TellmarkError(f"{sheet.name} is not a sheet that can be read; choose a csv or xlsx.")
+    mapping = corrected_mapping(
+        sheet.name,
+        preview,
+        tuple(text or ()),
+        manuscript=manuscript,
+        reviewer=reviewer,
+        round=round_,
+        permitted=permitted,
+    )
+    unknown = f"The manuscript and review columns of {sheet.name} are not both known; {_CURE}."
+    if save:
+        if mapping is None:
+            raise TellmarkError(unknown)
+        store_mapping(mapping, save)
+    if as_json:
+        shown = asdict(mapping) if mapping else None
+        print_json({"system": preview.system, "columns": preview.header, "mapping": shown})
+    else:
+        _show(preview, column_roles(mapping))
+    notice("" if mapping else unknown)
+    if save:
+        notice(f"Saved. Use it with: tellmark detect CAMPAIGN SHEET --mapping {save}")
+
+
+def _show(preview: "Preview", roles: dict[str, str]) -> None:
+    examples = (
+        next((squeeze(row[at])[:60] for row in preview.rows if row[at].strip()), "")
+        for at in range(len(preview.header))
+    )
+    print_table(
+        ("Column", "Read as", "Example"),
+        (
+            (title, roles.get(title, ""), example)
+            for title, example in zip(preview.header, examples, strict=True)
+        ),
+    )
+    if preview.system:
+        say(f"This is an export of {preview.system}, which needs no mapping.")

@@ -1,0 +1,1 @@
+"""The Detect tab: import reviews, test them, and see why."""

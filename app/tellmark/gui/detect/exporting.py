@@ -1,0 +1,21 @@
+"""The tab's exports. They run in a worker, and only that loads the report writers."""
+
+from pathlib import Path
+
+from tellmark.campaign.store import Campaign
+from tellmark.progress import Progress
+
+
+def export_report(campaign: Campaign, path: Path, inputs: list[Path], progress: Progress) -> None:
+    from tellmark.reports.export import check_report_path, write_report
+
+    check_report_path(path, inputs)
+    write_report(campaign, path, progress)
+
+
+def export_accounts(campaign: Campaign, path: Path, inputs: list[Path], progress: Progress) -> None:
+    from tellmark.reports.paths import check_output_path
+    from tellmark.reports.reconciliation import export_reconciliation
+
+    check_output_path(path, (".xlsx", ".csv"), inputs)
+    export_reconciliation(campaign, path, progress=progress)

@@ -1,0 +1,151 @@
+"""What the tab's buttons do to the campaign: import, test, paste, correct and export."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from tellmark.campaign.forecast import warnings_before
+from tellmark.campaign.importing import correct_join
+from tellmark.campaign.intake import Imported, Sheets, detect_pasted, import_files, preview_sheets
+from tellmark.campaign.ledger import Request
+from tellmark.campaign.results import STATUSES, Result
+from tellmark.campaign.testing import run_test
+from tellmark.errors import TellmarkError
+from tellmark.gui import dialogs
+from tellmark.gui.detect.exporting import export_accounts, export_report
+from tellmark.gui.detect.id_dialogs import IdDialog, PasteDialog
+from tellmark.gui.detect.import_dialog import ImportDialog
+from tellmark.gui.lanes import Failure
+from tellmark.gui.session import Session
+from tellmark.text import counted
+
+_SHEETS = "Excel workbook (*.xlsx);;CSV (*.csv)"
+_MOST_SENTENCES = 3
+
+
+class Steps(QObject):
+    tested = Signal(int)
+    """With the id of the one review that was asked about, or 0."""
+
+    def __init__(self, tab: QWidget, session: Session, request: Callable[[bool], Request]) -> None:
+        super().__init__(tab)
+        self._tab, self._session, self._request = tab, session, request
+        self._inputs: list[Path] = []
+
+    def import_(self, paths: list[Path]) -> None:
+        def ask(sheets: list[Sheets]) -> None:
+            dialog = ImportDialog(self._tab, self._session, paths, sheets)
+            dialog.accepted.connect(lambda: start(dialog))
+            dialog.open()
+
+        def start(dialog: ImportDialog) -> None:
+            self._inputs += paths
+            arguments = (paths, dialog.mappings, dialog.round.chosen)
+            self._session.work("Importing", import_files, *arguments, done=self._imported)
+
+        self._session.work("Looking at the files", preview_sheets, paths, done=ask)
+
+    def _imported(self, imported: Imported) -> None:
+        said = "No reviews were imported."
+        if imported.rows:
+            known = imported.rows - imported.new
+            said = f"Imported {counted(imported.new, 'new row')}"
+            said += f"; {known:,} had been imported before." if known else "."
+            said += " Choose “Test the reviews” when all are in." if imported.new else ""
+        self._session.told.emit(" ".join((said, *imported.notices[:_MOST_SENTENCES])))
+        if sentences := imported.failures + imported.notices[_MOST_SENTENCES:]:
+            shown = "\n\n".join((said, *sentences[:_MOST_SENTENCES]))
+            icons = QMessageBox.Icon
+            icon = icons.Warning if imported.failures else icons.Information
+            box = dialogs.message_box(self._tab, icon, shown)
+            if len(sentences) > _MOST_SENTENCES:
+                box.setText(f"{shown}\n\n… and {len(sentences) - _MOST_SENTENCES:,} more.")
+                box.setDetailedText("\n".join(sentences))
+            box.open()
+
+    def _once_agreed(
+        self, go: Callable[[Request], None], refuse: Callable[[Failure | None], object], again: bool
+    ) -> None:
+        try:
+            request = self._request(again)
+        except TellmarkError as error:
+            refuse(error)
+            return
+
+        def ask(warnings: list[str]) -> None:
+            question = "\n\n".join((*warnings, "Test all the same?"))
+            if not warnings or dialogs.confirm(self._tab, question, "Test"):
+                go(request)
+            else:
+                refuse(None)
+
+        self._session.work("Planning the test", warnings_before, request, done=ask, failed=refuse)
+
+    def test(self, *, again: bool = False) -> None:
+        def go(request: Request) -> None:
+            self._session.work("Testing", run_test, request, done=lambda _: self.tested.emit(0))
+
+        def refuse(failure: Failure | None) -> None:
+            if failure:
+                self._session.failed.emit(failure)
+
+        self._once_agreed(go, refuse, again)
+
+    def paste(self, waiting: int) -> None:
+        dialog = PasteDialog(self._tab, self._session, waiting)
+
+        def go(request: Request) -> None:
+            arguments = (dialog.pasted, *dialog.ids, request)
+            self._session.work(
+                "Testing", detect_pasted, *arguments, done=answer, failed=dialog.refuse
+            )
+
+        def answer(result: Result) -> None:
+            dialog.accept()
+            self.tested.emit(result.follows or result.id)
+            self._session.told.emit(
+                f"The pasted review: {STATUSES[result.status][0].lower()}. {result.reason}"
+            )
+
+        dialog.submitted.connect(lambda: self._once_agreed(go, dialog.refuse, False))
+        dialog.open()
+
+    def correct(self, result: Result) -> None:
+        text = f"{result.found_in} is unmatched. {result.reason} Say which copy it belongs to."
+        dialog = IdDialog(self._tab, self._session, "Match a review", text, "Match")
+        dialog.manuscript.setText(result.manuscript)
+        dialog.reviewer.setText(result.reviewer)
+        dialog.round.setValue(result.round or 0)
+        dialog.submitted.connect(
+            lambda: self._session.work(
+                "Matching the review",
+                correct_join,
+                result.id,
+                *dialog.ids,
+                done=lambda _: dialog.accept(),
+                failed=dialog.refuse,
+            )
+        )
+        dialog.open()
+
+    def export_report(self) -> None:
+        self._export("report", export_report, f"{_SHEETS};;PDF (*.pdf)")
+
+    def export_accounts(self) -> None:
+        self._export("reconciliation", export_accounts, _SHEETS)
+
+    def _export(self, what: str, write: Callable[..., None], kinds: str) -> None:
+        session = self._session
+        assert session.path is not None
+        name = f"{session.path.stem} {what}.xlsx"
+        if path := dialogs.save_file(self._tab, f"Export the {what}", name, kinds):
+            saved = f"Saved the {what} as {path}."
+            session.work(
+                f"Writing the {what}",
+                write,
+                path,
+                self._inputs,
+                done=lambda _: session.told.emit(saved),
+            )

@@ -1,0 +1,53 @@
+"""The counts, the guarantee, and what is left of the error budget."""
+
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from tellmark.campaign.ledger import Standing
+from tellmark.campaign.results import STATUSES
+from tellmark.gui import theme
+from tellmark.gui.detect.naming import named
+from tellmark.gui.widgets import Label, column, panel, row
+
+_BUDGET_TIP = (
+    "<p>Each test of an innocent review spends a little of the allowed chance of a false flag. "
+    "When none is left, further reviews are set aside, so the guarantee always holds.</p>"
+)
+
+
+class Summary(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.counts = {
+            status: Label(tone=theme.STATUS_TONES.get(status), scale=1.1, bold=True, wrap=False)
+            for status in STATUSES
+        }
+        for status, label in self.counts.items():
+            label.setToolTip(STATUSES[status][1])
+            label.hide()
+        self.guarantee, self.left = Label(), Label(wrap=False)
+        self._bar = named(QProgressBar(textVisible=False), "Error budget left")
+        self._bar.setFixedSize(170, 10)
+        self._budget = panel(column(self.left, self._bar, None))
+        self._budget.setToolTip(_BUDGET_TIP)
+        counts = row(*self.counts.values(), None)
+        counts.setSpacing(20)
+        words = column(counts, self.guarantee)
+        words.setSpacing(3)
+        layout = row(words, self._budget)
+        layout.setSpacing(20)
+        layout.setStretch(0, 1)
+        layout.setContentsMargins(0, 0, 0, 0)
+        self.setLayout(layout)
+
+    def show_counts(self, counts: dict[str, int], standing: Standing) -> None:
+        for status, label in self.counts.items():
+            count = counts.get(status, 0)
+            label.setText(f"{count:,} {STATUSES[status][0].lower()}")
+            label.setVisible(count > 0 or (status == "flagged" and standing.runs > 0))
+        single = standing.method == "single"
+        self.guarantee.setText(f"{standing.guarantee} {standing.note}".strip())
+        self.guarantee.set_tone("warn" if single else None)
+        self._budget.setVisible(not single)
+        percent = int(100 * standing.left / standing.alpha + 1e-9)
+        self._bar.setValue(percent)
+        self.left.setText(f"Error budget left: {percent}%")

@@ -1,0 +1,192 @@
+"""The Detect tab: puts its parts together, and loads only what is in sight."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QPushButton,
+    QSplitter,
+    QStackedLayout,
+    QTabWidget,
+    QWidget,
+)
+
+from tellmark.campaign.ledger import Request
+from tellmark.campaign.listing import Listing, list_reviews
+from tellmark.campaign.reconciliation import STATES, list_reconciliation
+from tellmark.campaign.results import STATUSES
+from tellmark.errors import TellmarkError
+from tellmark.gui import dialogs, theme
+from tellmark.gui.detect.controls import Controls
+from tellmark.gui.detect.list_page import ListPage
+from tellmark.gui.detect.matrix_page import MatrixPage
+from tellmark.gui.detect.naming import named
+from tellmark.gui.detect.reader import Reader
+from tellmark.gui.detect.steps import Steps
+from tellmark.gui.detect.summary import Summary
+from tellmark.gui.session import Session
+from tellmark.gui.tab import Tab
+from tellmark.gui.widgets import EmptyState, Label, button, column, row
+
+_REVIEW_FILES = "Reviews (*.xlsx *.xls *.ods *.csv *.tsv *.json *.docx *.pdf *.txt *.zip)"
+_WELCOME = (
+    "Drop the reviews here as your submission system exports them: a spreadsheet, Word or PDF "
+    "files, a folder or a zip. You check the columns first, and nothing is tested until you say so."
+)
+_ACCOUNT_TONES: dict[str, theme.Tone] = {
+    "unmatched": "warn",
+    "changed": "warn",
+    "no_review": "info",
+    "repeated": "quiet",
+    "no_text": "quiet",
+}
+
+
+class DetectTab(Tab):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._counts: dict[str, int] = {}
+        self._loaded: set[QWidget] = set()
+        self._wanted: int | None = 0
+        """The review to choose when the list next comes; 0 for the first flag."""
+        overview = session.overview
+        self.controls = Controls(overview.standing.method, overview.settings.alpha)
+        self.steps = Steps(self, session, lambda again: self.controls.request(again=again))
+        self.summary, self.reader = Summary(), Reader(session, self.steps.correct)
+        self.pages = self._make_pages()
+        split = QSplitter(childrenCollapsible=False)
+        split.addWidget(self.pages)
+        split.addWidget(self.reader)
+        split.setSizes([850, 410])
+        layout = column(self._make_buttons(), self.controls, self.summary)
+        layout.addWidget(split, 1)
+        self.empty = EmptyState(
+            "Import the reviews",
+            _WELCOME,
+            button("Import reviews…", self.add, primary=True),
+            button("Paste one review…", self.paste),
+        )
+        self._results, self._stack = QWidget(), QStackedLayout(self)
+        self._results.setLayout(layout)
+        self._stack.addWidget(self.empty)
+        self._stack.addWidget(self._results)
+        self.expert.setChecked(overview.standing.method != Request.method)
+        self.controls.setVisible(self.expert.isChecked())
+        self.expert.toggled.connect(self._fold)
+        self.controls.changed.connect(self._preview)
+        self.steps.tested.connect(self._tested)
+
+    def _make_buttons(self) -> QHBoxLayout:
+        self.test = button("Test the reviews", self.steps.test, primary=True)
+        self.again = button(
+            "Test the set-aside reviews again",
+            lambda: self.steps.test(again=True),
+            tip="Spends more of the error budget, which leaves less for later reviews.",
+        )
+        self.again.hide()
+        self.expert = QPushButton("Expert settings")
+        self.expert.setCheckable(True)
+        self.expert.setToolTip("Closing them goes back to the recommended settings.")
+        return row(
+            *(button("Import reviews…", self.add), button("Paste one review…", self.paste)),
+            *(self.test, self.again, None, self.expert, button("Export report…", self.export)),
+        )
+
+    def _make_pages(self) -> QTabWidget:
+        titles = {status: title for status, (title, _) in STATUSES.items()}
+        self.reviews = ListPage("Reviews", titles, theme.STATUS_TONES, "Reason")
+        self.accounts = ListPage("Rows and copies", STATES, _ACCOUNT_TONES, "Note")
+        self.account = Label()
+        self.accounts.body.insertWidget(0, self.account)
+        self.accounts.tools.addWidget(button("Export…", self.steps.export_accounts))
+        self.matrix = MatrixPage(self.session)
+        for signal in (self.reviews.chosen, self.accounts.chosen, self.matrix.review_chosen):
+            signal.connect(self.reader.show_review)
+        self.matrix.entry_chosen.connect(self.reader.show_entry)
+        self.matrix.layer_changed.connect(self._preview)
+        pages = named(QTabWidget(), "Results")
+        pages.addTab(self.reviews, "Reviews")
+        pages.addTab(self.matrix, self.matrix.title)
+        pages.addTab(self.accounts, "Reconciliation")
+        pages.currentChanged.connect(self._load_page)
+        return pages
+
+    def refresh(self) -> None:
+        overview = self.session.overview
+        self._stack.setCurrentWidget(self._results if overview.reviews else self.empty)
+        self.controls.follow_campaign(overview.settings.alpha)
+        self.session.read("detect reviews", list_reviews, done=self._show_reviews)
+
+    def add(self) -> None:
+        self.take_files(dialogs.open_files(self, "Import reviews", _REVIEW_FILES))
+
+    def take_files(self, paths: list[Path]) -> None:
+        if paths:
+            self.steps.import_(paths)
+
+    def paste(self) -> None:
+        self.steps.paste(self._counts.get("waiting", 0))
+
+    def export(self) -> None:
+        self.steps.export_report()
+
+    def reveal(self, value: object) -> None:
+        """Takes a review's id."""
+        if isinstance(value, int):
+            self._wanted = value
+            self.refresh()
+
+    def _tested(self, review: int) -> None:
+        self._wanted = review
+        self.controls.preview.setChecked(False)
+        self.session.told.emit("")
+
+    def _show_reviews(self, listing: Listing) -> None:
+        counts, wanted = listing.counts, self._wanted
+        if counts.get("waiting", 0) != self._counts.get("waiting", 0):
+            self.controls.preview.setChecked("waiting" in counts)
+        self._counts, self._wanted = counts, None
+        self.summary.show_counts(counts, self.session.overview.standing)
+        self.again.setVisible("set_aside" in counts)
+        review = wanted or self.reader.review
+        if wanted == 0 and counts.keys() & {"flagged", "held"}:
+            review = int(listing.ids[0])
+        if wanted:
+            self.reviews.show_all()
+            self.pages.setCurrentWidget(self.reviews)
+        self.reviews.show_listing(listing, review)
+        self.reader.show_review(review)
+        self._loaded = {self.reviews}
+        self._load_page()
+
+    def _load_page(self) -> None:
+        page = self.pages.currentWidget()
+        if page in self._loaded:
+            return
+        self._loaded.add(page)
+        if page is self.accounts:
+            self.session.read("detect accounts", list_reconciliation, done=self._show_accounts)
+        elif page is self.matrix:
+            try:
+                previewing = self.controls.preview.isChecked()
+                self.matrix.load(self.controls.request() if previewing else None)
+            except TellmarkError as error:
+                self.matrix.tell(str(error), is_error=True)
+
+    def _show_accounts(self, answer: tuple[Listing, str]) -> None:
+        self.accounts.show_listing(answer[0], self.reader.review)
+        self.account.setText(answer[1])
+
+    def _preview(self) -> None:
+        self._loaded.discard(self.matrix)
+        self.pages.setCurrentWidget(self.matrix)
+        self._load_page()
+
+    def _fold(self, is_open: bool) -> None:
+        """Settings that are out of sight never apply."""
+        self.controls.setVisible(is_open)
+        if not is_open:
+            self.controls.reset()
+            self.controls.preview.setChecked("waiting" in self._counts)
+            self._loaded.discard(self.matrix)
+            self._load_page()
