@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from tellmark.campaign.office.cases import Case, list_cases
 from tellmark.campaign.office.history import STATES
-from tellmark.campaign.results import read_results, tally
+from tellmark.campaign.results import STATUSES, read_results, tally
 from tellmark.campaign.store import Campaign
 from tellmark.errors import TellmarkError
+from tellmark.text import counted
 
 DEFAULT_REQUIRED = 2
 MAX_REQUIRED = 20
@@ -31,6 +32,7 @@ class ReviewerTotal(Counts):
     reviewer: str
     """Blank for all the reviews that name nobody."""
     permitted: bool
+    unmarked_copies: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +60,21 @@ class Totals:
     @property
     def short(self) -> list[ManuscriptTotal]:
         return [each for each in self.manuscripts if each.short_by]
+
+    @property
+    def sentences(self) -> list[str]:
+        """The totals by review and by case, and how many manuscripts need another review."""
+        statuses = ", ".join(f"{n:,} {STATUSES[s][0].lower()}" for s, n in self.statuses.items())
+        states = ", ".join(
+            f"{n:,} {STATES.get(s, s).lower()}" for s, n in self.decisions.items() if n
+        )
+        short = self.short
+        return [
+            f"Reviews: {statuses or 'none'}.",
+            f"Cases: {states or 'none'}.",
+            f"Manuscripts with fewer than {counted(self.required, 'usable review')}: {len(short):,}, "
+            f"of which {sum(bool(each.confirmed) for each in short):,} lost one to a confirmed case.",
+        ]
 
 
 def required_reviews(campaign: Campaign) -> int:
@@ -104,6 +121,7 @@ def _by_reviewer(campaign: Campaign, cases: dict[int, Case]) -> list[ReviewerTot
     db = campaign.db
     permitted = dict(db.execute("SELECT reviewer_key, reviewer FROM permitted"))
     names = permitted | dict(db.execute("SELECT reviewer_key, reviewer FROM assignments"))
+    unmarked = Counter(key for (key,) in db.execute("SELECT reviewer_key FROM unmarked_copies"))
     written: dict[str, dict[object, int]] = defaultdict(dict)
     for review, key, name, mark, manuscript, round_, untestable in db.execute(
         "SELECT id, reviewer_key, reviewer, mark_id, manuscript, round, untestable FROM reviews"
@@ -115,7 +133,7 @@ def _by_reviewer(campaign: Campaign, cases: dict[int, Case]) -> list[ReviewerTot
             slot = review if mark or not key else (manuscript.casefold(), round_)
             written[key].setdefault(slot, review)
     rows = [
-        ReviewerTotal(*_count(written[key].values(), cases), name, key in permitted)
+        ReviewerTotal(*_count(written[key].values(), cases), name, key in permitted, unmarked[key])
         for key, name in sorted(names.items())
     ]
     return sorted(rows, key=lambda row: (-row.confirmed, -row.flagged, -row.held))

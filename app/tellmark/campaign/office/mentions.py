@@ -1,0 +1,104 @@
+"""Finds people's names in free text: notes, file names and other people's reviews."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from tellmark.campaign.store import Campaign
+from tellmark.schemes.base import shipped_list
+from tellmark.text import id_key
+
+_WORD = re.compile(r"[^\W_]+")
+_FIRST_UNSPACED = "\u2e80"  # Chinese, Japanese and Korean set no space around a name
+_SPACED_LETTER = f"[^\\W_{_FIRST_UNSPACED}-\U0010ffff]"
+_GAP = r"[\W_]{0,3}"
+_TITLES = "dr|prof|professor|mr|mrs|ms|mx"
+_SHORTEST = 3
+ANOTHER_REVIEWER = "[another reviewer]"
+
+
+def words(name: str) -> list[str]:
+    return _WORD.findall(name)
+
+
+def is_telling(name: str) -> bool:
+    """An id such as "2" or "R1" says nothing of who is meant when it stands in a text."""
+    letters = [char for char in name if char.isalpha()]
+    return len(letters) >= (2 if name >= _FIRST_UNSPACED else _SHORTEST)
+
+
+def is_surname(name: str) -> bool:
+    """One such word, "Long" or "Brown", is prose or a citation far more often than it is a reviewer."""
+    return name.isalpha() and name.casefold() in map(str.casefold, shipped_list("surnames.txt"))
+
+
+def _spellings(word: str) -> set[str]:
+    """As typed, as folded, with accents as a Mac's file names have them, and without any."""
+    apart = unicodedata.normalize("NFD", word)
+    bare = "".join(char for char in apart if not unicodedata.combining(char))
+    return {word, word.casefold(), apart, bare, bare.casefold()}
+
+
+def _pattern(name: str) -> str:
+    parts = [f"(?:{'|'.join(map(re.escape, sorted(_spellings(word))))})" for word in words(name)]
+    forms = [_GAP.join(parts)]
+    if " " in name and len(parts) > 1 and all(map(is_telling, (words(name)[0], words(name)[-1]))):
+        forms.append(_GAP.join([parts[-1], *parts[:-1]]))
+        initial = re.escape(words(name)[0][0])
+        forms.append(rf"(?:(?:{_TITLES})\.? |{initial}\. ?){parts[-1]}(?! et al)")
+    pattern = f"(?:{'|'.join(forms)})"
+    if name >= _FIRST_UNSPACED:
+        return pattern
+    return f"(?<!{_SPACED_LETTER}){pattern}(?!{_SPACED_LETTER})"
+
+
+def _clues(name: str) -> set[str]:
+    """Each way of writing the name holds one of these, once folded."""
+    return {spelling.casefold() for spelling in _spellings(words(name)[-1])}
+
+
+class Mentions:
+    """Matches whole names in any letter case: "Ann Lee", "lee_ann", "Dr Lee", "A. Lee"."""
+
+    def __init__(self, names: Iterable[str], spared: Iterable[str] = ()) -> None:
+        """`spared` are names to leave whole, though they hold one of `names`."""
+        sought = set(filter(is_telling, names))
+        self._clues = {clue for name in sought for clue in _clues(name)}
+        self._names = sorted(sought.union(filter(is_telling, spared)), key=lambda n: (-len(n), n))
+        self._sought = sought
+        self._pattern = re.compile("|".join(f"({_pattern(name)})" for name in self._names), re.I)
+
+    def replace(self, text: str, stand_in: str) -> str:
+        folded = text.casefold()
+        if not any(clue in folded for clue in self._clues):  # far quicker than the pattern
+            return text
+
+        def replacement(match: re.Match[str]) -> str:
+            return stand_in if self._names[(match.lastindex or 0) - 1] in self._sought else match[0]
+
+        return self._pattern.sub(replacement, text)
+
+    def are_in(self, text: str) -> bool:
+        return self.replace(text, "") != text
+
+
+def known_reviewers(campaign: Campaign) -> dict[str, str]:
+    """Every reviewer that the campaign names, by key."""
+    tables = ("reviews", "marks", "unmarked_copies", "permitted", "assignments")
+    known: dict[str, str] = {}
+    for table in tables:
+        known.update(campaign.db.execute(f"SELECT reviewer_key, reviewer FROM {table}"))
+    known.pop("", None)
+    return known
+
+
+def other_reviewers(campaign: Campaign, own: Iterable[str], texts: Iterable[str]) -> Mentions:
+    """The names, other than `own`, that must be hidden before these texts are shown to a person."""
+    own, folded = list(own), "\n".join(texts).casefold()
+    keys = set(map(id_key, own))
+    others = (
+        name
+        for key, name in known_reviewers(campaign).items()
+        if key not in keys and is_telling(name) and any(clue in folded for clue in _clues(name))
+    )
+    return Mentions(others, own)

@@ -1,0 +1,134 @@
+"""Where a person records a decision or a note, and reads the history."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QPlainTextEdit, QWidget
+
+from tellmark.campaign.office import cases
+from tellmark.campaign.office.dossier import Dossier
+from tellmark.campaign.office.history import Event
+from tellmark.gui.lanes import Failure
+from tellmark.gui.session import Session
+from tellmark.gui.theme import Tone
+from tellmark.gui.widgets import Label, TextView, button, column, row
+
+STATE_TONES: dict[str, Tone] = {"confirmed": "bad", "dismissed": "good", "waiting": "info"}
+_DECISIONS = {
+    "waiting": ("&Await a reply", "You have written to the reviewer."),
+    "dismissed": ("Dis&miss", "There is an innocent explanation. The review still counts."),
+    "confirmed": ("C&onfirm", "A model was used against your policy. The review no longer counts."),
+}
+
+
+def _entry(event: Event) -> str:
+    return f"{event.title}\n{event.person}, {event.at}\n{event.note}".strip()
+
+
+class DecisionPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._dossier: Dossier | None = None
+        self._number: int | None = None
+        self._drafts: dict[int | None, str] = {}
+        self._saving = False
+        self.state = Label(scale=1.25, bold=True)
+        self.history = TextView("History, latest first")
+        self.history.setPlaceholderText(
+            "No history yet. Read the review, and ask the reviewer before you confirm anything."
+        )
+        self.note = QPlainTextEdit(tabChangesFocus=True)
+        self.note.setAccessibleName("Note")
+        self.note.setPlaceholderText("A note, alone or with a decision. The evidence PDF shows it.")
+        self.note.setFixedHeight(5 * self.fontMetrics().lineSpacing())
+        self.person = QLineEdit(session.person, maxLength=cases.MAX_PERSON)
+        self.person.setAccessibleName("Your name")
+        self.person.editingFinished.connect(self._keep_name)
+        caption = Label("&Your name:", wrap=False)
+        caption.setBuddy(self.person)
+        self.decide = {
+            state: button(text, partial(self._decide, state), tip=tip)
+            for state, (text, tip) in _DECISIONS.items()
+        }
+        self.add_note = button("Add &note", self._add_note)
+        self.undo = button("&Undo", self._undo, tip="Take back the latest decision or note.")
+        buttons = QGridLayout()
+        for place, each in enumerate((*self.decide.values(), self.add_note, self.undo)):
+            buttons.addWidget(each, *divmod(place, 3))
+        layout = column(self.state, self.history, self.note, row(caption, self.person), buttons)
+        layout.setContentsMargins(0, 0, 0, 0)
+        self.setLayout(layout)
+        self.note.textChanged.connect(self._enable)
+        self._enable()
+
+    def expect(self, number: int | None) -> None:
+        """Another case was chosen. Nothing can be recorded until its evidence is on show."""
+        if number != self._number:
+            self._drafts[self._number] = self.note.toPlainText()
+            self._number, self._dossier = number, None
+            self.note.setPlainText(self._drafts.pop(number, ""))
+            self.state.clear()
+            self.history.clear()
+
+    def show_dossier(self, dossier: Dossier) -> None:
+        self._dossier, case = dossier, dossier.case
+        self.state.setText(f"Case {case.result.id}: {case.state_title}")
+        self.state.set_tone(STATE_TONES.get(case.state))
+        self.history.show_text("\n\n".join(map(_entry, reversed(dossier.history))))
+        self._enable()
+
+    def _last_standing(self) -> int | None:
+        history = self._dossier.history if self._dossier else ()
+        return max((event.id for event in history if event.stands), default=None)
+
+    def _enable(self) -> None:
+        case = self._dossier.case if self._dossier else None
+        for state, each in self.decide.items():
+            each.setEnabled(case is not None and not (state == "confirmed" and case.lapsed))
+        self.add_note.setEnabled(case is not None and bool(self.note.toPlainText().strip()))
+        self.undo.setEnabled(self._last_standing() is not None)
+        self.note.setEnabled(self._number is not None)
+
+    def _keep_name(self) -> None:
+        if self.person.text().strip():
+            self._session.person = self.person.text().strip()
+
+    def _decide(self, state: str) -> None:
+        note = self.note.toPlainText()
+        if self._dossier and (note.strip() or state != self._dossier.case.state):
+            self._record(cases.decide, state=state, note=note)
+
+    def _add_note(self) -> None:
+        self._record(cases.add_note, note=self.note.toPlainText())
+
+    def _undo(self) -> None:
+        self._record(cases.undo, event=self._last_standing())
+
+    def _record(self, change: Callable[..., object], **values: object) -> None:
+        number = self._number
+
+        def saved(_: object) -> None:
+            self._saving = False
+            if number != self._number and self._drafts.get(number) == values.get("note"):
+                self._drafts.pop(number, None)
+            elif number == self._number and self.note.toPlainText() == values.get("note"):
+                self.note.clear()
+
+        def failed(failure: Failure) -> None:
+            self._saving = False
+            self._session.failed.emit(failure)
+
+        if self._saving:  # a double click
+            return
+        self._saving = True
+        self._keep_name()
+        self._session.work(
+            "Recording",
+            change,
+            number,
+            person=self.person.text(),
+            done=saved,
+            failed=failed,
+            **values,
+        )

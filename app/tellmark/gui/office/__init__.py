@@ -1,0 +1,1 @@
+"""The office's entries in the Campaign menu."""

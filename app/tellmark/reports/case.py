@@ -1,0 +1,157 @@
+"""The evidence for one case, fit to hand to the reviewer or to an appeal."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from reportlab.platypus import Flowable
+
+from tellmark.campaign.evidence import Found
+from tellmark.campaign.office.dossier import Dossier, read_dossier, without_others
+from tellmark.campaign.results import STATUSES
+from tellmark.campaign.store import Campaign
+from tellmark.progress import Progress, silent
+from tellmark.reports import pdf
+from tellmark.reports.paths import check_output_path
+from tellmark.text import now
+
+_METHOD = (
+    "The review copy carried a line, not visible when the page is read, that asks a language model "
+    "to put a harmless watermark into any review that it writes. The watermark was drawn at random."
+)
+_MEANING = {
+    "flagged": "A flag means that the review contains the watermark of its own copy, and that "
+    "chance is a very unlikely reason. The usual reason is that a language model was given the "
+    "copy and wrote at least that passage.",
+    "held": "This review is held, not flagged. It contains the watermark of its own copy, but it "
+    "seems to quote or report the hidden line. That is what a careful reviewer who noticed the "
+    "line would do, so it is no ground for an accusation.",
+}
+_LIMITS = (
+    "A flag does not show who used a model, how much of the review it wrote, whether that was "
+    "allowed, or whether the review is sound. The guarantee does not cover a person who saw the "
+    "watermark: in the hidden line, through a screen reader or a translation tool, or in another "
+    "review. It also assumes that this review was written from this copy. A person must weigh "
+    "these, and hear the reviewer, before deciding."
+)
+_LONGEST_KEY = 600
+
+
+def write_case_pdf(
+    campaign: Campaign, review: int, path: Path, progress: Progress = silent
+) -> None:
+    check_output_path(path, (".pdf",), [campaign.path])
+    dossier = without_others(campaign, read_dossier(campaign, review))
+    title = f"Evidence for case {dossier.case.result.id}"
+    parts = (_summary, _meaning, _mark, _receipt, _history, _texts)
+    story = [flowable for part in parts for flowable in part(dossier)]
+    pdf.write_pdf(path, title, [pdf.paragraph(title, pdf.TITLE), *story], progress)
+
+
+def _summary(dossier: Dossier) -> Iterator[Flowable]:
+    case, result = dossier.case, dossier.case.result
+    decision = case.decision
+    yield pdf.paragraph(f"Confidential. Made by Tellmark on {now()}.", pdf.SMALL)
+    yield pdf.facts(
+        [
+            ("Manuscript", f"{result.manuscript}, round {result.round}"),
+            ("Reviewer", result.reviewer or "Not named in the imported file"),
+            ("Status", f"{STATUSES[result.status][0]}. {result.reason}"),
+            (
+                "Decision",
+                f"{decision.title}, by {decision.person} on {decision.at}"
+                if decision
+                else "None yet",
+            ),
+            ("Review from", f"{result.found_in}, imported on {dossier.imported_at}"),
+            ("Tested", dossier.tested_at),
+        ]
+    )
+    before, match, after = dossier.evidence.passage()
+    if match:
+        yield pdf.heading("The passage")
+        yield from pdf.long_text(before + match + after, [(len(before), len(before + match))])
+
+
+def _meaning(dossier: Dossier) -> Iterator[Flowable]:
+    yield pdf.heading("What this does and does not mean")
+    yield pdf.paragraph(f"{_METHOD} {_MEANING.get(dossier.case.result.status, '')}")
+    if dossier.guarantee:
+        yield pdf.paragraph(dossier.guarantee, pdf.CALLOUT)
+    yield pdf.paragraph(_LIMITS)
+    yield from map(pdf.paragraph, dossier.cautions)
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_KEY else f"{text[:_LONGEST_KEY]}…"
+
+
+def _found(found: Found) -> Iterator[tuple[str, str]]:
+    yield "Watermark", f"{_shortened(found.watermark)} ({found.scheme} scheme)"
+    verdict = found.verdict
+    if verdict.p_value is not None and verdict.threshold is not None:
+        yield (
+            "Test",
+            f"The chance that a random key fits this text so well is at most {verdict.p_value:.2g}. "
+            f"A flag needed {verdict.threshold:.2g} or less.",
+        )
+
+
+def _mark(dossier: Dossier) -> Iterator[Flowable]:
+    rows = [row for found in dossier.evidence.found for row in _found(found)]
+    rows.append(("Imported" if dossier.imported_mark else "Drawn", dossier.drawn_at))
+    for copy in dossier.copies:
+        rows += [
+            ("Copy", f"{copy.file.name}, made on {copy.made_at}"),
+            ("Its SHA-256", copy.digest),
+        ]
+    lines = dict.fromkeys(line.text for copy in dossier.copies for line in copy.lines)
+    rows += [("Hidden line", _shortened(line)) for line in lines]
+    if not dossier.copies:
+        rows.append(("Copy", "Not made by Tellmark, so there is no record of the file."))
+    yield pdf.heading("The watermark and the copy")
+    yield pdf.facts(rows)
+    for found in dossier.evidence.found:
+        if found.detail:
+            yield from pdf.long_text(found.detail, (), pdf.SMALL)
+
+
+def _receipt(dossier: Dossier) -> Iterator[Flowable]:
+    yield pdf.heading("The receipt")
+    opening = dossier.opening
+    if opening is None:
+        yield pdf.paragraph(
+            "No receipt lists this watermark, so only the office's own record shows when it was drawn."
+        )
+        return
+    when = "before" if opening.listed_at <= dossier.imported_at else "only after"
+    yield pdf.facts(
+        [
+            ("Entry", opening.number),
+            ("Hash", opening.hash),
+            ("First listed", f"{opening.listed_at}, {when} the review was imported"),
+        ]
+    )
+    yield pdf.paragraph(
+        "To check it, ask the office for this case's opening, a small file that states the "
+        "manuscript, the reviewer and the watermark. Its SHA-256 hash must be the one above, and "
+        "must stand in the deposited receipt. The date of that deposit, which its keeper can "
+        "confirm, shows by when the watermark was fixed."
+    )
+
+
+def _history(dossier: Dossier) -> Iterator[Flowable]:
+    yield pdf.heading("History")
+    if dossier.history:
+        rows = ((event.at, event.person, event.title, event.note) for event in dossier.history)
+        yield pdf.table(("When", "Who", "What", "Note"), rows, (5, 3.5, 4, 7))
+    else:
+        yield pdf.paragraph("Nobody has recorded a decision or a note yet.")
+
+
+def _texts(dossier: Dossier) -> Iterator[Flowable]:
+    yield pdf.heading("The review, as it was tested")
+    yield from pdf.long_text(dossier.evidence.text, dossier.evidence.spans)
+    for later in dossier.later:
+        yield pdf.heading("A later text, which was not tested")
+        yield pdf.paragraph(f"From {later.found_in}, imported on {later.imported_at}.", pdf.SMALL)
+        yield from pdf.long_text(later.text)

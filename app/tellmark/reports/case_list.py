@@ -1,0 +1,64 @@
+"""The cases and their totals as tables, for a spreadsheet or a terminal."""
+
+from pathlib import Path
+
+from tellmark.campaign.office.cases import Case, list_cases
+from tellmark.campaign.office.totals import Counts, Totals, totals
+from tellmark.campaign.store import Campaign
+from tellmark.progress import Progress, silent
+from tellmark.reports.paths import check_output_path
+from tellmark.reports.sheets import Cell, Table, write_tables
+
+_COUNTS = ("Reviews", "Flagged", "Held", "Confirmed", "Dismissed", "Open")
+
+
+def _counts(row: Counts) -> tuple[int, ...]:
+    return row.reviews, row.flagged, row.held, row.confirmed, row.dismissed, row.unsettled
+
+
+def case_table(cases: list[Case]) -> Table:
+    header = ("Case", "Manuscript", "Reviewer", "Round", "Status", "Decision", "By", "On")
+    rows: list[tuple[Cell, ...]] = [
+        (
+            *case.result[:4],
+            case.status_title,
+            case.state_title,
+            *((case.decision.person, case.decision.at) if case.decision else ("", "")),
+        )
+        for case in cases
+    ]
+    return Table("Cases", header, rows, (8, 22, 28, 8, 12, 20, 22, 24))
+
+
+def reviewer_table(found: Totals) -> Table:
+    rows = [
+        (
+            row.reviewer or "(not named)",
+            "yes" if row.permitted else "no",
+            row.unmarked_copies,
+            *_counts(row),
+        )
+        for row in found.reviewers
+    ]
+    return Table(
+        "By reviewer",
+        ("Reviewer", "Permitted", "Unmarked copies", *_COUNTS),
+        rows,
+        (28, 11, 18, *[11] * 6),
+    )
+
+
+def manuscript_table(found: Totals) -> Table:
+    header = ("Manuscript", "Round", *_COUNTS, "Usable", "Short by")
+    rows = [
+        (row.manuscript, row.round, *_counts(row), row.usable, row.short_by)
+        for row in found.manuscripts
+    ]
+    return Table("By manuscript", header, rows, (28, *[11] * 9))
+
+
+def export_cases(campaign: Campaign, path: Path, progress: Progress = silent) -> None:
+    check_output_path(path, (".xlsx", ".csv"), [campaign.path])
+    found = totals(campaign)
+    tables = [case_table(list_cases(campaign)), reviewer_table(found), manuscript_table(found)]
+    write_tables(path, tables, progress)
