@@ -1,9 +1,9 @@
 """The campaign's report, in the format that its file name asks for."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
+from tellmark.campaign.listing import snapshot
 from tellmark.campaign.places import find_path
 from tellmark.campaign.store import Campaign
 from tellmark.progress import Progress, silent
@@ -27,11 +27,13 @@ def write_report(campaign: Campaign, path: Path, progress: Progress = silent) ->
         from tellmark.reports.pages import report_pages  # ReportLab is slow to import
         from tellmark.reports.pdf import write_pdf
 
-        with _reading(campaign, progress) as contents:
+        with snapshot(campaign):
+            contents = Contents(campaign, progress)
             pages = report_pages(contents)
         write_pdf(path, f"Confidential · Tellmark report: {contents.name}", pages, progress)
     else:
-        with _reading(campaign, progress) as contents:
+        with snapshot(campaign):
+            contents = Contents(campaign, progress)
             tables = workbook_tables(contents) if suffix == ".xlsx" else [csv_table(contents)]
         write_tables(path, tables, progress)
 
@@ -42,14 +44,3 @@ def _own_files(campaign: Campaign, path: Path) -> Iterator[Path]:
     if path.suffix.lower() == ".pdf":
         stored = campaign.db.execute("SELECT file FROM copies UNION SELECT source FROM copies")
         yield from (find_path(name, campaign.path) for (name,) in stored.fetchall())
-
-
-@contextmanager
-def _reading(campaign: Campaign, progress: Progress) -> Iterator[Contents]:
-    """One transaction, so that a test run in another window cannot make the parts disagree."""
-    campaign.db.execute("SAVEPOINT report")
-    try:
-        yield Contents(campaign, progress)
-    finally:
-        if campaign.db.in_transaction:  # SQLite ends it itself on some errors
-            campaign.db.execute("RELEASE report")

@@ -6,7 +6,6 @@ import unicodedata
 from functools import cache
 from html import escape
 from importlib.resources import files
-from itertools import groupby
 
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
@@ -15,7 +14,7 @@ from tellmark.reports.characters import is_invisible, printable, stand_in
 
 REGULAR, BOLD = "LiberationSans-Regular", "LiberationSans-Bold"
 _FALLBACK = "TellmarkFallback"
-_HEBREW = re.compile(r"[\u05d0-\u05ea](?:[\u0591-\u05f4 '\"-]*[\u0591-\u05f4])?")
+_RUN = re.compile(r"p(?:[p ]*p)?|f+|\?+|[= ]+")  # pictured words stay together, to keep their order
 
 
 def _register(name: str, program: bytes) -> frozenset[int]:
@@ -44,28 +43,46 @@ def _load_fallback() -> frozenset[int]:
 
 
 @cache
-def _opening_tag(char: str) -> str | None:
-    """None for a character that no font can show."""
-    # ReportLab writes a wrong text layer for characters beyond 16 bits.
-    if is_invisible(char) or ord(char) > 0xFFFF:
-        return None
-    if char.isspace() or ord(char) in load_fonts():
-        return ""
-    return f'<font name="{_FALLBACK}">' if ord(char) in _load_fallback() else None
+def _way(char: str) -> str:
+    """How a character is shown: "=" plain, "f" in the fallback font, "p" pictured, "?" by code."""
+    if char.isspace():
+        return " " if char == " " else "="
+    if is_invisible(char):
+        return "?"
+    # ReportLab sets everything from left to right, and stores only 16 bits of a character.
+    if unicodedata.bidirectional(char) not in ("R", "AL") and ord(char) <= 0xFFFF:
+        if ord(char) in load_fonts():
+            return "="
+        if ord(char) in _load_fallback():
+            return "f"
+    from tellmark.reports.lettering import can_draw
+
+    return "p" if can_draw(char) else "?"
 
 
-def markup(text: str) -> str:
+def _escaped(text: str) -> str:
+    return escape(text, quote=False).replace("\n", "<br/>")
+
+
+def markup(text: str, size: float) -> str:
     """Markup that shows exactly this text. What no font can show is spelled out as its code."""
     text = printable(text)
     if text.isascii():
-        return escape(text, quote=False).replace("\n", "<br/>")
-    # ReportLab sets all letters from left to right.
-    text = _HEBREW.sub(lambda match: match[0][::-1], unicodedata.normalize("NFC", text))
+        return _escaped(text)
+    text = unicodedata.normalize("NFC", text)
     parts = []
-    for tag, run in groupby(text, _opening_tag):
-        if tag is None:
-            parts.append(f'<font color="#8a3b00" size="7">{"".join(map(stand_in, run))}</font>')
-        else:
-            shown = escape("".join(run), quote=False).replace("\n", "<br/>")
-            parts.append(f"{tag}{shown}</font>" if tag else shown)
+    for run in _RUN.finditer("".join(map(_way, text))):
+        part = text[run.start() : run.end()]
+        match run[0][0]:
+            case "f":
+                parts.append(f'<font name="{_FALLBACK}">{_escaped(part)}</font>')
+            case "p":
+                from tellmark.reports.lettering import pictures
+
+                parts.append(pictures(part, size))
+            case "?":
+                codes = "".join(map(stand_in, part))
+                parts.append(f'<font color="#8a3b00" size="{0.75 * size}">{codes}</font>')
+            case _:
+                parts.append(_escaped(part))
     return "".join(parts)

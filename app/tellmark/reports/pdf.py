@@ -57,7 +57,7 @@ CELL_HEADING = ParagraphStyle("cell heading", CELL, fontName=BOLD)
 
 
 def paragraph(text: str, style: ParagraphStyle = BODY) -> Paragraph:
-    return Paragraph(markup(text), style)
+    return Paragraph(markup(text, style.fontSize), style)
 
 
 def heading(text: str) -> Paragraph:
@@ -66,14 +66,14 @@ def heading(text: str) -> Paragraph:
 
 def highlighted(text: str, spans: Iterable[Span], style: ParagraphStyle = QUOTE) -> Paragraph:
     """The spans, which may overlap, are (start, end). Zero-width characters are spelled out."""
-    parts, at = [], 0
+    parts, at, size = [], 0, style.fontSize
     for start, end in sorted(spans):
         start = max(start, at)
         if end > start:
-            match = markup(text[start:end])
-            parts += [markup(text[at:start]), f'<font backColor="{HIGHLIGHT}">{match}</font>']
+            match = markup(text[start:end], size)
+            parts += [markup(text[at:start], size), f'<font backColor="{HIGHLIGHT}">{match}</font>']
             at = end
-    return Paragraph("".join(parts) + markup(text[at:]), style)
+    return Paragraph("".join(parts) + markup(text[at:], size), style)
 
 
 def long_text(

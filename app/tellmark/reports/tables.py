@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from tellmark.campaign.keys import LAYER_SEPARATOR
 from tellmark.campaign.office.cases import CASE_STATUSES, UNDECIDED
-from tellmark.campaign.office.totals import Counts
 from tellmark.campaign.results import STATUSES, Result
 from tellmark.reports import wording
+from tellmark.reports.case_list import manuscript_table, reviewer_table
 from tellmark.reports.characters import reveal
 from tellmark.reports.contents import Contents, Hit
 from tellmark.reports.sheets import Cell, Table
@@ -19,7 +19,6 @@ _MATCH = {"Passage": 70, "Watermark": 28, "Scheme": 12}
 _SCORES = {"p-value": 12, "Threshold": 13, "Score (Liu et al.)": 19}
 _DECISION = {"Decision": 18, "Decided by": 20, "Decided at": 24}
 _SOURCE = {"Found in": 30, "Number": 11}
-_COUNTS = dict.fromkeys(("Reviews", "Flagged", "Held", "Confirmed", "Dismissed", "Unsettled"), 13)
 _CSV_HEADER = (
     *("manuscript", "reviewer", "round", "status", "reason", "passage", "watermark", "scheme"),
     *("p_value", "threshold", "paper_score", "decision", "decided_by", "decided_at"),
@@ -37,8 +36,8 @@ def workbook_tables(contents: Contents) -> list[Table]:
         _summary(contents),
         _flags(contents),
         _all_reviews(contents),
-        _by_reviewer(contents),
-        _by_manuscript(contents),
+        reviewer_table(contents.totals),
+        manuscript_table(contents.totals),
         _table("Discarded reviews (I)", _WHO | {"Scheme": 12} | _SOURCE, discarded),
         _table("Discarded watermarks (J)", {"Watermark": 50, "Scheme": 12}, watermarks),
         _runs(contents),
@@ -136,27 +135,6 @@ def _all_reviews(contents: Contents) -> Table:
         for r in contents.results
     )
     return _table("All reviews", columns, rows)
-
-
-def _counts(row: Counts) -> tuple[int, ...]:
-    return row.reviews, row.flagged, row.held, row.confirmed, row.dismissed, row.unsettled
-
-
-def _by_reviewer(contents: Contents) -> Table:
-    rows = (
-        (row.reviewer or "(not named)", *_counts(row), "yes" if row.permitted else None)
-        for row in contents.totals.reviewers
-    )
-    return _table("By reviewer", {"Reviewer": 30} | _COUNTS | {"Permitted": 13}, rows)
-
-
-def _by_manuscript(contents: Contents) -> Table:
-    needs = {"Usable reviews": 17, f"Short of the {contents.totals.required} required by": 28}
-    rows = (
-        (row.manuscript, row.round, *_counts(row), row.usable, row.short_by or None)
-        for row in contents.totals.manuscripts
-    )
-    return _table("By manuscript", {"Manuscript": 20, "Round": 9} | _COUNTS | needs, rows)
 
 
 def _runs(contents: Contents) -> Table:

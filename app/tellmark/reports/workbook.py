@@ -32,7 +32,7 @@ def open_workbook(path: Path) -> Iterator["Book"]:
     workbook.properties.creator = "Tellmark"
     try:
         yield Book(workbook)
-        with ZipFile(path, "w", ZIP_DEFLATED) as archive:
+        with ZipFile(path, "w", ZIP_DEFLATED, compresslevel=3) as archive:
             ExcelWriter(workbook, archive).write_data()
     except BaseException:
         for sheet in workbook.worksheets:
