@@ -1,7 +1,7 @@
 """`tellmark rehearse`."""
 
 import sys
-from dataclasses import asdict
+from dataclasses import asdict, astuple
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -230,7 +230,7 @@ def _hand_out(campaign: "Campaign", plan: "Plan", folder: Path, as_json: bool) -
     if as_json:
         print_json({"results": [], "handouts": list(map(asdict, handouts))})
     else:
-        print_table(("Trial", "File", "Type beside it"), (asdict(h).values() for h in handouts))
+        print_table(("Trial", "File", "Type beside it"), map(astuple, handouts))
     notice("Upload each file to a new chat, then give the answer with --trial NUMBER --answer -")
 
 

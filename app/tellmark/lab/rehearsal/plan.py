@@ -46,7 +46,8 @@ class Plan:
         values: dict[str, Any] = {
             key: tuple(value) if isinstance(value, list) else value for key, value in stored.items()
         }
-        return cls(**values | {"server": stored["server"] and Server(**stored["server"])})
+        values["server"] = stored["server"] and Server(**stored["server"])
+        return cls(**values)
 
     def check(self) -> None:
         if not self.models or not all(name.strip() and name.isprintable() for name in self.models):

@@ -22,6 +22,7 @@ from tellmark.text import counted
 if TYPE_CHECKING:
     from tellmark.lab.rehearsal.calling import Caller
 
+PROGRESS_LABEL = "Rehearsing"
 FAILURES_IN_A_ROW = 5
 """After this many calls to one model bring back nothing at all, the rest wait."""
 
@@ -78,7 +79,7 @@ def rehearse(
     done = total = 0
 
     def heartbeat() -> None:
-        progress("Rehearsing", done, total)
+        progress(PROGRESS_LABEL, done, total)
 
     with pdf_worker(heartbeat) as in_worker:
         if plan.manuscript:
