@@ -123,7 +123,7 @@ def _receipt(dossier: Dossier) -> Iterator[Flowable]:
             "No receipt lists this watermark, so only the office's own record shows when it was drawn."
         )
         return
-    when = "before" if opening.listed_at <= dossier.imported_at else "only after"
+    when = "before" if opening.last_review < dossier.case.result.id else "only after"
     yield pdf.facts(
         [
             ("Entry", opening.number),

@@ -31,7 +31,7 @@ def case_table(cases: list[Case]) -> Table:
 
 
 def reviewer_table(found: Totals) -> Table:
-    rows = [
+    rows: list[tuple[Cell, ...]] = [
         (
             row.reviewer or "(not named)",
             "yes" if row.permitted else "no",

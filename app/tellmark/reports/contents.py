@@ -74,7 +74,7 @@ class Contents:
     @cached_property
     def totals(self) -> Totals:
         self._progress("Adding up", 0, 0)
-        return totals(self._campaign)
+        return totals(self._campaign, self.counts)
 
     @cached_property
     def runs(self) -> list[Run]:

@@ -52,6 +52,8 @@ class Opening:
     number: int
     hash: str
     listed_at: str
+    last_review: int
+    """Reviews with a higher id were imported after it was listed."""
     line: str
 
 
@@ -85,11 +87,13 @@ def _list_new_marks(campaign: Campaign) -> int:
         " JOIN manuscripts ON manuscripts.id = manuscript_id"
         " WHERE issued AND marks.id NOT IN (SELECT mark_id FROM openings) ORDER BY marks.id"
     ).fetchall()
+    (last_review,) = db.execute("SELECT coalesce(max(id), 0) FROM reviews").fetchone()
     for mark, *holder, watermarks, drawn in marks:
         facts = (secrets.token_hex(16), *holder, schemes, watermarks.split("\n"), drawn)
         line = json.dumps(dict(zip(_FACTS, facts, strict=True)))
         number = db.execute(
-            "INSERT INTO receipt_entries VALUES (NULL, ?, ?)", (digest(line.encode()), stamp)
+            "INSERT INTO receipt_entries VALUES (NULL, ?, ?, ?)",
+            (digest(line.encode()), stamp, last_review),
         ).lastrowid
         db.execute("INSERT INTO openings VALUES (?, ?, ?)", (mark, number, line))
     return len(marks)
@@ -98,8 +102,8 @@ def _list_new_marks(campaign: Campaign) -> int:
 def read_opening(campaign: Campaign, mark: int | None) -> Opening | None:
     """None when no receipt lists this mark."""
     row = campaign.db.execute(
-        "SELECT number, hash, listed_at, line FROM openings JOIN receipt_entries USING (number)"
-        " WHERE mark_id = ?",
+        "SELECT number, hash, listed_at, last_review, line FROM openings"
+        " JOIN receipt_entries USING (number) WHERE mark_id = ?",
         (mark,),
     ).fetchone()
     return Opening(*row) if row else None

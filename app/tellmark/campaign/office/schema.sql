@@ -34,7 +34,8 @@ BEGIN SELECT RAISE(ABORT, 'the history is append-only'); END;
 CREATE TABLE receipt_entries (
     number INTEGER PRIMARY KEY,
     hash TEXT NOT NULL,
-    listed_at TEXT NOT NULL
+    listed_at TEXT NOT NULL,
+    last_review INTEGER NOT NULL  -- the latest that had been imported by then, or 0
 );
 
 CREATE TABLE openings (

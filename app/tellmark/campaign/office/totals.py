@@ -88,11 +88,12 @@ def set_required_reviews(campaign: Campaign, number: int) -> None:
         campaign.remember("required reviews", number)
 
 
-def totals(campaign: Campaign) -> Totals:
+def totals(campaign: Campaign, statuses: dict[str, int] | None = None) -> Totals:
+    """`statuses` is the tally of all results, if the caller has it already."""
     cases = {case.result.id: case for case in list_cases(campaign)}
     states = Counter(case.state for case in cases.values() if case.decision or not case.lapsed)
     return Totals(
-        tally(read_results(campaign)),
+        tally(read_results(campaign)) if statuses is None else statuses,
         {state: states[state] for state in ("undecided", *STATES)},
         _by_reviewer(campaign, cases),
         _by_manuscript(campaign, cases),

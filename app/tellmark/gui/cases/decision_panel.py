@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QPlainTextEdit, QWidget
 
@@ -105,7 +106,7 @@ class DecisionPanel(QWidget):
     def _undo(self) -> None:
         self._record(cases.undo, event=self._last_standing())
 
-    def _record(self, change: Callable[..., object], **values: object) -> None:
+    def _record(self, change: Callable[..., object], **values: Any) -> None:
         number = self._number
 
         def saved(_: object) -> None:

@@ -24,7 +24,8 @@ class AccessibleCopyDialog(QDialog):
         self._original: Path | None = None
         self.reviewer, self.manuscript = QLineEdit(reviewer), QLineEdit()
         self.manuscript.setPlaceholderText("Its id, as on the Mark tab")
-        self.round = QSpinBox(maximum=MAX_ROUND, specialValueText="The latest")
+        self.round = QSpinBox(maximum=MAX_ROUND)
+        self.round.setSpecialValueText("The latest")
         form = QFormLayout()
         form.addRow("&Reviewer:", self.reviewer)
         form.addRow("&Manuscript:", self.manuscript)

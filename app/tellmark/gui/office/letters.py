@@ -62,7 +62,8 @@ class LettersDialog(_TextDialog):
     def __init__(self, parent: QWidget, session: Session, wording: Wording) -> None:
         super().__init__(parent, session, "Letters and notices")
         self._wording, self._texts = wording, dict(wording.templates)
-        self.names = QListWidget(accessibleName="Letters and notices")
+        self.names = QListWidget()
+        self.names.setAccessibleName("Letters and notices")
         self.names.addItems([letter.title for letter in LETTERS.values()])
         self.names.setFixedWidth(self.names.sizeHintForColumn(0) + 24)
         self._fields = Label(tone="quiet")

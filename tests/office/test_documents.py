@@ -1,0 +1,85 @@
+import pytest
+
+from office.journal import BOLA, BOLAS_WORDS, TOVE, ZOE, ZOES_WORDS, Journal, complaint, pdf_text
+from support import HUMAN_TEXT, draw, model_text
+from tellmark.campaign.copies import read_copies
+from tellmark.campaign.ledger import standing
+from tellmark.campaign.office import cases, letters
+from tellmark.campaign.office.dossier import read_dossier
+from tellmark.campaign.policy import set_permitted
+from tellmark.campaign.store import open_campaign
+from tellmark.errors import TellmarkError
+from tellmark.reports.case import write_case_pdf
+from tellmark.reports.records import save_receipt
+
+
+@pytest.mark.parametrize("shared", [False, True])
+def test_the_evidence_has_all_of_one_case_and_nobody_else(campaign, paper, tmp_path, shared):
+    journal = Journal(campaign).share_marks() if shared else Journal(campaign)
+    journal.mark(paper, ZOE, BOLA, TOVE, folder=f"sent by {TOVE}")
+    save_receipt(campaign, tmp_path / "receipt.txt")
+    own, others = (journal.marks["paper", "" if shared else name] for name in (ZOE, BOLA))
+    review = f"{model_text(own)} <b>{ZOES_WORDS}</b> & <img src='x'/>"
+    zoe, bola = journal.receive(
+        ("paper", ZOE, review), ("paper", BOLA, complaint(others)), where=f"{TOVE}.csv, row 2"
+    )
+    journal.receive(("paper", ZOE, HUMAN_TEXT))
+    cases.decide(campaign, zoe.id, "waiting", "Ed Itor", f"Unlike {BOLA}; asked Dr Lindqvark.")
+    cases.add_note(campaign, bola.id, "Col League", "Thanked him.")
+    write_case_pdf(campaign, zoe.id, tmp_path / "case.pdf")
+    text, dossier = pdf_text(tmp_path / "case.pdf"), read_dossier(campaign, zoe.id)
+    for present in (
+        *(ZOE, review, HUMAN_TEXT, dossier.drawn_at, standing(campaign).guarantee),
+        *(read_copies(campaign)[0].digest, dossier.opening.hash, "before the review was imported"),
+        *("A flag does not show who", "Waiting for a reply, by Ed Itor", "[another reviewer]"),
+    ):
+        assert present in text
+    for absent in ("Okaforth", "Lindqvark", BOLAS_WORDS, "Col League", str(tmp_path)):
+        assert absent not in text
+    assert shared or others not in text
+    assert ("shared this watermark" in text) == shared
+
+
+def test_the_evidence_of_a_held_or_lapsed_case_accuses_nobody(campaign, journal, tmp_path):
+    path = tmp_path / "case.pdf"
+    write_case_pdf(campaign, journal.held, path)
+    assert "no ground for an accusation" in pdf_text(path) and "No receipt lists" in pdf_text(path)
+    cases.add_note(campaign, journal.flagged, "Ed", "She had asked first. " * 900)
+    set_permitted(campaign, ZOE)
+    save_receipt(campaign, tmp_path / "late.txt")
+    write_case_pdf(campaign, journal.flagged, path)
+    text = pdf_text(path)
+    assert "not flagged or held at present" in text and "only after the review" in text
+    assert "alpha" not in text and "A flag means" not in text
+    with pytest.raises(TellmarkError, match="nothing to ask"):
+        letters.case_letter(campaign, journal.flagged)
+
+
+def test_each_case_gets_the_letter_that_suits_it(campaign, journal):
+    asked, thanked = (
+        letters.case_letter(campaign, n, "Ed") for n in (journal.flagged, journal.held)
+    )
+    assert (
+        f"Dear {ZOE}," in asked and "no conclusion" in asked and journal.marks["41", ZOE] in asked
+    )
+    assert f"Dear {BOLA}," in thanked and "not the authors" in thanked
+    assert "{" not in asked + thanked
+
+
+def test_the_default_texts_are_valid_and_claim_no_endorsement(campaign):
+    wording = letters.read_wording(campaign)
+    for name, text in wording.templates.items():
+        letters.check_template(name, text)
+        assert "COPE" not in text
+    assert standing(campaign).guarantee in letters.fill(wording.templates["ethics"], wording.values)
+
+
+def test_the_office_rewords_a_letter_and_values_stay_text(campaign):
+    mark = draw(campaign, ("{round}", "{sender}"))["{round}", "{sender}"]
+    (result,) = Journal(campaign).receive(("{round}", "{sender}", model_text(mark)))
+    letters.save_templates(campaign, {"flagged": "{reviewer} {manuscript} {watermark} { {0.x}"})
+    for bad in ({"flagged": "{reviwer}"}, {"authors": "{passage}"}, {"held": " "}, {"memo": "x"}):
+        with pytest.raises(TellmarkError):
+            letters.save_templates(campaign, bad)
+    with open_campaign(campaign.path) as again:
+        assert letters.case_letter(again, result.id) == f"{{sender}} {{round}} {mark} {{ {{0.x}}"

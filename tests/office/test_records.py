@@ -1,0 +1,173 @@
+import hashlib
+import json
+import os
+import re
+import sqlite3
+from contextlib import closing
+
+import openpyxl
+import pytest
+
+from office.journal import BOLA, BOLAS_WORDS, TOVE, ZOE, ZOES_WORDS, Journal
+from support import HUMAN_TEXT, draw, model_text, write_pdf
+from tellmark.campaign.office import cases
+from tellmark.campaign.office.accessible import OriginalNeeded, issue_unmarked_copy
+from tellmark.campaign.office.backup import back_up
+from tellmark.campaign.office.dossier import read_dossier
+from tellmark.campaign.office.erasure import erase_person
+from tellmark.campaign.office.receipts import verify_opening
+from tellmark.campaign.office.totals import totals
+from tellmark.campaign.store import open_campaign
+from tellmark.errors import Cancelled, TellmarkError
+from tellmark.reports.person import export_person
+from tellmark.reports.records import save_opening, save_receipt
+
+
+def entries(receipt):
+    return re.findall(r"(?m)^\d+ [0-9a-f]{64}$", receipt.read_text())
+
+
+def test_a_receipt_reveals_nothing_and_later_ones_repeat_it(campaign, journal, tmp_path):
+    first, second = tmp_path / "first.txt", tmp_path / "second.txt"
+    assert save_receipt(campaign, first).new == 3
+    for secret in (ZOE, BOLA, TOVE, campaign.path.stem, *journal.marks.values()):
+        assert secret not in first.read_text()
+    salts = {
+        json.loads(line)["salt"] for (line,) in campaign.db.execute("SELECT line FROM openings")
+    }
+    assert len(salts) == 3 and all(len(s) == 32 and s not in first.read_text() for s in salts)
+    draw(campaign, ("42", TOVE))
+    erase_person(campaign, [BOLA])
+    saved = save_receipt(campaign, second)
+    assert (saved.entries, saved.new) == (4, 1)
+    assert entries(second)[:3] == entries(first)
+
+
+def test_an_opening_verifies_without_the_campaign(campaign, journal, tmp_path):
+    receipt, opening = tmp_path / "receipt.txt", tmp_path / "opening.txt"
+    with pytest.raises(TellmarkError, match="No receipt lists"):
+        save_opening(campaign, journal.flagged, opening)
+    save_receipt(campaign, receipt)
+    with pytest.raises(TellmarkError, match="has no case"):
+        save_opening(campaign, journal.human, opening)
+    save_opening(campaign, journal.flagged, opening)
+    line, mark = opening.read_bytes(), journal.marks["41", ZOE]
+    assert f"1 {hashlib.sha256(line).hexdigest()}" in entries(receipt)  # the documented recipe
+    found = verify_opening(receipt, opening)
+    assert (found.entry, found.facts["reviewer"], found.facts["watermarks"]) == (1, ZOE, [mark])
+
+    receipt.write_bytes(receipt.read_text().replace("\n", "\r\n").encode())
+    opening.write_bytes(b"\xef\xbb\xbf" + line + b"\r\n")
+    assert verify_opening(receipt, opening).entry == 1
+    for fact in found.facts:
+        opening.write_text(json.dumps(found.facts | {fact: "changed"}))
+        assert verify_opening(receipt, opening).entry is None
+    with pytest.raises(TellmarkError, match="not a Tellmark receipt"):
+        verify_opening(opening, receipt)
+    with pytest.raises(TellmarkError, match="not the opening"):
+        verify_opening(receipt, receipt)
+
+
+def test_a_receipt_that_cannot_be_written_lists_nothing(campaign, journal, tmp_path):
+    (tmp_path / "file").touch()
+    (tmp_path / "folder.txt").mkdir()
+    for path in (tmp_path / "file" / "receipt.txt", tmp_path / "folder.txt", campaign.path):
+        with pytest.raises(TellmarkError):
+            save_receipt(campaign, path)
+        assert read_dossier(campaign, journal.flagged).opening is None
+
+
+def test_a_backup_is_whole_private_and_replaces_nothing(campaign, journal, tmp_path):
+    cases.decide(campaign, journal.flagged, "waiting", "Ed")
+    with closing(sqlite3.connect(campaign.path, isolation_level=None)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        other.execute("DELETE FROM assignments")
+        path = back_up(campaign, tmp_path / "safe" / "copy.tellmark")
+    with open_campaign(path) as copy:
+        assert list(copy.db.iterdump()) == list(campaign.db.iterdump())
+    assert os.name == "nt" or path.stat().st_mode & 0o777 == 0o600
+    for taken in (path, campaign.path):
+        before = taken.read_bytes()
+        with pytest.raises(TellmarkError, match="already exists"):
+            back_up(campaign, taken)
+        assert taken.read_bytes() == before
+    assert back_up(campaign, path.parent).name.startswith("journal backup 2")
+
+
+def test_a_cancelled_backup_leaves_no_file(campaign, tmp_path):
+    def cancel(*_):
+        raise Cancelled
+
+    with pytest.raises(Cancelled):
+        back_up(campaign, tmp_path / "safe" / "copy.tellmark", cancel)
+    assert list((tmp_path / "safe").iterdir()) == []
+
+
+@pytest.mark.parametrize("shared", [False, True])
+def test_an_export_has_one_person_and_only_a_mark_that_was_found(campaign, tmp_path, shared):
+    journal = Journal(campaign).share_marks() if shared else Journal(campaign)
+    journal.with_three_reviews()
+    draw(campaign, ("42", ZOE))
+    journal.receive(("42", ZOE, HUMAN_TEXT), where=f"from {TOVE}.csv, row 2")
+    cases.add_note(campaign, journal.flagged, "Ed", f"{ZOE} differs from {BOLA}.")
+    cases.add_note(campaign, journal.held, "Ed", "Thanked him.")
+    path = tmp_path / "zoe.json"
+    rows = export_person(campaign, [ZOE], path)
+    assert (rows["assignments"], rows["reviews"], rows["case_history"]) == (2, 2, 1)
+    text, holder = path.read_text("utf-8"), "" if shared else ZOE
+    assert ZOES_WORDS in text and f"{ZOE} differs from [another reviewer]." in text
+    for absent in (BOLA, TOVE, BOLAS_WORDS, "Thanked", journal.marks["42", holder]):
+        assert absent not in text
+    found = [row["watermark_found"] for row in json.loads(text)["reviews"]]
+    assert found == [journal.marks["41", holder], ""]
+    export_person(campaign, [TOVE], path)
+    assert not any(mark in path.read_text("utf-8") for mark in journal.marks.values())
+    with pytest.raises(TellmarkError, match="holds nothing"):
+        export_person(campaign, ["Nobody"], path)
+
+
+def test_an_exported_workbook_keeps_a_long_review_whole_and_as_text(campaign, tmp_path):
+    draw(campaign, ("1", "=cmd"))
+    text = "=1+1 " + "A very long review, " * 2_500 + "and its end."
+    Journal(campaign).receive(("1", "=cmd", text))
+    export_person(campaign, ["=cmd"], tmp_path / "data.xlsx")
+    book = openpyxl.load_workbook(tmp_path / "data.xlsx")
+    assert "".join(row[-1].value for row in book["Reviews"].iter_rows(min_row=2)) == text
+    assert all(cell.data_type != "f" for sheet in book for row in sheet for cell in row)
+
+
+def test_an_accessible_copy_is_the_original_under_a_free_name(campaign, paper, tmp_path):
+    journal, out = Journal(campaign).share_marks(), tmp_path / "out"
+    (marked,) = journal.mark(paper, TOVE)
+    out.mkdir()
+    (out / "paper_review_accessible.pdf").write_bytes(b"somebody's file")
+    issued = issue_unmarked_copy(campaign, "PAPER", ZOE, out)
+    assert issued.file.name == "paper_review_accessible2.pdf" and not issued.still_tested
+    assert issued.file.read_bytes() == paper.read_bytes()
+    assert (out / "paper_review_accessible.pdf").read_bytes() == b"somebody's file"
+
+    text = model_text(journal.marks["paper", ""])
+    zoe, tove = journal.receive(("paper", ZOE, text), ("paper", TOVE, text))
+    assert (zoe.status, tove.status) == ("unmatched", "flagged") and "unmarked copy" in zoe.reason
+    assert [(m.usable, m.short_by) for m in totals(campaign).manuscripts] == [(2, 0)]
+    assert issue_unmarked_copy(campaign, "paper", TOVE, out).still_tested
+    assert any(
+        "also given an unmarked" in said for said in read_dossier(campaign, tove.id).cautions
+    )
+
+    with pytest.raises(TellmarkError, match="is a marked copy"):
+        issue_unmarked_copy(campaign, "paper", BOLA, out, original=marked.file)
+    write_pdf(paper, title="Another paper")
+    with pytest.raises(OriginalNeeded, match="moved or changed"):
+        issue_unmarked_copy(campaign, "paper", BOLA, out)
+    with pytest.raises(OriginalNeeded, match="No copy was made"):
+        issue_unmarked_copy(campaign, "mistyped", BOLA, out)
+    assert campaign.db.execute("SELECT count(*) FROM manuscripts").fetchone() == (1,)
+    assert campaign.db.execute("SELECT count(*) FROM unmarked_copies").fetchone() == (2,)
+
+
+def test_a_reviewer_with_a_mark_of_their_own_is_still_tested(campaign, paper, tmp_path):
+    marks = draw(campaign, ("../CON", ZOE))
+    issued = issue_unmarked_copy(campaign, "../CON", ZOE, tmp_path / "out", original=paper)
+    assert issued.still_tested and issued.file.parent == tmp_path / "out"
+    assert Journal(campaign).status("../CON", ZOE, model_text(marks["../CON", ZOE])) == "flagged"
