@@ -84,7 +84,7 @@ def test_the_workbook_has_the_guarantee_the_flags_and_every_review(campaign, mar
     assert "at most 1 in 1,000" in summary["Guarantee"]
     assert summary["Result"].startswith("Of 6 reviews, 1 is flagged and 1 is held")
     assert summary["Budget left"] == "100.0% of alpha (0.001)"
-    assert summary["Held"] == f"1. {STATUSES['held'][1]}"
+    assert summary["Held"] == f"1 review. {STATUSES['held'][1]}"
     assert (flag["Manuscript"], flag["Reviewer"], flag["Status"]) == (*CHEAT, "Flagged")
     assert flag["Passage"].startswith(f"Following «{marks[CHEAT]}», this paper")
     assert (flag["Watermark"], flag["Scheme"]) == (marks[CHEAT], "citation")

@@ -28,7 +28,8 @@ class Passage:
 
 def passage(text: str, spans: list[Span]) -> Passage:
     """The first matches with the words around them; with none, the review's opening."""
-    shown, kept, at = "", [], 0
+    shown, at = "", 0
+    kept: list[Span] = []
     for start, end in sorted(spans):
         start = max(start, at)
         if len(shown) > _ENOUGH:

@@ -10,6 +10,7 @@ from tellmark.reports.case_list import manuscript_table, reviewer_table
 from tellmark.reports.characters import reveal
 from tellmark.reports.contents import Contents, Hit
 from tellmark.reports.sheets import Cell, Table
+from tellmark.text import counted
 
 Columns = dict[str, int]
 """Each heading, with its width."""
@@ -102,12 +103,12 @@ def _summary(contents: Contents) -> Table:
         ("Confidential", wording.CONFIDENTIAL),
         (),
         *(
-            (title, f"{contents.counts.get(status, 0):,}. {meaning}")
+            (title, f"{counted(contents.counts.get(status, 0), 'review')}. {meaning}")
             for status, (title, meaning) in STATUSES.items()
         ),
         (),
         *wording.method_facts(contents),
-        ("Runs", f"{len(contents.runs):,}. The last sheet lists them."),
+        ("Runs", f"{counted(len(contents.runs), 'run')}; see the last sheet."),
     ]
     return Table("Summary", ("Tellmark report", contents.name), rows, (26, 110), wrapped=True)
 
@@ -129,7 +130,7 @@ def _flags(contents: Contents) -> Table:
 
 def _all_reviews(contents: Contents) -> Table:
     decided = {review: decision.title for review, decision in contents.decisions.items()}
-    columns = _WHO | {"Reason": 80, "Decision": 18} | _SOURCE | {"Counted under": 17}
+    columns = _WHO | {"Reason": 96, "Decision": 18} | _SOURCE | {"Counted under": 17}
     rows = (
         (*_who(r), r.reason, decided.get(r.follows or r.id), r.found_in, r.id, r.follows)
         for r in contents.results
@@ -139,6 +140,6 @@ def _all_reviews(contents: Contents) -> Table:
 
 def _runs(contents: Contents) -> Table:
     columns = {"Run": 8, "Date": 24, "Method": 12, "Alpha": 10, "Rho": 8, "Omega": 10}
-    columns |= {"Reviews": 11, "Spent": 13, "Within the guarantee": 23, "Note": 70}
+    columns |= {"Reviews": 11, "Spent": 16, "Within the guarantee": 23, "Note": 70}
     rows = ((*run[:-2], "yes" if run.guaranteed else "no", run.note) for run in contents.runs)
     return _table("Runs", columns, rows, wrapped=True)

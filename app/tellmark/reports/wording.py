@@ -31,7 +31,7 @@ def headline(contents: Contents) -> str:
         f"{_how_many(held)} held for a person to read."
     )
     if tested < reviews:
-        said += f" The test says nothing of {reviews - tested:,} of them."
+        said += f" Not tested, or not in full: {reviews - tested:,}."
     if contents.repeats:
         said += (
             f" Not counted again: {counted(contents.repeats, 'row')} with a repeat or a later text "
@@ -66,13 +66,13 @@ def method_facts(contents: Contents) -> list[tuple[str, str]]:
     facts += [
         (
             "Discarded reviews (I)",
-            f"{standing.discarded_reviews:,}. These were left out of the test to stay within the "
-            "budget, without a look at their marks.",
+            f"{counted(standing.discarded_reviews, 'review')} left out of the test to stay within "
+            "the budget, without a look at their marks.",
         ),
         (
             "Discarded watermarks (J)",
-            f"{standing.discarded_watermarks:,}. These occur in reviews, and were left out of the "
-            "test for the same reason.",
+            f"{counted(standing.discarded_watermarks, 'possible watermark')} seen in reviews and "
+            "left out for the same reason.",
         ),
     ]
     return facts + ([("Note on the last run", standing.note)] if standing.note else [])

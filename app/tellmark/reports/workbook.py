@@ -20,6 +20,8 @@ from tellmark.reports.characters import printable
 MAX_ROWS = 1_048_576
 MAX_CELL = 32_767
 _MAX_TITLE = 31
+_LINE, _TALLEST_ROW = 15, 409  # in points
+_HEADING_FONT, _HEADING_FILL = Font("Calibri", 11, bold=True), PatternFill("solid", "E4EAF2")
 _CUT = " [cut here: a cell holds no more]"
 _NOT_IN_TITLES = re.compile(r"[\[\]:*?/\\'\s]+")
 _READ_AS_AN_ESCAPE = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")
@@ -74,13 +76,15 @@ class Book:
         *,
         wrapped: bool,
     ) -> None:
+        widths = widths or [max(14, len(name) + 4) for name in header]
+        first = list(islice(rows, 1))
         while True:
-            sheet = _Sheet(self._workbook.create_sheet(self._free_title(title)), header, widths)
-            sheet.fill(islice(rows, MAX_ROWS - 1), wrapped)
-            following = next(rows, None)
-            if following is None:
+            sheet = _Sheet(self._workbook.create_sheet(self._free_title(title)), widths)
+            sheet.head(header, first[0] if first and not wrapped else ())
+            sheet.fill(chain(first, islice(rows, MAX_ROWS - 2)), wrapped)
+            first = list(islice(rows, 1))
+            if not first:
                 return
-            rows = chain([following], rows)
 
     def _free_title(self, title: str) -> str:
         title = _NOT_IN_TITLES.sub(" ", printable(title)).strip() or "Sheet"
@@ -91,28 +95,44 @@ class Book:
 
 
 class _Sheet:
-    def __init__(self, sheet: Any, header: Sequence[str], widths: Sequence[int]) -> None:
-        self._sheet, self._columns = sheet, len(header)
-        for column, width in enumerate(widths or [max(14, len(name) + 4) for name in header], 1):
+    def __init__(self, sheet: Any, widths: Sequence[int]) -> None:
+        self._sheet, self._widths, self._columns = sheet, widths, 0
+        for column, width in enumerate(widths, 1):
             sheet.column_dimensions[get_column_letter(column)].width = width
         sheet.freeze_panes = "A2"
+
+    def head(self, header: Sequence[str], first_row: Sequence[Any]) -> None:
         cells = [self._cell(_storable(name)) for name in header]
         for cell in cells:
-            cell.font, cell.fill = Font(bold=True), PatternFill("solid", fgColor="E4EAF2")
-        sheet.append(cells)
+            cell.font, cell.fill = _HEADING_FONT, _HEADING_FILL
+        for cell, value in zip(cells, first_row, strict=False):
+            if isinstance(value, int | float):  # numbers stand on the right
+                cell.alignment = Alignment(horizontal="right", indent=1)
+        self._sheet.append(cells)
+        self._columns = len(cells)
 
     def fill(self, rows: Iterator[Sequence[Any]], wrapped: bool) -> None:
         model = self._cell("")
         model.alignment = Alignment(horizontal="left", vertical="top", wrap_text=True)
         last = 1
-        for row in rows:
+        for last, row in enumerate(rows, 2):
             values = [self._value(value) for value in row]
-            self._sheet.append(
-                [self._styled(each, model) for each in values] if wrapped else values
-            )
-            last += 1
+            if wrapped:
+                values = [self._styled(value, model) for value in values]
+                self._sheet.row_dimensions[last].height = self._height(row)
+            self._sheet.append(values)
+            self._sheet.row_dimensions.clear()
         if last > 1 and self._columns > 2:
             self._sheet.auto_filter.ref = f"A1:{get_column_letter(self._columns)}{last}"
+
+    def _height(self, row: Sequence[Any]) -> int:
+        """Not every program fits a row to its text on opening."""
+        lines = (
+            sum(len(line) // width + 1 for line in value.split("\n"))
+            for value, width in zip(row, self._widths, strict=False)
+            if isinstance(value, str)
+        )
+        return min(_TALLEST_ROW, _LINE * max(lines, default=1) + 3)
 
     def _value(self, value: Any) -> Any:
         if isinstance(value, str):
@@ -129,6 +149,6 @@ class _Sheet:
     def _styled(self, value: Any, model: Any) -> Any:
         if value is None:
             return None
-        cell = value if hasattr(value, "data_type") else WriteOnlyCell(self._sheet, value)
+        cell: Any = value if hasattr(value, "data_type") else WriteOnlyCell(self._sheet, value)
         cell._style = model._style  # setting the alignment anew would hash it for every cell
         return cell
