@@ -1,10 +1,11 @@
-"""What a person should agree to before a test. No mark is consulted."""
+"""What is left to spend, and what a person should agree to before a test. No mark is consulted."""
 
 from tellmark.campaign.choosing import choose
 from tellmark.campaign.importing import rejoin
-from tellmark.campaign.ledger import GUARANTEED, Request
+from tellmark.campaign.ledger import GUARANTEED, Request, spending
 from tellmark.campaign.store import Campaign
 from tellmark.detection.consulting import foresee
+from tellmark.detection.matrix import entries_allowed
 from tellmark.schemes.base import PoolScheme
 from tellmark.text import odds
 
@@ -15,17 +16,35 @@ SINGLE_WARNING = (
 )
 
 
+def share_left(campaign: Campaign) -> float:
+    """Of the error budget, from 0 to 1. A pool's is spent in whole entries, so a crumb is none."""
+    alpha, layers = _promised(campaign), len(campaign.schemes)
+    shares = []
+    for layer, scheme in enumerate(campaign.schemes):
+        spent = spending(campaign, GUARANTEED, layer)
+        if isinstance(scheme, PoolScheme):
+            shares.append(spent.entries / max(1, entries_allowed(alpha, scheme.size) // layers))
+        else:
+            shares.append(spent.alpha * layers / alpha)
+    return max(0.0, 1 - sum(shares) / layers)
+
+
+def _promised(campaign: Campaign) -> float:
+    """The alpha that reports state."""
+    (alpha,) = campaign.db.execute(
+        "SELECT coalesce(max(alpha), ?) FROM runs WHERE book = ?",
+        (campaign.settings.alpha, GUARANTEED),
+    ).fetchone()
+    return float(alpha)
+
+
 def warnings_before(campaign: Campaign, request: Request) -> list[str]:
     """Empty for a routine test. It joins waiting reviews to new copies first, as the test will."""
     alpha = request.checked_alpha(campaign)
     if request.book != GUARANTEED:
         return [SINGLE_WARNING]
     rejoin(campaign)
-    (promised,) = campaign.db.execute(
-        "SELECT coalesce(max(alpha), ?) FROM runs WHERE book = ?",
-        (campaign.settings.alpha, GUARANTEED),
-    ).fetchone()
-    warnings = []
+    promised, warnings = _promised(campaign), []
     if alpha > promised:
         warnings.append(
             f"This test weakens the guarantee for the whole campaign, from {odds(promised)} to "

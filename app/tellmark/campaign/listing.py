@@ -69,7 +69,7 @@ class Listing:
     counts: dict[str, int]
 
     def state(self, row: int) -> str:
-        return self.names[self.states[row]]
+        return self.names[int(self.states[row])]
 
     def matching(self, state: str | None, search: str) -> Ints:
         """The rows in this state, or in any, whose manuscript or reviewer holds `search`."""

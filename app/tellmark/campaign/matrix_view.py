@@ -173,10 +173,11 @@ def _arrange(
     in_i = np.isin(review_ids, fates.discarded_reviews)
     in_j = np.isin(watermarks, fates.discarded_watermarks)
     found_row = np.isin(np.arange(len(review_ids)), row_of[is_find]) & ~in_i
-    found_column = np.isin(np.arange(len(watermarks)), column_of[is_find])
+    found_as = np.zeros(len(watermarks), np.int64)
+    np.maximum.at(found_as, column_of[is_find], fates.entries[is_find])
     holders = np.bincount(column_of, minlength=len(watermarks))
 
-    column_order, column_place = _places(in_j, ~found_column, -holders)
+    column_order, column_place = _places(in_j, -found_as, -holders)
     columns = column_place[column_of]
     anchor = np.zeros(len(review_ids), np.int64)
     np.maximum.at(anchor, row_of, columns)

@@ -114,11 +114,11 @@ def _excerpt(text: str, spans: list[Span]) -> tuple[str, list[Span]]:
 
 def _who(result: Result) -> str:
     parts = (
-        result.manuscript and f"Manuscript {legible(result.manuscript)}",
-        result.reviewer and f"Reviewer {legible(result.reviewer)}",
-        result.round and f"Round {result.round}",
+        result.manuscript and f" of {legible(result.manuscript)}",
+        result.reviewer and f" by {legible(result.reviewer)}",
+        f", round\N{NO-BREAK SPACE}{result.round}" if result.round else "",
     )
-    return "  ·  ".join(str(part) for part in parts if part)
+    return "Review" + "".join(parts)
 
 
 def _watermark_found(found: Found) -> str:

@@ -1,6 +1,7 @@
 """Paints X with its bands, the names of its groups and, where they fit, of its rows and columns."""
 
 from dataclasses import dataclass
+from math import cos, radians, sin
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPoint, QRectF, QSize, Qt
@@ -9,12 +10,12 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QImage, QPainter, QPalett
 from tellmark.campaign.matrix_view import Entry, MatrixView
 from tellmark.gui import theme
 from tellmark.gui.detect.layout import LARGEST_CELL, Axis, fitted_cells, lit_pixels
-from tellmark.gui.detect.legend import LOOKS, band
+from tellmark.gui.detect.legend import band, dot
 from tellmark.gui.evidence_view import legible
 
-_ROW_NAMES, _COLUMN_NAMES = 150, 84
+_ROW_NAMES, _COLUMN_NAMES = 160, 90
 """The room for names, to the right and below."""
-_BAR, _MARGIN = 3, 8
+_BAR, _MARGIN, _SLANT = 3, 8, 35
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
@@ -23,7 +24,7 @@ def _row_titles(view: MatrixView) -> list[str]:
     return [
         f"Flagged or held: {view.found_rows:,}",
         f"Reviews kept: {view.kept_rows - view.found_rows:,}",
-        f"Discarded (I): {view.shape[0] - view.kept_rows:,}",
+        f"Discarded reviews (I): {view.shape[0] - view.kept_rows:,}",
     ]
 
 
@@ -41,6 +42,7 @@ class Drawing:
     corner: QPoint
     """Of the plot, inside the titles."""
     font: QFont
+    size: QSize
 
     def paint(self, painter: QPainter, palette: QPalette, chosen: int | None) -> None:
         painter.translate(self.corner)
@@ -60,9 +62,7 @@ class Drawing:
         pixels = lit_pixels(self.view, self.down, self.across)
         height, width = pixels.shape
         image = QImage(pixels.data, width, height, width, QImage.Format.Format_Indexed8)
-        inks = {entry: theme.ink(look.tone) for entry, look in LOOKS.items()}
-        inks[Entry.UNTESTED].setAlpha(150)
-        image.setColorTable([0, *(inks[entry].rgba() for entry in Entry)])
+        image.setColorTable([0, *(dot(entry).rgba() for entry in Entry)])
         painter.drawImage(0, 0, image)
 
     def _lines(self, painter: QPainter, plot: QRectF) -> None:
@@ -99,7 +99,7 @@ class Drawing:
                 _write(painter, room, _RIGHT, title, ink)
         titles = (
             f"Watermarks kept: {view.kept_columns:,}",
-            f"Discarded (J): {view.shape[1] - view.kept_columns:,}",
+            f"Discarded watermarks (J): {view.shape[1] - view.kept_columns:,}",
         )
         free = 0.0
         for group, (title, ink) in enumerate(zip(titles, inks[1:], strict=True)):
@@ -120,6 +120,9 @@ class Drawing:
     def _names(self, painter: QPainter, palette: QPalette) -> None:
         view, down, across, size = self.view, self.down, self.across, _line_height(self.font)
         painter.setFont(self.font)
+        beside = self.size.width() - self.corner.x() - across.length - 3 * _MARGIN
+        below = self.size.height() - self.corner.y() - down.length - 3 * _MARGIN
+        slanted = int(min(below / sin(radians(_SLANT)), beside / cos(radians(_SLANT))))
 
         def write(x: float, y: float, angle: int, name: str, room: int, discarded: bool) -> None:
             painter.save()
@@ -135,11 +138,11 @@ class Drawing:
         for row in down.roomy(size):
             if 0 <= (y := down.pixel(row + 0.5)) <= down.length:
                 name = view.review_name(row)
-                write(across.length, y, 0, name, _ROW_NAMES - 8, row >= view.kept_rows)
+                write(across.length, y, 0, name, beside, row >= view.kept_rows)
         for column in across.roomy(size):
             if 0 <= (x := across.pixel(column + 0.5)) <= across.length:
                 name = view.watermarks[column]
-                write(x - 4, down.length + 3, 35, name, 120, column >= view.kept_columns)
+                write(x - 4, down.length + 3, _SLANT, name, slanted, column >= view.kept_columns)
 
 
 def lay_out(view: MatrixView, font: QFont, size: QSize, zoom: float) -> Drawing:
@@ -153,19 +156,21 @@ def lay_out(view: MatrixView, font: QFont, size: QSize, zoom: float) -> Drawing:
     height, width = size.height() - corner.y() - _MARGIN, size.width() - corner.x() - _MARGIN
 
     def rooms(zoom: float) -> tuple[int, int]:
-        """What is left for the plot. Rows' names take width, and columns' names height."""
+        """What is left for the plot. Names of rows take width; those of columns slant, and take both."""
         named_rows, named_columns = (
             (fitted_cells(bounds, room) * zoom >= line)[np.diff(bounds) > 0].any()
             for bounds, room in ((rows, height), (columns, width))
         )
-        return int(height - _COLUMN_NAMES * named_columns), int(width - _ROW_NAMES * named_rows)
+        return int(height - _COLUMN_NAMES * named_columns), int(
+            width - _ROW_NAMES * (named_rows or named_columns)
+        )
 
     scroll_bar = 2 * _MARGIN if zoom > 1 else 0
     down, across = (
         Axis(bounds, np.minimum(fitted_cells(bounds, fit) * zoom, LARGEST_CELL), room - scroll_bar)
         for bounds, fit, room in zip((rows, columns), rooms(1), rooms(zoom), strict=True)
     )
-    return Drawing(view, down, across, corner, font)
+    return Drawing(view, down, across, corner, font, size)
 
 
 def _line_height(font: QFont) -> int:

@@ -25,7 +25,8 @@ from tellmark.text import counted
 
 class RoundBox(QSpinBox):
     def __init__(self, unset: str) -> None:
-        super().__init__(maximum=MAX_ROUND, specialValueText=unset)
+        super().__init__(maximum=MAX_ROUND)
+        self.setSpecialValueText(unset)
         self.setAccessibleName("Round")
 
     @property

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tellmark.campaign.matrix_view import MatrixView
-from tellmark.detection.matrix import Floats, Ints
+from tellmark.detection.matrix import Floats, Ints, ints
 
 LARGEST_CELL = 26
 _DOT = 4
@@ -69,7 +69,7 @@ class Axis:
         opens_dot = np.diff((edges[:-1] + self.scroll) // _DOT, prepend=-1) > 0
         # A dot never spans two groups, so nothing discarded shows among the kept.
         opens_dot |= is_large | np.isin(np.arange(seen.start, seen.stop), self.bounds)
-        dot_of_index = np.cumsum(opens_dot)
+        dot_of_index = ints(np.cumsum(opens_dot))
         centres = np.arange(self.length) + 0.5
         under = np.clip(np.searchsorted(edges, centres) - 1, 0, len(seen) - 1)
         is_gap = (np.diff(edges)[under] >= _GAP_FROM) & (centres - edges[under] <= 1)

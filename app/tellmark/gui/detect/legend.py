@@ -37,6 +37,13 @@ LOOKS = {
 }
 
 
+def dot(entry: Entry) -> QColor:
+    """Untested entries are often the most, so they are paler."""
+    colour = theme.ink(LOOKS[entry].tone)
+    colour.setAlpha(150 if entry == Entry.UNTESTED else 255)
+    return colour
+
+
 def band() -> QColor:
     """Behind the discarded reviews and watermarks."""
     colour = theme.ink("info")
@@ -60,11 +67,11 @@ def describe(view: MatrixView, entry: int) -> str:
 class Legend(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._looks: list[Look] = []
+        self._entries: list[Entry] = []
 
     def explain(self, entries: Iterable[Entry]) -> None:
-        self._looks = [LOOKS[entry] for entry in entries]
-        self.setAccessibleName("Colours: " + "; ".join(look.title for look in self._looks))
+        self._entries = list(entries)
+        self.setAccessibleName("Colours: " + "; ".join(LOOKS[e].title for e in self._entries))
         self.update()
 
     def minimumSizeHint(self) -> QSize:
@@ -72,8 +79,9 @@ class Legend(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         painter, x = QPainter(self), 0
-        for look in self._looks:
-            painter.fillRect(x, self.height() // 2 - 5, 10, 10, theme.ink(look.tone))
+        for entry in self._entries:
+            look = LOOKS[entry]
+            painter.fillRect(x, self.height() // 2 - 5, 10, 10, dot(entry))
             width = self.fontMetrics().horizontalAdvance(look.title) + 18
             room = QRect(x + 15, 0, width, self.height())
             painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, look.title)

@@ -149,10 +149,12 @@ class MatrixPage(QWidget):
 
 
 def _caption(view: MatrixView, planned: int) -> str:
+    shaded = "The shaded ones (I and J) are left out to keep the guarantee."
+    if view.shape == (view.kept_rows, view.kept_columns):
+        shaded = "No review (I) and no watermark (J) is discarded."
     said = [
         "A row is a review, a column a watermark, and a dot means that the review holds it. "
-        "The shaded ones (I and J) are left out to keep the guarantee. "
-        f"Not shown: {counted(view.empty_rows, 'empty row')} and "
+        f"{shaded} Not shown: {counted(view.empty_rows, 'empty row')} and "
         f"{counted(view.empty_columns, 'empty column')}."
     ]
     if view.preview:

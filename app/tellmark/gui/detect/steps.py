@@ -11,12 +11,11 @@ from tellmark.campaign.importing import correct_join
 from tellmark.campaign.intake import Imported, Sheets, detect_pasted, import_files, preview_sheets
 from tellmark.campaign.ledger import Request
 from tellmark.campaign.results import STATUSES, Result
-from tellmark.campaign.testing import run_test
 from tellmark.errors import TellmarkError
 from tellmark.gui import dialogs
-from tellmark.gui.detect.exporting import export_accounts, export_report
 from tellmark.gui.detect.id_dialogs import IdDialog, PasteDialog
 from tellmark.gui.detect.import_dialog import ImportDialog
+from tellmark.gui.detect.jobs import export_accounts, export_report, run_and_tell
 from tellmark.gui.lanes import Failure
 from tellmark.gui.session import Session
 from tellmark.text import counted
@@ -85,7 +84,11 @@ class Steps(QObject):
 
     def test(self, *, again: bool = False) -> None:
         def go(request: Request) -> None:
-            self._session.work("Testing", run_test, request, done=lambda _: self.tested.emit(0))
+            self._session.work("Testing", run_and_tell, request, done=report)
+
+        def report(said: str) -> None:
+            self.tested.emit(0)
+            self._session.told.emit(said)
 
         def refuse(failure: Failure | None) -> None:
             if failure:

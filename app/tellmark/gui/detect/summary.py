@@ -48,6 +48,8 @@ class Summary(QWidget):
         self.guarantee.setText(f"{standing.guarantee} {standing.note}".strip())
         self.guarantee.set_tone("warn" if single else None)
         self._budget.setVisible(not single)
-        percent = int(100 * standing.left / standing.alpha + 1e-9)
+
+    def show_budget(self, share_left: float) -> None:
+        percent = max(round(100 * share_left), share_left > 0)
         self._bar.setValue(percent)
-        self.left.setText(f"Error budget left: {percent}%")
+        self.left.setText(f"Error budget left: {percent:d}%")

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from tellmark.campaign.forecast import share_left
 from tellmark.campaign.ledger import Request
 from tellmark.campaign.listing import Listing, list_reviews
 from tellmark.campaign.reconciliation import STATES, list_reconciliation
@@ -115,6 +116,7 @@ class DetectTab(Tab):
         overview = self.session.overview
         self._stack.setCurrentWidget(self._results if overview.reviews else self.empty)
         self.controls.follow_campaign(overview.settings.alpha)
+        self.session.read("detect budget", share_left, done=self.summary.show_budget)
         self.session.read("detect reviews", list_reviews, done=self._show_reviews)
 
     def add(self) -> None:
@@ -139,7 +141,6 @@ class DetectTab(Tab):
     def _tested(self, review: int) -> None:
         self._wanted = review
         self.controls.preview.setChecked(False)
-        self.session.told.emit("")
 
     def _show_reviews(self, listing: Listing) -> None:
         counts, wanted = listing.counts, self._wanted

@@ -1,9 +1,21 @@
-"""The tab's exports. They run in a worker, and only that loads the report writers."""
+"""The tab's own jobs. They run in a worker, and only that loads the report writers."""
 
 from pathlib import Path
 
+from tellmark.campaign.ledger import Request
 from tellmark.campaign.store import Campaign
+from tellmark.campaign.testing import run_test
 from tellmark.progress import Progress
+
+
+def run_and_tell(campaign: Campaign, request: Request, progress: Progress) -> str:
+    """Tests, and returns what the summary will not show by itself."""
+    with campaign.writing() as db:
+        before = db.execute("SELECT count(*) FROM runs").fetchone()
+        run_test(campaign, request, progress)
+        if db.execute("SELECT count(*) FROM runs").fetchone() == before:
+            return "No review was waiting for a test, so nothing was spent."
+    return ""
 
 
 def export_report(campaign: Campaign, path: Path, inputs: list[Path], progress: Progress) -> None:
