@@ -1,0 +1,90 @@
+"""The campaign's copies, each with its state."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from tellmark.campaign.auditing import ListedCopy, audit_copies, list_copies
+from tellmark.gui import theme
+from tellmark.gui.session import Session
+from tellmark.gui.tables import Column, Table
+from tellmark.gui.widgets import Label, button, column, row
+
+
+class CopyList(QWidget):
+    loaded = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.passes: dict[int, bool] = {}
+        """By the id of each copy that has been checked."""
+        self.table: Table[ListedCopy] = Table(
+            "Copies",
+            [
+                Column("Manuscript", _manuscript, 96),
+                Column("Reviewer", lambda copy: copy.holder.reviewer or "All", 112),
+                Column("State", lambda copy: self._state(copy)[0], 80, lambda c: self._state(c)[1]),
+            ],
+        )
+        self.tally = Label(tone="quiet")
+        self.check_all = button("Check all", self._check_all, tip="Run the checks on every copy")
+        foot = row(self.tally, self.check_all)
+        foot.setStretch(0, 1)
+        self.setLayout(column(self.table, foot))
+
+    def _state(self, copy: ListedCopy) -> tuple[str, theme.Tone | None]:
+        if self.passes.get(copy.id) is False:
+            return "Fails", "bad"
+        return ("Confirmed", "good") if copy.confirmed_at else ("To confirm", None)
+
+    def load(self) -> None:
+        rows: list[ListedCopy] = []
+        self._session.read("copies", list_copies, part=rows.extend, done=lambda _: self._show(rows))
+
+    def _show(self, rows: list[ListedCopy]) -> None:
+        table, chosen = self.table, self.table.current
+        if [copy.id for copy in rows] == [copy.id for copy in table.rows]:
+            table.rows[:] = rows
+        else:
+            table.set_rows(rows)
+            if chosen:
+                self.select(chosen.holder.mark_id)
+        self.note({})
+        self.loaded.emit()
+
+    def select(self, mark_id: int) -> bool:
+        for number, copy in enumerate(self.table.rows):
+            if copy.holder.mark_id == mark_id:
+                self.table.selectRow(number)
+                return True
+        return False
+
+    def note(self, passes: dict[int, bool]) -> None:
+        self.passes |= passes
+        rows = self.table.rows
+        failing = sum(self.passes.get(copy.id) is False for copy in rows)
+        confirmed = sum(copy.confirmed_at is not None for copy in rows)
+        self.tally.setText(
+            f"{confirmed:,} of {len(rows):,} confirmed"
+            + (f", {failing:,} failing" if failing else "")
+        )
+        self.table.viewport().update()
+
+    def next_unconfirmed(self) -> ListedCopy | None:
+        """After the current copy, and then from the top."""
+        rows, at = self.table.rows, self.table.currentIndex().row()
+        others = rows[at + 1 :] + rows[: max(0, at)]
+        return next((copy for copy in others if copy.confirmed_at is None), None)
+
+    def _check_all(self) -> None:
+        def checked(passes: dict[int, bool]) -> None:
+            self.note(passes)
+            good = sum(passes.values())
+            self._session.told.emit(f"{good:,} of {len(passes):,} copies pass their checks.")
+
+        self._session.work("Checking copies", audit_copies, done=checked)
+
+
+def _manuscript(copy: ListedCopy) -> str:
+    holder = copy.holder
+    return holder.manuscript + (f" (round {holder.round})" if holder.round > 1 else "")

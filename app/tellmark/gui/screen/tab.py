@@ -1,0 +1,188 @@
+"""Text that authors have hidden: the files, their findings, and each finding on its page."""
+
+import os
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter, QStackedWidget
+
+from tellmark.campaign.answers import PdfFile
+from tellmark.campaign.own_lines import Labelled
+from tellmark.campaign.screening import Screened, screen_each, stored_screenings
+from tellmark.gui import dialogs, theme
+from tellmark.gui.audit.enquiries import PDF_FILES
+from tellmark.gui.session import Session
+from tellmark.gui.tab import Tab
+from tellmark.gui.tables import Column, Table
+from tellmark.gui.viewer.side_by_side import Shown, SideBySide
+from tellmark.gui.widgets import EmptyState, Label, TextView, button, column, panel, row
+from tellmark.pdf.views import Spot
+from tellmark.reports.findings import write_findings
+from tellmark.text import counted
+
+_TONES: dict[str, theme.Tone] = {
+    **{"alarm": "bad", "incomplete": "warn", "failed": "warn", "clean": "good"},
+    **{"Alarm": "bad", "Not examined": "warn", "Ours": "info", "Note": "quiet"},
+}
+_LONGEST_QUOTE = 5_000
+
+
+class ScreenTab(Tab):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._stored: dict[PdfFile, Screened] = {}
+        self._asked: dict[PdfFile, Screened] = {}
+        self._wanted: Path | None = None
+        self.files: Table[Screened] = Table(
+            "Screened files",
+            [
+                Column("File", lambda each: each.file.name, 160),
+                Column("Result", lambda each: each.summary, 120, lambda each: _TONES[each.status]),
+            ],
+        )
+        self.findings: Table[Labelled] = Table(
+            "Findings",
+            [
+                Column("Finding", lambda each: each.label, 96, lambda each: _TONES[each.label]),
+                Column("Page", lambda each: each.page, 44),
+                Column("Text", lambda each: each.text[:300], 120),
+            ],
+        )
+        self.viewer = SideBySide(session, "finding", "Outline the finding")
+        self.viewer.controls.view.hide()
+        self.headline, self.quote = Label(bold=True, scale=1.1), TextView("The hidden text")
+        self.tally = Label(bold=True)
+        self._lay_out()
+        self.files.chosen.connect(self._show_file)
+        self.findings.chosen.connect(self._show_finding)
+        self.viewer.spot_asked.connect(self._next_finding)
+
+    def _lay_out(self) -> None:
+        self.quote.setFixedHeight(self.fontMetrics().lineSpacing() * 4 + 12)
+        buttons = row(button("Add PDFs…", self.add), button("Export…", self.export))
+        left = column(
+            self.tally, self.files, Label("In this file", bold=True), self.findings, buttons
+        )
+        right = column(self.viewer, self.headline, self.quote)
+        right.setStretch(0, 1)
+        self._desk = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False, handleWidth=10)
+        self._desk.addWidget(panel(left))
+        self._desk.addWidget(panel(right))
+        self._desk.setStretchFactor(1, 1)
+        self._desk.setSizes([350, 900])
+        self.empty = EmptyState(
+            "Look for text that authors have hidden",
+            "Some manuscripts hide a request for a good review from language models. Drop PDFs, "
+            "folders or zips here to find text that a model reads and a person does not see. "
+            "Manuscripts that were screened while you marked them are listed here too.",
+            button("Choose PDFs…", self.add, primary=True),
+        )
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.empty)
+        self._stack.addWidget(self._desk)
+        self.setLayout(column(self._stack))
+
+    def refresh(self) -> None:
+        found: list[Screened] = []
+        self.session.read(
+            "screenings", stored_screenings, part=found.extend, done=lambda _: self._loaded(found)
+        )
+
+    def add(self) -> None:
+        if paths := dialogs.open_files(self, "Screen PDFs", PDF_FILES):
+            self.take_files(paths)
+
+    def take_files(self, paths: list[Path]) -> None:
+        batch: list[Screened] = []
+
+        def arrived(screened: Screened) -> None:
+            batch.append(screened)
+            self._asked[screened.file] = screened
+            if len(batch) <= 20 or len(batch) % 50 == 0:  # listing takes longer as the list grows
+                self._list()
+
+        def finished(_: None) -> None:
+            self._list(min(batch, key=lambda each: each.urgency).file if batch else None)
+
+        self.session.work(
+            "Screening", screen_each, [*map(_absolute, paths)], part=arrived, done=finished
+        )
+
+    def reveal(self, value: object) -> None:
+        """Selects the manuscript at this path, and screens it first if that has not been done."""
+        assert isinstance(value, Path)
+        self._wanted = _absolute(value)
+        self.refresh()
+
+    def export(self) -> None:
+        if not self.files.rows:
+            self.session.told.emit("There is nothing to export yet. Screen some PDFs first.")
+        elif path := dialogs.save_file(
+            self, "Export the findings", "findings.xlsx", "Excel (*.xlsx);;PDF (*.pdf)"
+        ):
+            self.session.work(
+                "Exporting",
+                write_findings,
+                path,
+                list(self.files.rows),
+                done=lambda _: self.session.told.emit(f"The findings were saved as {path}."),
+            )
+
+    def _loaded(self, stored: list[Screened]) -> None:
+        self._stored = {each.file: each for each in stored}
+        wanted, self._wanted = self._wanted, None
+        known = (
+            file for file in self._stored | self._asked if wanted and Path(str(file)) == wanted
+        )
+        file = next(known, None)
+        self._list(file)
+        if wanted and file is None:  # a zip's member is named below the zip, as if in a folder
+            self.take_files([next((up for up in wanted.parents if up.is_file()), wanted)])
+
+    def _list(self, select: PdfFile | None = None) -> None:
+        rows = sorted((self._stored | self._asked).values(), key=lambda each: each.urgency)
+        before = self.files.current
+        if rows != self.files.rows:
+            self.files.set_rows(rows)
+        alarming = sum(each.status == "alarm" for each in rows)
+        self.tally.setText(f"{counted(len(rows), 'file')}, {alarming:,} with an alarm")
+        self._stack.setCurrentWidget(self._desk if rows else self.empty)
+        select = select or (before.file if before else None)
+        number = next((n for n, each in enumerate(rows) if each.file == select), 0)
+        if rows:
+            self.files.blockSignals(rows[number] == before)  # stay on the finding being read
+            self.files.selectRow(number)
+            self.files.blockSignals(False)
+
+    def _show_file(self, screened: Screened) -> None:
+        self.findings.set_rows(list(screened.findings))
+        self.viewer.forget()
+        if screened.findings:
+            self.findings.selectRow(0)
+        elif screened.failure:
+            self.viewer.clear()
+            self._tell(
+                "This file was not screened, and may hold anything", "warn", screened.failure
+            )
+        else:
+            self.viewer.open(Shown(screened.file))
+            self._tell("No hidden text was found", "good", "Every page was examined.")
+
+    def _show_finding(self, finding: Labelled) -> None:
+        screened = self.files.current
+        assert screened is not None
+        self.viewer.open(Shown(screened.file, (Spot(finding.page, finding.text, finding.box),)))
+        headline = f"{finding.label}, page {finding.page}: {finding.explanation}"
+        self._tell(headline, _TONES[finding.label], finding.text)
+
+    def _next_finding(self) -> None:
+        self.findings.selectRow((self.findings.currentIndex().row() + 1) % len(self.findings.rows))
+
+    def _tell(self, headline: str, tone: theme.Tone, text: str) -> None:
+        self.headline.setText(headline)
+        self.headline.set_tone(tone)
+        self.quote.show_text(text[:_LONGEST_QUOTE] + "…" * (len(text) > _LONGEST_QUOTE))
+
+
+def _absolute(path: Path) -> Path:
+    return Path(os.path.abspath(path))  # noqa: PTH100 - as the campaign stores its paths

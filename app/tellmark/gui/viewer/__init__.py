@@ -1,0 +1,1 @@
+"""A page as a person sees it, beside the text that a language model gets."""

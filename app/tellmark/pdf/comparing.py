@@ -1,0 +1,141 @@
+"""Compares a rewritten copy with its manuscript, whatever was added, cut or moved."""
+
+import time
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tellmark.pdf.carriers import Placed
+from tellmark.pdf.identifying import SAME_LAYOUT, Specimen
+from tellmark.pdf.likeness import phrases, whole_hash
+from tellmark.pdf.snapshot import Snapshot
+
+_SECONDS = 40
+_CLEAR_CHANGE = 70  # grey levels; redrawing a font or converting a colour stays below it
+_FEWEST_PIXELS = 6
+_FEWEST_LETTERS = 10
+_BOX_SLACK = 4
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Pages count from 1."""
+
+    pairs: dict[int, int]
+    """The manuscript's page for each page of the file that has one."""
+    changed: list[int]
+    uncompared: list[int]
+    """Scaled or turned, or left when time ran out."""
+    added: list[int]
+    cut: list[int]
+
+
+def compare(file: Specimen, reference: Specimen, placed: tuple[Placed, ...]) -> Comparison:
+    deadline = time.monotonic() + _SECONDS
+    pairs: dict[int, int] = {}
+    changed, uncompared, added = [], [], []
+    expected = 0
+    for index in file.pages:
+        if time.monotonic() > deadline:
+            uncompared.append(index + 1)
+            continue
+        other = _counterpart(file, index, reference, expected)
+        if other is None:
+            added.append(index + 1)
+            continue
+        pairs[index + 1], expected = other + 1, other + 1
+        now, before = file.snapshot(index), reference.snapshot(other)
+        bands = [spot for spot in placed if spot.page == other + 1]
+        if _gained_text(file.words[index], reference.words[other]):
+            changed.append(index + 1)
+        elif abs(now.width - before.width) + abs(now.height - before.height) > 2:
+            uncompared.append(index + 1)
+        elif _looks_changed(now, before, bands, file.words[index], reference.words[other]):
+            changed.append(index + 1)
+    kept = set(pairs.values())
+    timed_out = time.monotonic() > deadline
+    cut = [] if timed_out else [index + 1 for index in reference.pages if index + 1 not in kept]
+    return Comparison(pairs, changed, uncompared, added, cut)
+
+
+def _counterpart(file: Specimen, index: int, reference: Specimen, expected: int) -> int | None:
+    own, in_order = file.words[index], expected in reference.pages
+    if own and in_order and own == reference.words[expected]:
+        return expected
+    if own and whole_hash(own) in reference.whole_pages:
+        return reference.whole_pages[whole_hash(own)]
+    its = phrases(own)
+    if its and in_order and len(its & phrases(reference.words[expected])) >= 0.8 * len(its):
+        return expected
+    shared = Counter(reference.phrase_pages[p] for p in its if p in reference.phrase_pages)
+    if its and shared.total() >= 0.5 * len(its):
+        return shared.most_common(1)[0][0]
+    if index >= len(file.layouts):
+        return None
+    closeness = reference.layouts @ file.layouts[index]
+    if expected < len(closeness):
+        both_blank = not file.layouts[index].any() and not reference.layouts[expected].any()
+        if closeness[expected] >= max(SAME_LAYOUT, closeness.max() - 0.05) or (
+            both_blank
+            and not _clear_changes(file.snapshot(index), reference.snapshot(expected), [])
+        ):
+            return expected
+    return int(closeness.argmax()) if closeness.max() >= SAME_LAYOUT else None
+
+
+def _letter_changes(now: list[str], before: list[str]) -> tuple[int, int]:
+    """Letters gained and lost. Rewriting moves spaces and lines about, but not these."""
+    one, other = Counter("".join(now)), Counter("".join(before))
+    return (one - other).total(), (other - one).total()
+
+
+def _gained_text(now: list[str], before: list[str]) -> bool:
+    """A page whose fonts were garbled loses letters as well, and does not count."""
+    gained, lost = _letter_changes(now, before)
+    known = set(before)
+    new_words = [word for word in now if len(word) > 2 and word.isalpha() and word not in known]
+    return gained >= _FEWEST_LETTERS and not lost and len(new_words) > 1
+
+
+def _looks_changed(
+    now: Snapshot, before: Snapshot, bands: list[Placed], words: list[str], earlier: list[str]
+) -> bool:
+    if _clear_changes(now, before, bands):
+        return True
+    # One word put in another's place is too fine for that, but changes the letters too.
+    one, other = _bodies(now, before, bands)
+    differing = np.abs(one - other) > _CLEAR_CHANGE / 2
+    local = 0 < np.count_nonzero(differing.any(axis=1)) < 30
+    return bool(local and 0 < sum(_letter_changes(words, earlier)) < 200)
+
+
+def _bodies(
+    now: Snapshot, before: Snapshot, bands: list[Placed]
+) -> tuple[NDArray[np.int16], NDArray[np.int16]]:
+    """Both pages at one size, with the margin lines wiped."""
+    rows, columns = np.minimum(now.grey.shape, before.grey.shape)
+    one, other = (page.grey[:rows, :columns].astype(np.int16) for page in (now, before))
+    for band in bands:
+        left, top, right, bottom = (
+            max(0, int((edge + side * _BOX_SLACK) * now.scale))
+            for edge, side in zip(band.box, (-1, -1, 1, 1), strict=True)
+        )
+        one[top:bottom, left:right] = other[top:bottom, left:right]
+    return one, other
+
+
+def _clear_changes(now: Snapshot, before: Snapshot, bands: list[Placed]) -> bool:
+    """Whether either page has ink where the other has none nearby."""
+    one, other = _bodies(now, before, bands)
+    new = (_darkest_nearby(other) - one > _CLEAR_CHANGE) | (
+        _darkest_nearby(one) - other > _CLEAR_CHANGE
+    )
+    return bool(np.count_nonzero(new) >= _FEWEST_PIXELS)
+
+
+def _darkest_nearby(grey: NDArray[np.int16]) -> NDArray[np.int16]:
+    padded = np.pad(grey, 1, mode="edge")
+    rows = np.minimum(np.minimum(padded[:-2], padded[1:-1]), padded[2:])
+    return np.minimum(np.minimum(rows[:, :-2], rows[:, 1:-1]), rows[:, 2:])
