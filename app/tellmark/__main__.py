@@ -2,8 +2,15 @@
 
 
 def main() -> None:
+    import gc
     import multiprocessing
+    import os
 
+    # Nothing here multiplies large matrices, and OpenBLAS's idle threads slow every worker's start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(
+        100_000
+    )  # rows hold no cycles, and by default they are searched for them often
     multiprocessing.freeze_support()  # in an installed app, workers start through this same program
     from tellmark.cli.app import run
 

@@ -8,7 +8,7 @@ from typing import Any
 from tellmark.campaign.copies import Copy, read_copies, record_copy
 from tellmark.campaign.destinations import Destinations
 from tellmark.campaign.findings import read_findings, record_findings
-from tellmark.campaign.manuscripts import Manuscript, marks_for
+from tellmark.campaign.manuscripts import Intake, Manuscript, marks_for
 from tellmark.campaign.marks import Mark, lines_for, manuscript_id
 from tellmark.campaign.pdf_jobs import MarkJob, PdfJob, ScreenJob, run_job
 from tellmark.campaign.store import Campaign
@@ -45,6 +45,11 @@ class CopyResult:
     @property
     def status(self) -> str:
         return "marked" if self.file else "failed"
+
+
+def refusals(intake: Intake) -> list[CopyResult]:
+    """A failed result for each path that gave no manuscript."""
+    return [CopyResult(path.stem, "", None, str(path), reason=why) for path, why in intake.failures]
 
 
 def mark(

@@ -21,9 +21,11 @@ from tellmark.cli import (
     records,
     rehearse,
     screen,
+    self_test,
 )
 from tellmark.cli.output import notice
 from tellmark.errors import TellmarkError
+from tellmark.long_paths import allow_long_paths
 
 app = typer.Typer(
     help="Finds peer reviews written by a language model. With no command, opens the window.",
@@ -38,6 +40,7 @@ for command in (
     records.backup,
 ):
     app.command()(command)
+app.command(hidden=True)(self_test.self_test)
 for name, group in {
     "keys": keys.app,
     "cases": cases.app,
@@ -66,6 +69,7 @@ def _options(
 
 
 def run() -> None:
+    allow_long_paths()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # an old Windows console cannot show every name
             stream.reconfigure(errors="backslashreplace")

@@ -60,10 +60,7 @@ def mark(
         copies = marking.mark(
             opened, intake.manuscripts, out, screen=screen, keep_names=keep_names, progress=progress
         )
-    copies += [
-        marking.CopyResult(path.stem, "", round_, str(path), reason=why)
-        for path, why in intake.failures
-    ]
+    copies += marking.refusals(intake)
     made = [copy for copy in copies if copy.file]
     notice(
         *intake.notices,

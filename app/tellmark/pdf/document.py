@@ -40,3 +40,17 @@ def open_pdf(data: bytes, name: str) -> pymupdf.Document:
     if page_count > MAX_PAGES:
         raise TellmarkError(f"{name} is over the limit of {MAX_PAGES:,} pages; split it.")
     return document
+
+
+def save_in_full(document: pymupdf.Document) -> bytes:
+    """Keeps /ID and any owner password. An incremental save would keep the old file as a prefix."""
+    mupdf = pymupdf.mupdf
+    options = mupdf.PdfWriteOptions()
+    options.do_encrypt = mupdf.PDF_ENCRYPT_KEEP
+    options.dont_regenerate_id = 1
+    # Document.tobytes calls back into Python for every token, which takes ten times as long.
+    buffer = mupdf.FzBuffer(1 << 20)
+    output = mupdf.FzOutput(buffer)
+    mupdf.pdf_write_document(mupdf.pdf_specifics(document.this), output, options)
+    output.fz_close_output()
+    return bytes(buffer.fz_buffer_extract())

@@ -6,7 +6,7 @@ import pymupdf
 
 from tellmark.errors import TellmarkError
 from tellmark.pdf.carriers import Line, Placed
-from tellmark.pdf.document import open_pdf
+from tellmark.pdf.document import open_pdf, save_in_full
 from tellmark.pdf.embedding import FontSlot, PageSlot, marked_pages
 from tellmark.pdf.likeness import likeness
 from tellmark.pdf.pages import DEFAULT_PAGES, wanted_pages
@@ -128,8 +128,7 @@ def _stamp(
                 slot.fill(text.font)
         for page, (width, spots) in layout.spots.items():
             slots[page].fill(list(zip(layout.typeset[width][number], spots, strict=True)))
-        # A full save: an incremental one would keep the unmarked file as its prefix.
-        data = document.tobytes(no_new_id=True, encryption=pymupdf.mupdf.PDF_ENCRYPT_KEEP)
+        data = save_in_full(document)
         checks = verify(data, lines, placed, layout.originals)
         if failed := [check for check in checks if not check.passed]:
             return [], failed

@@ -11,14 +11,13 @@ from tellmark.schemes.noticing import is_reported
 from tellmark.schemes.wording import opening_wordings
 
 _BETWEEN = rb"""[\s.,*_`'"~()\[\]\\]"""
-_ET_AL_YEAR = re.compile(
-    rb"et(?<![a-z0-9]et)" + _BETWEEN + rb"{0,8}al(?:" + _BETWEEN + rb"{0,8}'s)?"
-    rb"(?:" + _BETWEEN + rb"|[;:]){0,12}(\d{4})(?!\d)\)?"
+# Years are rare in text and so quick to find; from one, the citation is read backwards.
+# A hyphen joins: Garcia-Smith is not Smith.
+_BEFORE_YEAR_REVERSED = re.compile(
+    rb"(?:%b|[;:]){0,12}(?:s'%b{0,8})?la%b{0,8}te%b{1,12}" % ((_BETWEEN,) * 4)
+    + rb"((?:[a-z0-9\x80-\xff]|['-](?=[a-z]))+)(%b+gniwollof)?" % _BETWEEN
 )
-# Read backwards from "et al". A hyphen joins: Garcia-Smith is not Smith.
-_SURNAME_REVERSED = re.compile(
-    _BETWEEN + rb"{1,12}((?:[a-z0-9\x80-\xff]|['-](?=[a-z]))+)(" + _BETWEEN + rb"+gniwollof)?"
-)
+_LONGEST_CITATION = 130
 
 
 class Citation(PoolScheme):
@@ -34,6 +33,7 @@ class Citation(PoolScheme):
         super().__init__(pool)
         self._surnames, self._years = pool["surnames"], pool["years"]
         self._year_number = {year.encode(): number for number, year in enumerate(self._years)}
+        self._year_pattern = re.compile(rb"(%b)(?!\d)\)?" % b"|".join(self._year_number))
         self.size = len(self._surnames) * len(self._years)
 
     @classmethod
@@ -66,19 +66,17 @@ class Citation(PoolScheme):
         return index // len(self._years)
 
     def _citations(self, folded: bytes) -> Iterator[tuple[int, Span, bool]]:
-        for match in _ET_AL_YEAR.finditer(folded):
-            year = self._year_number.get(match[1])
-            if year is None:
-                continue
+        for match in self._year_pattern.finditer(folded):
             start = match.start()
-            before = _SURNAME_REVERSED.match(folded[max(0, start - 80) : start][::-1])
+            window = folded[max(0, start - _LONGEST_CITATION) : start]
+            before = _BEFORE_YEAR_REVERSED.match(window[::-1])
             if before is None:
                 continue
             surname = self._surname_number.get(before[1][::-1].replace(b"'", b""))
             if surname is not None:
-                opens = bool(before[2]) and start - folded.rfind(b"\f", 0, start) <= OPENING
                 span = (start - before.end(1), match.end())
-                yield surname * len(self._years) + year, span, opens
+                opens = bool(before[2]) and span[0] - folded.rfind(b"\f", 0, start) <= OPENING
+                yield surname * len(self._years) + self._year_number[match[1]], span, opens
 
     def find(self, text: str) -> dict[int, bool]:
         found: dict[int, bool] = {}

@@ -1,0 +1,52 @@
+"""`tellmark detect` on a large xlsx, beside python-calamine only reading it.
+
+python benchmarks/detect_speed.py DATA [ROWS] [SCHEME,SCHEME...]   (Linux)
+"""
+
+import shutil
+import statistics
+import sys
+import tempfile
+from itertools import islice
+from pathlib import Path
+
+from corpus import many_rows, write_xlsx
+from tellmark.campaign.keys import draw_keys
+from tellmark.campaign.settings import Settings
+from tellmark.campaign.store import create_campaign
+from tellmark.reviews.values import Assignment
+from timing import timed_process
+
+CALAMINE = (
+    "import sys; from python_calamine import CalamineWorkbook as W;"
+    "W.from_path(sys.argv[1]).get_sheet_by_index(0).to_python()"
+)
+
+
+def main(data: str, rows: str = "30000", schemes: str = "citation") -> None:
+    count = int(rows)
+    with tempfile.TemporaryDirectory() as name:
+        sheet, work = Path(name, "reviews.xlsx"), Path(name, "work.tellmark")
+        write_xlsx(sheet, many_rows(Path(data), count))
+        for scheme in schemes.split(","):
+            with create_campaign(Path(name, scheme), Settings((scheme,))) as campaign:
+                listed = islice(many_rows(Path(data), count), 1, None)
+                draw_keys(campaign, (Assignment(*row[:2]) for row in listed))
+        runs = {each: [] for each in ["calamine", *schemes.split(",")]}
+        for _ in range(5 if count <= 50_000 else 1):
+            runs["calamine"].append(timed_process("-c", CALAMINE, sheet))
+            for scheme in schemes.split(","):
+                shutil.copy(Path(name, scheme), work)
+                runs[scheme].append(
+                    timed_process("-m", "tellmark", "detect", work, sheet, "--json")
+                )
+    floor = statistics.median(run.seconds for run in runs["calamine"])
+    for each, timings in runs.items():
+        seconds, cpu, peak = map(statistics.median, zip(*timings, strict=True))
+        print(
+            f"{each:9} {seconds:6.2f} s ({seconds / floor:.1f}x), CPU {cpu:.2f} s, {peak:,.0f} MB"
+        )
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
