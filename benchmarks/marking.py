@@ -64,9 +64,8 @@ def main(data: str, count: str = "150") -> None:
     print(f"{copies:,} copies of {len(papers)} distinct papers")
     for label, (seconds, cpu, peak) in timings.items():
         ratio = f" ({timings['Rao et al.'].seconds / seconds:.1f}x)" if copies < 1000 else ""
-        print(
-            f"{label:12} {1000 * seconds / copies:6.1f} ms a copy{ratio}, CPU {1000 * cpu / copies:.1f} ms, {peak:.0f} MB"
-        )
+        each, cpu_each = 1000 * seconds / copies, 1000 * cpu / copies
+        print(f"{label:12} {each:6.1f} ms a copy{ratio}, CPU {cpu_each:.1f} ms, {peak:.0f} MB")
 
 
 if __name__ == "__main__":

@@ -92,7 +92,7 @@ class Window(QMainWindow):
         def refused(failure: Failure) -> None:
             remember_campaign(path, keep=False)
             self.welcome.list_recent()
-            self._failed(failure)
+            self.session.failed.emit(failure)
 
         self.session.work(
             "Opening the campaign", checked_overview, path, done=opened, failed=refused
