@@ -116,7 +116,7 @@ def test_from_an_odd_sheet_to_a_report(window, do, campaign, tmp_path, monkeypat
     assert sent == [("Cases", 1)]
 
 
-def test_pasting_one_review_and_a_recognised_export(window, do, campaign):
+def test_pasting_one_review_and_a_recognised_export(window, do, qtbot, campaign):
     marks = draw(campaign, ("A", "Ann"))
     tab = window.visit(campaign.path, "Detect")
     do(tab.paste)
@@ -128,14 +128,14 @@ def test_pasting_one_review_and_a_recognised_export(window, do, campaign):
     do(dialog.go.click)
     assert "“Anne”" in dialog.problem.text() and window.session.overview.reviews == 0
     dialog.reviewer.setText("Ann")
-    do(dialog.go.click)
+    do(qtbot.keyClick, dialog.reviewer, Qt.Key.Key_Return)
     assert not dialog.isVisible()
     assert tab.reader.view.status.text() == "Flagged"
 
     do(window.take_files, [FIXTURES / "ojs.csv"])
     dialog = open_dialog(tab)
     assert "OJS" in dialog.advice.text() and dialog.mappings == {}
-    do(dialog.go.click)
+    do(qtbot.keyClick, dialog, Qt.Key.Key_Return)
     assert "was read as an export of OJS" in window.banner.label.text()
 
 
@@ -220,4 +220,4 @@ def test_a_scored_layer_shows_p_values_and_why(window, do, qtbot, tmp_path):
     spot = QPoint(int(xs[1]), int(ys[1]))
     do(lambda: qtbot.mouseClick(page.scores, Qt.MouseButton.LeftButton, pos=spot))
     assert view.status.text() == "Not found" and not highlighted(tab)
-    assert "cohort.●" in view.text.toPlainText() and "● U+200B" in view.notes.text()
+    assert "cohort.●" in view.text.toPlainText() and "●\xa0U+200B" in view.notes.text()

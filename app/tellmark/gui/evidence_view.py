@@ -74,7 +74,9 @@ class EvidenceView(QWidget):
         text, spans = _excerpt(evidence.text, sorted(spans))
         notes = [f"A hint, which is never a flag: {hint}" for hint in evidence.hints]
         if signs := [
-            f"{sign} U+{code:04X}" for code, sign in _STAND_INS.items() if chr(code) in text
+            f"{sign}\N{NO-BREAK SPACE}U+{code:04X}"
+            for code, sign in _STAND_INS.items()
+            if chr(code) in text or sign in caption
         ]:
             notes.append(f"Invisible characters are shown as {', '.join(signs)}.")
         if len(text) < len(evidence.text):
@@ -101,6 +103,8 @@ class EvidenceView(QWidget):
 
 def legible(text: str) -> str:
     """A watermark or an id on one short line, with its zero-width characters visible."""
+    for code in _STAND_INS if "U+" in text else ():
+        text = text.replace(f"U+{code:04X} ", chr(code)).replace(f"U+{code:04X}", chr(code))
     shown = text if len(text) <= _LONGEST_LINE else text[:_LONGEST_LINE] + "…"
     return shown.translate(_STAND_INS)
 
@@ -130,9 +134,11 @@ def _score_in_words(verdict: Verdict) -> str:
     if verdict.p_value is None or verdict.threshold is None:
         return ""
     chance = odds(max(verdict.p_value, _SMALLEST_SPELLED))
+    enough = "enough" if verdict.status in ("flagged", "held") else "not enough"
     said = (
-        f"The chance that a person's text fits its key this well is at most {chance} "
-        f"(p = {verdict.p_value:.2g}). A flag needs {odds(verdict.threshold)} or less."
+        f"The chance that a person's text fits the review's key this well is at most {chance} "
+        f"(p = {verdict.p_value:.2g}). A flag needs {odds(verdict.threshold)} or less, "
+        f"so this is {enough}."
     )
     if verdict.paper_score is not None:
         said += f" Liu et al.'s score, which decides nothing, is {verdict.paper_score:.2f}."

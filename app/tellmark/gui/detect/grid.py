@@ -94,7 +94,9 @@ class Grid(QTableView):
 
     def _go(self, entry: int) -> None:
         view = self._cells.view
-        self.setCurrentIndex(self._cells.index(int(view.rows[entry]), int(view.columns[entry])))
+        cell = self._cells.index(int(view.rows[entry]), int(view.columns[entry]))
+        self.setCurrentIndex(cell)
+        self.scrollTo(cell, QAbstractItemView.ScrollHint.PositionAtCenter)
 
     def _announce(self, index: QModelIndex) -> None:
         entry = self._cells.view.entry_at(index.row(), index.column())

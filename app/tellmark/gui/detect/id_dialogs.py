@@ -1,6 +1,7 @@
 """Dialogs that name one manuscript and reviewer: a pasted review, and an unmatched one."""
 
-from PySide6.QtCore import QStringListModel, Qt, Signal
+from PySide6.QtCore import QPoint, QStringListModel, Qt, Signal
+from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import (
     QCompleter,
     QDialog,
@@ -9,13 +10,13 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QPlainTextEdit,
     QSpinBox,
-    QStyle,
     QWidget,
 )
 
 from tellmark.campaign.intake import id_choices
 from tellmark.campaign.marks import MAX_ROUND
 from tellmark.errors import TellmarkError
+from tellmark.gui import theme
 from tellmark.gui.detect.naming import named
 from tellmark.gui.lanes import Failure
 from tellmark.gui.session import Session
@@ -45,12 +46,21 @@ class _IdEdit(QLineEdit):
         self._offer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
         self._offer.setFilterMode(Qt.MatchFlag.MatchContains)
         self.setCompleter(self._offer)
-        arrow = self.style().standardIcon(QStyle.StandardPixmap.SP_ArrowDown)
-        action = self.addAction(arrow, QLineEdit.ActionPosition.TrailingPosition)
+        action = self.addAction(self._arrow(), QLineEdit.ActionPosition.TrailingPosition)
         action.setText("Show the list")
         action.setShortcut("Down")
         action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         action.triggered.connect(self._show_list)
+
+    def _arrow(self) -> QIcon:
+        """The style's own is black, on dark too."""
+        picture = QPixmap(32, 32)
+        picture.fill(Qt.GlobalColor.transparent)
+        with QPainter(picture) as painter:
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(theme.ink("quiet"))
+            painter.drawPolygon([QPoint(6, 11), QPoint(26, 11), QPoint(16, 23)])
+        return QIcon(picture)
 
     def _show_list(self) -> None:
         self.setFocus()
@@ -86,10 +96,10 @@ class IdDialog(QDialog):
         self.problem = Label(tone="bad")
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.go = buttons.addButton(action, QDialogButtonBox.ButtonRole.AcceptRole)
-        self.go.setDefault(True)
         buttons.accepted.connect(self._submit)
         buttons.rejected.connect(self.reject)
         self.setLayout(column(Label(text), self.form, self.problem, buttons))
+        self.go.setDefault(True)  # it holds only once the button is inside the dialog
         self.manuscript.textChanged.connect(self._look_up)
         self._look_up()
 

@@ -41,21 +41,28 @@ class ImportDialog(QDialog):
             self.sheet.addItem(_names(alike.paths))
             self._stack.addWidget(form)
             form.changed.connect(self._advise)
-        self.round = RoundBox("As the files say")
-        self.round.setToolTip("For reviews whose file does not give a round.")
+        self.round = RoundBox("Not given")
         self.load = button("Load a mapping…", self._load)
         self.save = button("Save this mapping…", self._save)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.go = buttons.addButton("Import", QDialogButtonBox.ButtonRole.AcceptRole)
-        self.go.setDefault(True)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         layout = column(Label(_names(paths), bold=True), self.sheet, self.advice)
         layout.addWidget(self._stack, 1)
         layout.addLayout(
-            row(Label("Round", wrap=False), self.round, self.load, self.save, None, buttons)
+            row(
+                Label("Round, where a file gives none", wrap=False),
+                self.round,
+                self.load,
+                self.save,
+                None,
+                buttons,
+            )
         )
         self.setLayout(layout)
+        self.go.setDefault(True)
+        self.go.setFocus()
         self.sheet.setVisible(len(sheets) > 1)
         for widget in (self._stack, self.load, self.save):
             widget.setVisible(bool(sheets))

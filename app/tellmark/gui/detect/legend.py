@@ -1,6 +1,5 @@
 """The colours and words for the entries of X."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from PySide6.QtCore import QRect, QSize, Qt
@@ -67,11 +66,11 @@ def describe(view: MatrixView, entry: int) -> str:
 class Legend(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._entries: list[Entry] = []
+        self._titles: dict[Entry, str] = {}
 
-    def explain(self, entries: Iterable[Entry]) -> None:
-        self._entries = list(entries)
-        self.setAccessibleName("Colours: " + "; ".join(LOOKS[e].title for e in self._entries))
+    def explain(self, titles: dict[Entry, str]) -> None:
+        self._titles = titles
+        self.setAccessibleName("Colours: " + "; ".join(titles.values()))
         self.update()
 
     def minimumSizeHint(self) -> QSize:
@@ -79,10 +78,9 @@ class Legend(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         painter, x = QPainter(self), 0
-        for entry in self._entries:
-            look = LOOKS[entry]
+        for entry, title in self._titles.items():
             painter.fillRect(x, self.height() // 2 - 5, 10, 10, dot(entry))
-            width = self.fontMetrics().horizontalAdvance(look.title) + 18
+            width = self.fontMetrics().horizontalAdvance(title) + 18
             room = QRect(x + 15, 0, width, self.height())
-            painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, look.title)
+            painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, title)
             x += 15 + width

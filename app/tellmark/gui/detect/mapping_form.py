@@ -61,6 +61,9 @@ class MappingForm(QWidget):
         self.texts.itemChanged.connect(self._changed)
         if preview.mapping:
             self.show_mapping(preview.mapping)
+            header = self.table.horizontalHeader()  # the columns that are read come into sight
+            for place, title in enumerate(t for t in preview.header if t in self._roles):
+                header.moveSection(header.visualIndex(preview.header.index(title)), place)
 
     def _column(self, at: int, title: str) -> Column[tuple[str, ...]]:
         return Column(

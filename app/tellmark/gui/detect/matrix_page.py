@@ -22,6 +22,7 @@ from tellmark.schemes.table import SCHEMES
 from tellmark.text import counted
 
 _KEY = "detect matrix"
+_SCORE_LEGEND = {Entry.FLAGGED: "Flagged", Entry.HELD: "Held", Entry.INNOCENT: "Not found"}
 _ZOOM_TIP = "Or Ctrl and the wheel, a double click, or the + and - keys. Drag to move."
 
 
@@ -37,7 +38,7 @@ class MatrixPage(QWidget):
         names = session.overview.settings.schemes
         self._is_pool = [issubclass(SCHEMES[name], PoolScheme) for name in names]
         self.title = " and ".join(
-            dict.fromkeys("Matrix X" if pool else "P-values" for pool in self._is_pool)
+            dict.fromkeys("Matrix X" if pool else "p-values" for pool in self._is_pool)
         )
         self.view: MatrixView | None = None
         self._entry: int | None = None
@@ -68,7 +69,8 @@ class MatrixPage(QWidget):
                 button("Fit", self.picture.fit),
             )
         )
-        layout = column(row(self.layer, self.way, None, self._zoom))
+        self.previewing = Label("Preview", tone="good", bold=True, wrap=False)
+        layout = column(row(self.layer, self.way, None, self.previewing, None, self._zoom))
         layout.addWidget(self._stack, 1)
         layout.addWidget(self.legend)
         layout.addWidget(self.caption)
@@ -93,12 +95,14 @@ class MatrixPage(QWidget):
         self.view = None
         self.message.setText(text)
         self.message.set_tone("bad" if is_error else "quiet")
-        self._put(self.message, [], "")
+        self._put(self.message, {}, "")
 
-    def _put(self, widget: QWidget, entries: list[Entry], caption: str) -> None:
+    def _put(self, widget: QWidget, legend: dict[Entry, str], caption: str) -> None:
         self._stack.setCurrentWidget(widget)
         self._zoom.setVisible(widget is self.picture)
-        self.legend.explain(entries)
+        self.legend.explain(legend)
+        self.legend.setVisible(bool(legend))
+        self.previewing.setVisible(bool(self.view and self.view.preview))
         self.caption.setText(caption)
 
     def _failed(self, failure: Failure) -> None:
@@ -126,7 +130,9 @@ class MatrixPage(QWidget):
         if self._entry is not None and not isinstance(way, Discards):
             way.point_at(self._entry)
         counts = np.bincount(view.entries, minlength=len(Entry) + 1)
-        present = [entry for entry in LOOKS if counts[entry] and way is not self.discards]
+        present = {
+            e: look.title for e, look in LOOKS.items() if counts[e] and way is not self.discards
+        }
         self._put(way, present, _caption(view, int(counts[Entry.PLANNED])))
 
     def _choose(self, entry: int) -> None:
@@ -145,7 +151,7 @@ class MatrixPage(QWidget):
         )
         if self._session.overview.standing.method == "single":
             caption += f" {SINGLE_WARNING}"
-        self._put(self.scores, [Entry.FLAGGED, Entry.HELD, Entry.INNOCENT], caption)
+        self._put(self.scores, _SCORE_LEGEND, caption)
 
 
 def _caption(view: MatrixView, planned: int) -> str:

@@ -100,6 +100,8 @@ class Steps(QObject):
         dialog = PasteDialog(self._tab, self._session, waiting)
 
         def go(request: Request) -> None:
+            if not dialog.isVisible():  # it was cancelled while the test was being planned
+                return
             arguments = (dialog.pasted, *dialog.ids, request)
             self._session.work(
                 "Testing", detect_pasted, *arguments, done=answer, failed=dialog.refuse
