@@ -91,6 +91,10 @@ def each(function: Callable[..., object], values: Iterable[object]) -> list[Acti
     return [lambda value=value: function(value) for value in values]
 
 
+def give_up(failure: object) -> None:
+    sys.exit(f"Failed: {failure!r}")
+
+
 def drive(folder: Path) -> None:
     from tellmark.gui import dialogs
     from tellmark.gui.application import Application
@@ -101,10 +105,11 @@ def drive(folder: Path) -> None:
     dialogs.save_file = lambda *_: folder / "report.xlsx"
     app = Application(None)
     window, key = app.window, Qt.Key
-    window.session.failed.connect(lambda failure: print("Failed:", failure))
+    sys.excepthook = lambda _, error, __: give_up(error)
+    window.session.failed.connect(give_up)
     pauses: list[QTimer] = []
     meter = Meter(lambda: window.session.idle and not any(p.isActive() for p in pauses))
-    print("| Job | Seconds | Longest stall, ms | Its CPU time, ms |\n|---|---|---|---|")
+    print("| Job | Seconds | Longest stall, ms | Longest in CPU time, ms |\n|---|---|---|---|")
     meter.measure("(Start: not a job)", [])
     meter.measure("Open the campaign", [lambda: window.open_campaign(folder / "large.tellmark")])
     meter.measure("First show the tab", [lambda: window.workspace.show_tab("Detect")])
@@ -119,9 +124,9 @@ def drive(folder: Path) -> None:
         "Preview greedy", [tab.expert.click, *each(tab.controls.method.setCurrentIndex, [1])]
     )
     meter.measure("Test", [tab.expert.click, tab.test.click])
+    pauses.clear()
     meter.measure("Load again", [lambda: window.open_campaign(folder / "large.tellmark", "Detect")])
     tab = window.workspace.tab
-    pauses.clear()
     reviews, matrix, picture = tab.reviews, tab.matrix, tab.matrix.picture
     print(f"| ({reviews.listing.counts}) |")
     meter.measure(

@@ -7,6 +7,8 @@ from support import HUMAN_TEXT, draw, tellmark, write_csv
 from tellmark.campaign.intake import import_files
 from tellmark.campaign.marks import assign, manuscript_id
 from tellmark.campaign.reconciliation import reconcile
+from tellmark.campaign.review_views import read_review
+from tellmark.campaign.testing import run_test
 from tellmark.reviews.mapping import Mapping, load_mapping
 
 
@@ -31,6 +33,8 @@ def test_reconcile_accounts_for_every_row_and_copy(campaign, tmp_path):
     assert [(copy["reviewer"], copy["state"]) for copy in found["copies"]] == [
         *(("Ann", "matched"), ("Bo", "no_text"), ("Cy", "no_review"))
     ]
+    run_test(campaign)
+    assert read_review(campaign, 3).text.endswith("I have changed my mind.")
     with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
         written = list(csv.DictReader(file))
     assert [row["item"] for row in written] == ["row"] * 5 + ["copy"] * 3

@@ -10,6 +10,7 @@ from tellmark.campaign.ledger import shown_book
 from tellmark.campaign.listing import snapshot
 from tellmark.campaign.results import read_results
 from tellmark.campaign.store import Campaign
+from tellmark.campaign.testing import read_text
 from tellmark.detection.matrix import Bools, Floats, Ints
 from tellmark.schemes.base import PoolScheme
 from tellmark.schemes.folding import Span
@@ -20,7 +21,10 @@ def read_review(campaign: Campaign, review: int) -> Evidence | None:
     with snapshot(campaign):
         if campaign.db.execute("SELECT 1 FROM reviews WHERE id = ?", (review,)).fetchone() is None:
             return None
-        return read_evidence(campaign, read_results(campaign, [review])[0])
+        evidence = read_evidence(campaign, read_results(campaign, [review])[0])
+        text = read_text(campaign, review)
+    # A later text is shown as it is, though its status is that of the first.
+    return evidence if text == evidence.text else Evidence(evidence.result, text, (), None)
 
 
 def read_cell(

@@ -1,5 +1,6 @@
 """The Detect tab: puts its parts together, and loads only what is in sight."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import (
@@ -117,7 +118,9 @@ class DetectTab(Tab):
         self._stack.setCurrentWidget(self._results if overview.reviews else self.empty)
         self.controls.follow_campaign(overview.settings.alpha)
         self.session.read("detect budget", share_left, done=self.summary.show_budget)
-        self.session.read("detect reviews", list_reviews, done=self._show_reviews)
+        # A list that was asked for before a test must not take that test's wish.
+        show = partial(self._show_reviews, self._wanted)
+        self.session.read("detect reviews", list_reviews, done=show)
 
     def add(self) -> None:
         self.take_files(dialogs.open_files(self, "Import reviews", _REVIEW_FILES))
@@ -142,11 +145,13 @@ class DetectTab(Tab):
         self._wanted = review
         self.controls.preview.setChecked(False)
 
-    def _show_reviews(self, listing: Listing) -> None:
-        counts, wanted = listing.counts, self._wanted
+    def _show_reviews(self, wanted: int | None, listing: Listing) -> None:
+        counts = listing.counts
+        if wanted == self._wanted:
+            self._wanted = None
         if counts.get("waiting", 0) != self._counts.get("waiting", 0):
             self.controls.preview.setChecked("waiting" in counts)
-        self._counts, self._wanted = counts, None
+        self._counts = counts
         self.summary.show_counts(counts, self.session.overview.standing)
         self.again.setVisible("set_aside" in counts)
         review = wanted or self.reader.review
