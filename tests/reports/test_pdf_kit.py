@@ -113,3 +113,4 @@ def test_a_passage_is_short_and_its_spans_hold_the_matches():
         shown = passage(text, spans + spans[:1])
         assert len(shown.text) < 1_200 and bool(shown.spans) == bool(spans)
         assert all(shown.text[start:end] == "MARK" for start, end in shown.spans)
+        assert shown.text.count("MARK") == len(shown.spans)

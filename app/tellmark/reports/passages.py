@@ -33,6 +33,9 @@ def passage(text: str, spans: list[Span]) -> Passage:
     for start, end in sorted(spans):
         start = max(start, at)
         if len(shown) > _ENOUGH:
+            text = (
+                text[:at] + f"{text[at:start].rstrip()} …"
+            )  # or later matches would show unmarked
             break
         if end <= start:
             continue

@@ -15,6 +15,7 @@ from tellmark.text import counted
 Columns = dict[str, int]
 """Each heading, with its width."""
 
+_MOST_WRAPPED = 1_000  # nobody reads a longer list through, and wrapping doubles its cost
 _WHO = {"Manuscript": 16, "Reviewer": 26, "Round": 9, "Status": 14}
 _MATCH = {"Passage": 70, "Watermark": 28, "Scheme": 12}
 _SCORES = {"p-value": 12, "Threshold": 13, "Score (Liu et al.)": 19}
@@ -125,7 +126,7 @@ def _flags(contents: Contents) -> Table:
         rows.append(
             (*_who(result), *evidence, *decision, result.reason, result.found_in, result.id)
         )
-    return _table("Flags", columns, rows, wrapped=True)
+    return _table("Flags", columns, rows, wrapped=len(rows) <= _MOST_WRAPPED)
 
 
 def _all_reviews(contents: Contents) -> Table:
