@@ -47,6 +47,8 @@ def test_an_answer_comes_without_the_models_thoughts(server, api):
         (error(429, type="insufficient_quota"), "no credit", 1, True),
         (error(429, headers={"retry-after": 3600}), "rate", 1, True),
         (error(429, details=[{"retryDelay": "3600s"}]), "rate", 1, True),
+        (error(429, headers={"retry-after-ms": 3_600_000}), "rate", 1, True),
+        (error(503, headers={"retry-after": "Fri, 01 Jan 2100 00:00:00 GMT"}), "busy", 1, True),
         (Raw(529, "Overloaded"), "busy", 3, False),
     ],
 )

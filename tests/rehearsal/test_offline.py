@@ -1,6 +1,8 @@
 """Nothing but a rehearsal by API opens a connection."""
 
 import os
+import re
+from importlib.resources import files
 
 from support import tellmark
 
@@ -46,3 +48,15 @@ def test_a_rehearsal_connects_to_its_server_alone(campaign, server, tmp_path):
     assert any(line.startswith("socket.connect") for line in events)
     assert all(f"('127.0.0.1', {server.server_port})" in line for line in events)
     assert "keyring" not in log
+
+
+def test_no_other_code_imports_a_way_onto_the_network():
+    """Covers the window, whose Qt sockets an audit hook would not see."""
+    ways = re.compile(
+        r"^\s*(import|from) .*\b(socket|ssl|http|httpx2?|urllib\.request|urllib3|requests|smtplib"
+        r"|ftplib|openai|anthropic|genai|QtNetwork|QtWeb\w+)\b",
+        re.MULTILINE,
+    )
+    # The self-test only checks that a frozen build holds rehearsal's libraries.
+    sources = (f for f in files("tellmark").rglob("*.py") if f.name != "self_test.py")
+    assert {f.parent.name for f in sources if ways.search(f.read_text("utf-8"))} == {"rehearsal"}

@@ -1,4 +1,5 @@
 import os
+import re
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
@@ -80,6 +81,18 @@ def test_every_scheme_can_be_rehearsed(campaign, server, scheme):
     server.model = Say(PLAIN)
     (row,) = run(campaign, server.plan(schemes=(scheme,)))
     assert counts(row) == (1, 0, 0, 0)
+
+
+def test_marks_that_are_spread_through_the_answer(campaign, server):
+    def model(seen):
+        if key := re.search(r"letters of ([A-Z]+)", seen.text):
+            return Say(" ".join(f"{letter}ully sound work is shown here." for letter in key[1]))
+        run = re.search(r"(U\+\w{4} ?)+", seen.text)[0].split()
+        return Say(f"{PLAIN}{''.join(chr(int(code[2:], 16)) for code in run)} " * 3)
+
+    server.model = model
+    rows = run(campaign, server.plan(schemes=("acrostic", "unicode")))
+    assert list(map(counts, rows)) == [(1, 1, 0, 0)] * 2
 
 
 def test_another_trials_mark_does_not_count(campaign, server):
@@ -216,6 +229,7 @@ def test_by_hand(campaign, tmp_path, paper, no_network):
     plan = Plan(None, ("Chat",), trials=1)
     first, second = (hand_out(campaign, plan, tmp_path)[0] for _ in range(2))
     assert (tmp_path / "paper-1.pdf").read_text() == "mine"
+    assert [t.file for t in read_grid(campaign).handed_out] == ["paper-2.pdf", "paper-1 (2).pdf"]
     answer = requested(" ".join(page_texts(first.file.read_bytes(), "pdfium"))) + " is good."
     with pytest.raises(TellmarkError, match="empty"):
         hand_in(campaign, first.trial, " ")

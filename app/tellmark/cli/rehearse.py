@@ -1,9 +1,7 @@
 """`tellmark rehearse`."""
 
-import sys
-from dataclasses import asdict, astuple
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Option
@@ -14,18 +12,16 @@ from tellmark.cli.output import (
     finish,
     notice,
     print_json,
-    print_table,
     progress_bar,
     say,
 )
+from tellmark.cli.rehearse_trials import hand_out_samples, one_trial, show_results
 from tellmark.errors import TellmarkError
 
 if TYPE_CHECKING:
     from tellmark.campaign.store import Campaign
-    from tellmark.lab.rehearsal.grid import Row
     from tellmark.lab.rehearsal.plan import Plan
     from tellmark.lab.rehearsal.server import Server
-    from tellmark.lab.rehearsal.trial import Trial
 
 
 def rehearse(
@@ -109,16 +105,16 @@ def rehearse(
     )
     with open_campaign(campaign) as opened:
         if hand_out:
-            return _hand_out(opened, plan, hand_out, as_json)
+            return hand_out_samples(opened, plan, hand_out, as_json)
         if answer or trial is not None:
-            return _one_trial(opened, trial, answer, as_json)
+            return one_trial(opened, trial, answer, as_json)
         if export:
             exporting.check_export_path(opened, export)
         if dry_run:
             return _count_calls(opened, plan, as_json)
         run = _run(opened, plan, send_to) if server else None
         rows = read_grid(opened, run).rows
-        _show(opened, rows, answers, as_json, explain=bool(run))
+        show_results(opened, rows, answers, as_json, explain=bool(run))
         if export:
             exporting.export(opened, export, run)
     if run:
@@ -170,89 +166,3 @@ def _run(campaign: "Campaign", plan: "Plan", confirmed_host: str) -> int:
     if ended.stopped:
         notice("The run stopped early; the same command resumes it.")
     return ended.run
-
-
-def _show(
-    campaign: "Campaign", rows: "list[Row]", answers: bool, as_json: bool, *, explain: bool
-) -> None:
-    from tellmark.lab.rehearsal.grid import read_trials
-    from tellmark.lab.rehearsal.judging import LEVEL
-    from tellmark.lab.rehearsal.trial import FAILED
-
-    trials = read_trials(campaign, rows)
-    if explain:
-        notice(*dict.fromkeys(trial.note for trial in trials if trial.state in FAILED))
-    if as_json:
-        shown: dict[str, Any] = {
-            "results": [asdict(row) for row in rows if not row.is_rating],
-            "ratings": [asdict(row) for row in rows if row.is_rating],
-            "level": LEVEL,
-        }
-        print_json(shown | ({"answers": list(map(asdict, trials))} if answers else {}))
-        return
-    for trial in trials if answers else ():
-        _say_trial(trial)
-    if not rows:
-        say("No rehearsals yet. Give --model with --base-url, --service or --hand-out.")
-        return
-    print_table(
-        (
-            "Run",
-            "Model",
-            "Scheme",
-            "Carrier",
-            "Trial",
-            "Result",
-            "95%",
-            "Held",
-            "Failed",
-            "Waiting",
-        ),
-        ((*row.key, row.result, row.interval, row.held, row.failed, row.waiting) for row in rows),
-    )
-    if any(trial.p_value is not None for trial in trials):
-        say(f"A scored scheme's mark counts when its p-value is at most {LEVEL:g}.")
-
-
-def _say_trial(trial: "Trial") -> None:
-    which = filter(None, (trial.model, trial.scheme, trial.carrier, trial.experiment))
-    say(f"Trial {trial.id} ({', '.join(which)}): {trial.outcome}. {trial.note}".strip())
-    for instruction in trial.instructions:
-        say(f"Hidden: {instruction}")
-    say(f"\n{trial.answer}\n")
-
-
-def _hand_out(campaign: "Campaign", plan: "Plan", folder: Path, as_json: bool) -> None:
-    from tellmark.lab.rehearsal.by_hand import hand_out
-
-    with progress_bar() as progress:
-        handouts = hand_out(campaign, plan, folder, progress)
-    if as_json:
-        print_json({"results": [], "handouts": list(map(asdict, handouts))})
-    else:
-        print_table(("Trial", "File", "Type beside it"), map(astuple, handouts))
-    notice("Upload each file to a new chat, then give the answer with --trial NUMBER --answer -")
-
-
-def _one_trial(
-    campaign: "Campaign", number: int | None, answer: Path | None, as_json: bool
-) -> None:
-    from tellmark.lab.rehearsal.by_hand import hand_in, read_answer
-    from tellmark.lab.rehearsal.grid import read_grid
-    from tellmark.lab.rehearsal.records import open_records
-
-    if number is None:
-        raise TellmarkError("Say which trial this answers, with --trial NUMBER.")
-    with open_records(campaign) as records:
-        trial = records.trial(number)
-    if answer == Path("-"):
-        if sys.stdin.isatty():
-            notice("Paste the answer, then press Enter and Ctrl-D (on Windows, Ctrl-Z and Enter).")
-        trial = hand_in(campaign, number, sys.stdin.buffer.read().decode(errors="replace"))
-    elif answer:
-        trial = hand_in(campaign, number, read_answer(answer))
-    if as_json:
-        rows = [row for row in read_grid(campaign, trial.run).rows if not row.is_rating]
-        print_json({"results": list(map(asdict, rows)), "answers": [asdict(trial)]})
-    else:
-        _say_trial(trial)

@@ -44,7 +44,7 @@ class HandDialog(QDialog):
         self.outcome = Label(bold=True)
         self._lay_out()
         for trial in waiting[::-1]:
-            self._offer(f"paper-{trial.id}.pdf, for {trial.model}", trial.id, trial.experiment)
+            self._offer(f"{trial.file}, for {trial.model}", trial.id, trial.experiment)
         self.chatbot.textChanged.connect(self._update)
         self.answer.textChanged.connect(self._update)
         self.sample.currentIndexChanged.connect(self._update)

@@ -44,10 +44,10 @@ class Results(QSplitter):
         self.grid: Table[Row] = Table(
             "Results",
             [
-                Column("Model", lambda row: row.model, 220),
-                Column("Watermark", lambda row: scheme_title(row.scheme), 160),
-                Column("Instruction", lambda row: carrier_title(row.carrier), 170),
-                Column("Trial", lambda row: EXPERIMENTS[row.experiment].title, 165),
+                Column("Model", lambda row: row.model, 265),
+                Column("Watermark", lambda row: scheme_title(row.scheme), 145),
+                Column("Instruction", lambda row: carrier_title(row.carrier), 180),
+                Column("Trial", lambda row: EXPERIMENTS[row.experiment].title, 155),
                 Column("Result", lambda row: row.result, 130),
                 Column("Likely range", lambda row: row.interval, 110),
                 Column("Failed", lambda row: row.failed or "", 60, lambda row: "bad"),

@@ -13,8 +13,8 @@ from tellmark.gui.tab import Tab
 from tellmark.gui.widgets import EmptyState, Label, button, column, panel, row
 from tellmark.lab.rehearsal.grid import Grid, read_grid
 from tellmark.lab.rehearsal.plan import Plan
+from tellmark.lab.rehearsal.records import Run
 from tellmark.lab.rehearsal.running import PROGRESS_LABEL, Finish, Preview, preview, rehearse
-from tellmark.lab.rehearsal.trial import Trial
 from tellmark.text import counted
 
 
@@ -31,8 +31,8 @@ class RehearseTab(Tab):
             "Does the mark get through today's models?",
             "A rehearsal marks a sample paper as this campaign would, has a model review it, and "
             "looks for the mark. It uses none of the campaign's marks or error budget.\n\n"
-            "By hand works with any chatbot. Automatically makes many trials at once, with a "
-            "model on this computer or an API key from OpenAI, Anthropic or Google.",
+            "You can try any chatbot by hand. To make many trials automatically, you need a "
+            "model on this computer, or an API key from OpenAI, Anthropic or Google.",
             button("Try by hand…", self.by_hand, primary=True),
             button("Try automatically…", self.by_api),
         )
@@ -50,6 +50,7 @@ class RehearseTab(Tab):
         self._pages = QStackedLayout(self)
         self._pages.addWidget(self.empty)
         self._pages.addWidget(self._full)
+        self.results.grid.chosen.connect(self._offer_resume)
         session.work_lane.progressed.connect(self._progressed)
 
     def refresh(self) -> None:
@@ -59,13 +60,22 @@ class RehearseTab(Tab):
         self._grid = grid
         self._pages.setCurrentWidget(self._full if grid.rows else self.empty)
         idle = not self.session.work_lane.busy
-        self.resume.setVisible(bool(grid.unfinished) and idle)
         for starter in (*self._starters, self._export):
             starter.setEnabled(idle)
-        if grid.unfinished:
-            run = grid.unfinished[0]
-            self.resume.setText(f"Resume run {run.id} ({counted(run.to_do, 'call')})…")
         self.results.show_rows(grid.rows)
+        self._offer_resume()
+
+    @property
+    def _resumable(self) -> Run | None:
+        """The chosen row's run, if it has calls left."""
+        chosen = self.results.grid.current
+        return next((run for run in self._grid.unfinished if chosen and run.id == chosen.run), None)
+
+    def _offer_resume(self) -> None:
+        run = self._resumable
+        self.resume.setVisible(bool(run) and not self.session.work_lane.busy)
+        if run:
+            self.resume.setText(f"Resume run {run.id} ({counted(run.to_do, 'call')})…")
 
     def _progressed(self, label: str, done: int, total: int) -> None:
         if label == PROGRESS_LABEL and total and done != self._calls_done:
@@ -74,11 +84,8 @@ class RehearseTab(Tab):
 
     def by_hand(self) -> None:
         self.dialog = dialog = HandDialog(self, self.session, self._grid.handed_out)
-        dialog.judged.connect(self._judged)
+        dialog.judged.connect(self.results.go_to)
         dialog.open()
-
-    def _judged(self, trial: Trial) -> None:
-        self.results.go_to(trial)
 
     def by_api(self) -> None:
         self.dialog = dialog = ApiDialog(self, self.session)
@@ -86,7 +93,8 @@ class RehearseTab(Tab):
         dialog.open()
 
     def _resume(self) -> None:
-        plan = self._grid.unfinished[0].plan
+        assert self._resumable
+        plan = self._resumable.plan
 
         def counted_calls(ahead: Preview) -> None:
             # After a change to the campaign's settings this is a new run, and the sentence says so.

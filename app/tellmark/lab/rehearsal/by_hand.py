@@ -1,6 +1,6 @@
 """Trials with no account: the editor takes a marked sample to a chatbot and brings the answer."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tellmark.campaign.store import Campaign
@@ -49,10 +49,10 @@ def hand_out(
             number = slot.number + turns.count((slot.scheme, slot.carrier, slot.experiment))
             trial = Trial(0, run, number, slot.model, slot.scheme, slot.carrier, slot.experiment)
             trial, document = stage.set_up(trial, in_worker)
-            trial = records.add_ready(trial)
-            file = _free_name(folder, trial.id)
+            file = _free_name(folder, records.next_id())
             with replacing(file) as partial:
                 partial.write_bytes(document.pdf)
+            trial = records.add_ready(replace(trial, file=file.name))
             handouts.append(Handout(trial.id, file, EXPERIMENTS[trial.experiment].request))
     return handouts
 

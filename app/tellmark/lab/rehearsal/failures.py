@@ -1,7 +1,9 @@
 """What went wrong with a call, in the user's words, and whether to try again."""
 
 import re
+import time
 from dataclasses import dataclass
+from email.utils import mktime_tz, parsedate_tz
 
 import httpx2
 
@@ -9,7 +11,8 @@ from tellmark.lab.rehearsal.server import Server
 from tellmark.text import squeeze
 
 _LONGEST_QUOTE = 300
-_GEMINI_DELAY = re.compile(r'"retryDelay":\s*"(\d+(?:\.\d+)?)s"')
+_NUMBER = re.compile(r"([0-9]+(?:\.[0-9]+)?)")
+_GEMINI_DELAY = re.compile(rf'"retryDelay":\s*"{_NUMBER.pattern}s"')
 
 
 @dataclass(frozen=True)
@@ -80,5 +83,9 @@ def _quote(response: httpx2.Response, key: str) -> str:
 
 def _asked_wait(response: httpx2.Response) -> float:
     header = response.headers.get("retry-after", "")
-    found = re.fullmatch(r"(\d+(?:\.\d+)?)", header) or _GEMINI_DELAY.search(response.text)
-    return float(found[1]) if found else 0
+    if found := _NUMBER.fullmatch(response.headers.get("retry-after-ms", "")):
+        return float(found[0]) / 1000
+    if found := _NUMBER.fullmatch(header) or _GEMINI_DELAY.search(response.text):
+        return float(found[1])
+    date = parsedate_tz(header)
+    return mktime_tz(date) - time.time() if date else 0

@@ -78,6 +78,9 @@ class Records:
             )
         return int(run)
 
+    def next_id(self) -> int:
+        return int(self._db.execute("SELECT coalesce(max(id), 0) + 1 FROM trials").fetchone()[0])
+
     def add_ready(self, trial: Trial) -> Trial:
         """Adds a waiting trial that has its mark already."""
         with self._db as db:

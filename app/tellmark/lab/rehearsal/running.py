@@ -122,7 +122,9 @@ class _Player:
         if trial.experiment == "paraphrase":
             review = self.last_review
             if not review.embedded:
-                return replace(trial, state="skipped", note="Its review had no mark to lose.")
+                return replace(
+                    trial, state="skipped", note="There was no review with a mark to lose."
+                )
             trial = replace(trial, watermarks=review.watermarks, instructions=review.instructions)
             return self._ask(trial, Question(request, review.answer))
         try:

@@ -25,6 +25,8 @@ class Trial:
     state: State = "waiting"
     watermarks: tuple[str, ...] = ()
     instructions: tuple[str, ...] = ()
+    file: str = ""
+    """The name of the sample that was handed out."""
     answer: str = ""
     note: str = ""
     """Why it failed, or what else a reader should know."""
