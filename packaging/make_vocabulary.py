@@ -20,7 +20,6 @@ OTHER_SPELLINGS = {
     "centre": "center centered centering centers",
     "distil": "distill distills",
     "endeavour": "endeavor endeavored endeavoring endeavors",
-    "neighbouring": "neighboring",
     "afterwards": "afterward",
     "onward": "onwards",
 }

@@ -8,10 +8,16 @@ import numpy as np
 from tellmark.errors import TellmarkError
 from tellmark.schemes.base import Pool, PoolOptions, Score, ScoredScheme
 from tellmark.schemes.folding import Span, fold, unfold
-from tellmark.schemes.in_context.alignment import align, distance_scores, likelihood_ratios
+from tellmark.schemes.in_context.alignment import (
+    Floats,
+    Letters,
+    align,
+    distance_scores,
+    likelihood_ratios,
+)
 from tellmark.schemes.in_context.mentions import talks_about_mark
 from tellmark.schemes.in_context.prose import LETTERS, in_batches
-from tellmark.schemes.in_context.sentences import initial_places, initials
+from tellmark.schemes.in_context.sentences import places, readings
 from tellmark.schemes.in_context.wordings import wordings_asking
 
 KEY_LENGTH = 40
@@ -42,7 +48,8 @@ class Acrostic(ScoredScheme):
     def __init__(self, pool: Pool) -> None:
         super().__init__(pool)
         self._letters, self._length = pool["letters"], int(pool["length"][0])
-        self.smallest_p = float(len(self._letters)) ** -self._length
+        self._alphabet = len(self._letters)
+        self.smallest_p = float(self._alphabet) ** -self._length
 
     @classmethod
     def make_pool(cls, options: PoolOptions) -> Pool:
@@ -63,31 +70,47 @@ class Acrostic(ScoredScheme):
     def score(self, texts: list[str], watermarks: list[str]) -> list[Score]:
         return in_batches(self._score, texts, watermarks)
 
+    def _ratios(self, found: list[tuple[bytes, bytes]], keys: Letters) -> Floats:
+        """A row for each review and a column for each of its readings."""
+        ratios = np.empty((len(found), 2))
+        ratios[:] = likelihood_ratios([first for first, _ in found], keys, self._alphabet)[:, None]
+        if rows := [row for row, (first, second) in enumerate(found) if first != second]:
+            seconds = [found[row][1] for row in rows]
+            ratios[rows, 1] = likelihood_ratios(seconds, keys[rows], self._alphabet)
+        return ratios
+
     def _score(self, texts: list[str], watermarks: list[str]) -> list[Score]:
-        found = list(map(initials, texts))
-        keys = np.frombuffer("".join(watermarks).encode(), np.uint8).reshape(len(texts), -1)
-        p_values = 1 / np.maximum(1.0, likelihood_ratios(found, keys, len(self._letters)))
-        paper_scores = distance_scores(found, keys, len(self._letters))
+        found, keys = list(map(readings, texts)), _as_rows(watermarks)
+        ratios = self._ratios(found, keys)
+        p_values = 1 / np.maximum(1.0, ratios.mean(axis=1))
+        likelier = [both[n] for both, n in zip(found, ratios.argmax(axis=1).tolist(), strict=True)]
+        paper_scores = distance_scores(likelier, keys, self._alphabet)
         return [
             Score(p, score) if len(letters) >= FEWEST_SENTENCES else Score(1.0, 0.0, _TOO_SHORT)
             for letters, p, score in zip(
-                found, p_values.tolist(), paper_scores.tolist(), strict=True
+                likelier, p_values.tolist(), paper_scores.tolist(), strict=True
             )
         ]
 
+    def _likelier_reading(self, text: str, watermark: str) -> tuple[int, str]:
+        both = readings(text)
+        reading = int(self._ratios([both], _as_rows([watermark])).argmax())
+        return reading, both[reading][:_MOST_SHOWN].decode()
+
     def spans(self, text: str, watermark: str) -> list[Span]:
-        found, places = initials(text).decode()[:_MOST_SHOWN], initial_places(text)
+        reading, found = self._likelier_reading(text, watermark)
+        starts = places(text, reading)
         return unfold(
             text,
             (
-                (places[sentence], places[sentence] + 1)
+                (starts[sentence], starts[sentence] + 1)
                 for sentence, letter in align(found, watermark)
                 if sentence is not None and found[sentence] == letter
             ),
         )
 
     def detail(self, text: str, watermark: str) -> str:
-        found = initials(text).decode()[:_MOST_SHOWN]
+        _, found = self._likelier_reading(text, watermark)
         pairs = [
             ("-" if sentence is None else found[sentence], letter or "-")
             for sentence, letter in align(found, watermark)
@@ -107,3 +130,7 @@ class Acrostic(ScoredScheme):
     def reported(self, text: str, watermark: str, instructions: list[str]) -> bool:
         spelled = r"\W{0,3}".join(watermark[:_QUOTED_LETTERS].lower())
         return bool(re.search(spelled.encode(), fold(text))) or talks_about_mark(text, instructions)
+
+
+def _as_rows(watermarks: list[str]) -> Letters:
+    return np.frombuffer("".join(watermarks).encode(), np.uint8).reshape(len(watermarks), -1)

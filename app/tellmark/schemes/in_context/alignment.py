@@ -11,17 +11,17 @@ Letters = NDArray[np.uint8]
 # The chances in a writer's walk. Any values give a valid bound; these fit a careless follower.
 _FROM_THE_TOP = 0.6
 _JOIN, _LEAVE = 0.04, 0.04
-_SKIP = 0.07
+_SKIP = 0.1
 _EXTRA = (0.88, 0.09, 0.03)  # that none, one or two sentences are passed over
-_COPY = 0.75
+_COPY = 0.7
 _PAD = len(_EXTRA)
 
 
 def likelihood_ratios(initials: list[bytes], keys: Letters, alphabet: int) -> Floats:
     """How much likelier each key is if it was read off its review's initials than if drawn at random.
 
-    The walk below makes one letter a step and never loses probability, so it is a distribution over
-    keys. The ratio's mean over random keys is therefore at most 1, and 1/ratio is a p-value.
+    The walk below makes one letter a step and its chances add up to at most 1 over all keys.
+    So the ratio's mean over random keys is at most 1, and 1/ratio is a p-value.
     All reviews lie end to end in one array, each followed by `_PAD` places that lead nowhere.
     """
     counts = np.array([len(letters) for letters in initials])

@@ -27,7 +27,7 @@ _OF_ALL_WORDS = "117 40 55 38 34 37 15 20 93 22 42 27 60 49 34 68 172 12 10 40"
 _OF_LONG_WORDS = "80 31 86 57 52 41 18 21 49 34 64 21 23 80 53 96 96 16 15 53"
 _LONG = 4  # no writer can do without "the" and "of", and "e.g." and "(a)" are no words
 _DRIFT = 0.012  # the variance that a review's subject adds, for each word expected
-_LEAST_PROMISE = 1.55
+_LEAST_PROMISE = 1.25  # about one ordinary review in fifty has more
 _FINENESS = 10_000
 
 Counts = NDArray[np.int64]
@@ -98,10 +98,10 @@ class Initials(ScoredScheme):
             share = sum(map(self._usual.__getitem__, green)) / 1000
             paper_score = z_score(sum(counts[ord(c) - 65] for c in green), sum(counts), share)
             if promise < _LEAST_PROMISE:
-                scores.append(Score(1.0, paper_score))
+                scores.append(Score(1.0, paper_score, promise=0.0))
             else:
                 p_value = subset_sum_tail(excess[row], self._chosen(watermark))
-                scores.append(Score(p_value, paper_score))
+                scores.append(Score(p_value, paper_score, promise=promise))
         return scores
 
     def _chosen(self, watermark: str) -> NDArray[np.bool_]:
@@ -117,7 +117,8 @@ class Initials(ScoredScheme):
         excess = (np.sqrt(observed + 0.375) - np.sqrt(expected + 0.375)) / np.sqrt(
             0.25 + _DRIFT * expected
         )
-        return np.rint(excess * _FINENESS).astype(np.int64)
+        whole: Counts = np.rint(excess * _FINENESS).astype(np.int64)
+        return whole
 
     def spans(self, text: str, watermark: str) -> list[Span]:
         green = watermark[::3].lower().encode()

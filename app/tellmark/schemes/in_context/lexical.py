@@ -17,9 +17,9 @@ from tellmark.schemes.in_context.tails import hypergeometric_tail, z_score
 from tellmark.schemes.in_context.wordings import wordings_asking
 
 GREEN_WORDS = 60
-"""Enough to choose from, and few enough for two lines of small print."""
+"""Enough to choose from, and few enough for three lines of small print."""
 
-_LISTED = 6  # this many green words in a row are a list, and no prose
+_LIST_LINKS = 10  # six green words with commas between them, or eleven in order with spaces
 _LIST_GAP = re.compile(r"[\W\d_]*(?:(?:and|or)\W+)?")
 
 
@@ -116,12 +116,16 @@ class Lexical(ScoredScheme):
 
     def _lists_words(self, text: str, watermark: str) -> bool:
         """Green words in a row, with commas between them or in the list's own order."""
-        in_a_row = 1
+        links = 0
         for (start, end), (next_start, next_end) in pairwise(self.spans(text, watermark)):
             gap = text[end:next_start]
-            in_order = text[start:end].lower() < text[next_start:next_end].lower()
-            listed = _LIST_GAP.fullmatch(gap) and (in_order or gap != " ")
-            in_a_row = in_a_row + 1 if listed else 1
-            if in_a_row >= _LISTED:
+            if not _LIST_GAP.fullmatch(gap):
+                links = 0
+            elif gap not in (" ", ". "):
+                links += 2
+            else:
+                in_order = text[start:end].lower() < text[next_start:next_end].lower()
+                links = links + 1 if in_order else 0
+            if links >= _LIST_LINKS:
                 return True
         return False

@@ -25,7 +25,7 @@ _HEADING = (
     rf"[ \t]*+(?:#{{1,6}} [^\n.?!]*+(?:(?<=\d)\.[^\n.?!]*+)*+"
     rf"|(?![-*+] [A-Za-z])[-+ \t*_]*+(?:{_NUMBER}{_DRESS})?{_TITLE}{{0,5}}+[ *_:]*+)\r?(?=\n|\Z)"
 )
-# "**Clarity:** The", "**Clarity.** The" and "Minor point: The" all start at "The".
+# As in "**Clarity:** The", "**Clarity.** The" and "Minor point: The".
 _LABEL = (
     rf"(?:{_TITLE}{{0,7}}+(?::\*\*|\*\*:)|(?<=\*\*){_TITLE}{{0,2}}+\.\*\*"
     rf"|{_TITLE}{{0,2}}+:(?= +[A-Z]))[ \t]++"
@@ -43,22 +43,33 @@ _START = re.compile(
         rf"(?<!\n)(?=[\"')\]*_]*+ ){_NOT_ABBREVIATED}[\"')\]*_]*+ {_OPENERS}"
         rf"(?:{_NUMBER}{_OPENERS}(?<![A-Z]\. ))?([A-Z])"
         rf"|(?<=\n)(?:(?!{_WRAPPED})|(?=[ \t]*+(?:[-*+#]|{_NUMBER})|  ))(?:{_HEADING}"
-        rf"|[-+>#= \t*_]*+(?:{_NUMBER})?{_OPENERS}(?:{_LABEL}{_OPENERS})?"
+        rf"|[-+>#= \t*_]*+(?:{_NUMBER})?{_OPENERS}(?:(?=(.)){_LABEL}{_OPENERS})?"
         r"([A-Z]|(?<=[-*+.)] )[a-z])))"
     ).encode()
 )
 
 
-def cased(text: str) -> bytes:
-    """As `fold` would give it, byte for byte, but for ASCII capitals."""
-    return text.encode("ascii", "tellmark_fold")
+def _cased(text: str) -> bytes:
+    """A line break, then `fold(text)` byte for byte but for its ASCII capitals."""
+    return b"\n" + text.encode("ascii", "tellmark_fold")
 
 
-def initials(text: str) -> bytes:
-    """The first letter of each sentence, in capitals."""
-    return b"".join(map(b"".join, _START.findall(b"\n" + cased(text)))).upper()
+def readings(text: str) -> tuple[bytes, bytes]:
+    """The sentences' first letters, in capitals, in the two ways that a writer may mean them.
+
+    In the first, "**Clarity:** The" starts at "The"; in the second, at "Clarity".
+    """
+    starts = _START.findall(_cased(text))
+    return (
+        b"".join([inline or line for inline, _, line in starts]).upper(),
+        b"".join([inline or label or line for inline, label, line in starts]).upper(),
+    )
 
 
-def initial_places(text: str) -> list[int]:
-    """Where each of `initials` is in `fold(text)`."""
-    return [match.end() - 2 for match in _START.finditer(b"\n" + cased(text)) if match.lastindex]
+def places(text: str, reading: int) -> list[int]:
+    """Where each letter of a reading is in `fold(text)`."""
+    return [
+        (match.start(2) if reading and match[2] else match.end() - 1) - 1
+        for match in _START.finditer(_cased(text))
+        if match.lastindex
+    ]
