@@ -9,8 +9,6 @@ programs on a busy machine do not lengthen.
 
 import argparse
 import csv
-import gzip
-import json
 import os
 import random
 import sys
@@ -29,6 +27,7 @@ Action = Callable[[], object]
 
 def prepare(folder: Path, data: Path, count: int, schemes: tuple[str, ...]) -> None:
     """The real human reviews, repeated; one in twenty is given its first layer's watermark."""
+    from corpus import human_texts
     from tellmark.campaign.keys import draw_keys
     from tellmark.campaign.marks import read_marks
     from tellmark.campaign.planning import pool_options
@@ -36,8 +35,7 @@ def prepare(folder: Path, data: Path, count: int, schemes: tuple[str, ...]) -> N
     from tellmark.campaign.store import create_campaign
     from tellmark.reviews.values import Assignment
 
-    with gzip.open(data / "human_reviews.jsonl.gz", "rt", encoding="utf-8") as lines:
-        texts = [json.loads(line)["text"] for line in lines]
+    texts = human_texts(data)
     is_term, rng = "term" in schemes, random.Random(1)
     settings = Settings(schemes, alpha=0.05 if is_term else 0.001)
     options = pool_options(schemes, terms_file=data / "term_pool.txt" if is_term else None)
@@ -110,7 +108,7 @@ def drive(folder: Path) -> None:
     pauses: list[QTimer] = []
     meter = Meter(lambda: window.session.idle and not any(p.isActive() for p in pauses))
     print("| Job | Seconds | Longest stall, ms | Longest in CPU time, ms |\n|---|---|---|---|")
-    meter.measure("(Start: not a job)", [])
+    meter.measure("Welcome screen", [lambda: None] * 100)
     meter.measure("Open the campaign", [lambda: window.open_campaign(folder / "large.tellmark")])
     meter.measure("First show the tab", [lambda: window.workspace.show_tab("Detect")])
     tab = window.workspace.tab

@@ -24,8 +24,8 @@ class Entry(IntEnum):
     UNTESTED = 1
     PLANNED = 2
     INNOCENT = 3
-    HELD = 4
-    FLAGGED = 5
+    FLAGGED = 4
+    HELD = 5
 
 
 @dataclass(frozen=True)
@@ -169,7 +169,7 @@ def _arrange(
     matrix, scheme = rows.matrix, _pool(campaign, layer)
     review_ids, row_of = np.unique(rows.review_ids[matrix.reviews], return_inverse=True)
     watermarks, column_of = matrix.columns()
-    is_find = fates.entries >= Entry.HELD
+    is_find = fates.entries >= Entry.FLAGGED
     in_i = np.isin(review_ids, fates.discarded_reviews)
     in_j = np.isin(watermarks, fates.discarded_watermarks)
     found_row = np.isin(np.arange(len(review_ids)), row_of[is_find]) & ~in_i

@@ -81,6 +81,8 @@ class EvidenceView(QWidget):
             notes.append(f"Invisible characters are shown as {', '.join(signs)}.")
         if len(text) < len(evidence.text):
             notes.append(f"Showing {len(text):,} of its {len(evidence.text):,} characters.")
+        if len(spans) > _MOST_SPANS:
+            notes.append(f"The first {_MOST_SPANS:,} of {len(spans):,} matches are highlighted.")
         self.status.set_tone(theme.STATUS_TONES.get(result.status))
         self._say(
             STATUSES[result.status][0], _who(result), result.reason, caption, "\n".join(notes)
