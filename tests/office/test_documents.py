@@ -7,7 +7,8 @@ from tellmark.campaign.ledger import standing
 from tellmark.campaign.office import cases, letters
 from tellmark.campaign.office.dossier import read_dossier
 from tellmark.campaign.policy import set_permitted
-from tellmark.campaign.store import open_campaign
+from tellmark.campaign.settings import Settings
+from tellmark.campaign.store import create_campaign, open_campaign
 from tellmark.errors import TellmarkError
 from tellmark.reports.case import write_case_pdf
 from tellmark.reports.records import save_receipt
@@ -83,3 +84,23 @@ def test_the_office_rewords_a_letter_and_values_stay_text(campaign):
             letters.save_templates(campaign, bad)
     with open_campaign(campaign.path) as again:
         assert letters.case_letter(again, result.id) == f"{{sender}} {{round}} {mark} {{ {{0.x}}"
+
+
+@pytest.mark.parametrize("scheme", ["phrases", "unicode", "acrostic"])
+def test_other_kinds_of_watermark_make_a_letter_and_a_pdf(tmp_path, scheme):
+    with create_campaign(tmp_path / "other.tellmark", Settings(schemes=(scheme,))) as campaign:
+        mark = draw(campaign, ("1", ZOE))["1", ZOE]
+        text = (
+            HUMAN_TEXT.replace(" ", f"{mark} ") if scheme == "unicode" else f"{HUMAN_TEXT} {mark}."
+        )
+        if scheme == "acrostic":
+            text = " ".join(f"{letter.upper()}ow the moths fly at night." for letter in mark)
+        (result,) = Journal(campaign).receive(("1", ZOE, text))
+        assert result.status == "flagged"
+        assert ("a pattern in the text" in letters.case_letter(campaign, result.id)) == (
+            scheme != "phrases"
+        )
+        write_case_pdf(campaign, result.id, tmp_path / "case.pdf")
+    shown = pdf_text(tmp_path / "case.pdf")
+    assert f"({scheme} scheme)" in shown
+    assert ("fits this text so well" in shown) == (scheme == "acrostic")

@@ -139,6 +139,7 @@ def test_an_exported_workbook_keeps_a_long_review_whole_and_as_text(campaign, tm
 def test_an_accessible_copy_is_the_original_under_a_free_name(campaign, paper, tmp_path):
     journal, out = Journal(campaign).share_marks(), tmp_path / "out"
     (marked,) = journal.mark(paper, TOVE)
+    journal.receive(("paper", ZOE, "", None, "", "Not finished."))
     out.mkdir()
     (out / "paper_review_accessible.pdf").write_bytes(b"somebody's file")
     issued = issue_unmarked_copy(campaign, "PAPER", ZOE, out)

@@ -19,9 +19,9 @@ _METHOD = (
     "to put a harmless watermark into any review that it writes. The watermark was drawn at random."
 )
 _MEANING = {
-    "flagged": "A flag means that the review contains the watermark of its own copy, and that "
-    "chance is a very unlikely reason. The usual reason is that a language model was given the "
-    "copy and wrote at least that passage.",
+    "flagged": "A flag means that the review contains the watermark of its own copy, and passed "
+    "a test whose error rate is stated below. It is what one expects when a language model was "
+    "given the copy and wrote at least the highlighted text.",
     "held": "This review is held, not flagged. It contains the watermark of its own copy, but it "
     "seems to quote or report the hidden line. That is what a careful reviewer who noticed the "
     "line would do, so it is no ground for an accusation.",
@@ -66,8 +66,8 @@ def _summary(dossier: Dossier) -> Iterator[Flowable]:
             ("Tested", dossier.tested_at),
         ]
     )
-    before, match, after = dossier.evidence.passage()
-    if match:
+    if dossier.quotable.found:
+        before, match, after = dossier.quotable.passage()
         yield pdf.heading("The passage")
         yield from pdf.long_text(before + match + after, [(len(before), len(before + match))])
 
@@ -87,6 +87,8 @@ def _shortened(text: str) -> str:
 
 def _found(found: Found) -> Iterator[tuple[str, str]]:
     yield "Watermark", f"{_shortened(found.watermark)} ({found.scheme} scheme)"
+    if found.detail:  # its later lines need a fixed-width font; the highlights show the same
+        yield "Found", found.detail.partition("\n")[0]
     verdict = found.verdict
     if verdict.p_value is not None and verdict.threshold is not None:
         yield (
@@ -110,9 +112,6 @@ def _mark(dossier: Dossier) -> Iterator[Flowable]:
         rows.append(("Copy", "Not made by Tellmark, so there is no record of the file."))
     yield pdf.heading("The watermark and the copy")
     yield pdf.facts(rows)
-    for found in dossier.evidence.found:
-        if found.detail:
-            yield from pdf.long_text(found.detail, (), pdf.SMALL)
 
 
 def _receipt(dossier: Dossier) -> Iterator[Flowable]:

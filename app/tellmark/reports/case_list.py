@@ -50,7 +50,7 @@ def reviewer_table(found: Totals) -> Table:
 
 def manuscript_table(found: Totals) -> Table:
     header = ("Manuscript", "Round", *_COUNTS, "Usable", "Short by")
-    rows = [
+    rows: list[tuple[Cell, ...]] = [
         (row.manuscript, row.round, *_counts(row), row.usable, row.short_by)
         for row in found.manuscripts
     ]

@@ -71,7 +71,7 @@ def issue_unmarked_copy(
         rejoin(campaign)
         tested = db.execute(
             "SELECT 1 FROM marks WHERE manuscript_id = ?1 AND (issued AND reviewer_key = ?2"
-            " OR id IN (SELECT mark_id FROM reviews WHERE reviewer_key = ?2))",
+            " OR id IN (SELECT mark_id FROM reviews WHERE reviewer_key = ?2 AND untestable = ''))",
             (number, key),
         ).fetchone()
         with creating(path, private=False) as partial:

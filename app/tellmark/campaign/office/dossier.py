@@ -7,7 +7,7 @@ from tellmark.campaign.evidence import Evidence, read_evidence
 from tellmark.campaign.ledger import standing
 from tellmark.campaign.office.cases import CASE_STATUSES, Case, find_case
 from tellmark.campaign.office.history import Event, read_history
-from tellmark.campaign.office.mentions import ANOTHER_REVIEWER, other_reviewers
+from tellmark.campaign.office.mentions import ANOTHER_REVIEWER, ERASED, other_reviewers
 from tellmark.campaign.office.receipts import Opening, read_opening
 from tellmark.campaign.results import Result, Verdict
 from tellmark.campaign.store import Campaign
@@ -39,6 +39,16 @@ class Dossier:
     opening: Opening | None
     guarantee: str
     """Blank when the case has lapsed, since the campaign's results no longer include it."""
+
+    @property
+    def quotable(self) -> Evidence:
+        """Only the watermarks that are words. A pattern that runs through a text has no passage."""
+        words = tuple(
+            found
+            for found in self.evidence.found
+            if found.spans and found.verdict.p_value is None and found.scheme != "unicode"
+        )
+        return replace(self.evidence, found=words)
 
     @property
     def provenance(self) -> list[tuple[str, str]]:
@@ -88,6 +98,10 @@ class Dossier:
             said.append(f"The reviewer was also given an unmarked copy, on {self.unmarked_at}.")
         if self.drawn_at > self.imported_at:
             said.append("The watermark was recorded after the review had been imported.")
+        if ERASED in self.evidence.text:
+            said.append(
+                f"“{ERASED}” stands for the name of someone who was erased from the records."
+            )
         return said
 
 

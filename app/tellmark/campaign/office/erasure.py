@@ -7,14 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tellmark.campaign.copies import read_copies
-from tellmark.campaign.office.mentions import Mentions, is_surname
+from tellmark.campaign.office.mentions import ERASED, Mentions, is_surname
 from tellmark.campaign.office.people import AMONG, Person, find_person, listed, not_on_record
 from tellmark.campaign.store import Campaign
 from tellmark.errors import TellmarkError
 from tellmark.progress import Progress, silent
 from tellmark.text import counted
 
-ERASED = "[erased]"
 _TOO_LONG_FOR_CHANCE = 200
 """Two people may both write "I recommend acceptance", but no text of this many characters."""
 _WRITTEN = {

@@ -91,7 +91,7 @@ contains the watermark of its own copy. We do not judge anyone's style or Englis
 
 How often it errs. {guarantee}
 
-What a flag means. The watermark is in the review, and chance is a very unlikely reason. A flag \
+What a flag means. The review contains its own watermark, within that error rate. A flag \
 does not show who used a model, how much, or whether it was allowed. A reviewer may have seen the \
 line, used assistive software, or passed the review to a colleague. The absence of a flag does not \
 show that a person wrote a review.

@@ -110,8 +110,8 @@ def case_letter(campaign: Campaign, review: int, sender: str = "") -> str:
 
 
 def _passage(dossier: Dossier) -> str:
-    before, match, after = dossier.evidence.passage()
-    spread = all(found.verdict.p_value is not None for found in dossier.evidence.found)
-    if spread or not any(map(str.isalnum, match)):
+    quotable = dossier.quotable
+    if not quotable.found:
         return "(The watermark is a pattern in the text, not a passage that can be quoted.)"
-    return f"“{(before + match + after).strip()}”"
+    watermarks = " and ".join(f"“{found.watermark}”" for found in quotable.found)
+    return f"“{''.join(quotable.passage()).strip()}”\n\n    Watermark: {watermarks}"

@@ -14,6 +14,7 @@ _SPACED_LETTER = f"[^\\W_{_FIRST_UNSPACED}-\U0010ffff]"
 _GAP = r"[\W_]{0,3}"
 _TITLES = "dr|prof|professor|mr|mrs|ms|mx"
 _SHORTEST = 3
+ERASED = "[erased]"
 ANOTHER_REVIEWER = "[another reviewer]"
 
 
@@ -34,15 +35,22 @@ def is_surname(name: str) -> bool:
 
 def _spellings(word: str) -> set[str]:
     """As typed, as folded, with accents as a Mac's file names have them, and without any."""
+    if word.isascii():
+        return {word}
     apart = unicodedata.normalize("NFD", word)
     bare = "".join(char for char in apart if not unicodedata.combining(char))
     return {word, word.casefold(), apart, bare, bare.casefold()}
 
 
+def _has_surname(name: str) -> bool:
+    first, *rest = words(name)
+    return " " in name and bool(rest) and first.isalpha() and is_telling(rest[-1])
+
+
 def _pattern(name: str) -> str:
     parts = [f"(?:{'|'.join(map(re.escape, sorted(_spellings(word))))})" for word in words(name)]
     forms = [_GAP.join(parts)]
-    if " " in name and len(parts) > 1 and all(map(is_telling, (words(name)[0], words(name)[-1]))):
+    if _has_surname(name):
         forms.append(_GAP.join([parts[-1], *parts[:-1]]))
         initial = re.escape(words(name)[0][0])
         forms.append(rf"(?:(?:{_TITLES})\.? |{initial}\. ?){parts[-1]}(?! et al)")
@@ -52,9 +60,15 @@ def _pattern(name: str) -> str:
     return f"(?<!{_SPACED_LETTER}){pattern}(?!{_SPACED_LETTER})"
 
 
-def _clues(name: str) -> set[str]:
-    """Each way of writing the name holds one of these, once folded."""
-    return {spelling.casefold() for spelling in _spellings(words(name)[-1])}
+def _clues(name: str) -> list[set[str]]:
+    """Each way of writing the name holds, once folded, a member of each of these sets."""
+    needed = words(name)[-1:] if _has_surname(name) else words(name)
+    return [{spelling.casefold() for spelling in _spellings(word)} for word in needed]
+
+
+def _may_hold(folded: str, clues: list[set[str]]) -> bool:
+    """Far quicker than the pattern."""
+    return all(any(clue in folded for clue in either) for either in clues)
 
 
 class Mentions:
@@ -63,14 +77,14 @@ class Mentions:
     def __init__(self, names: Iterable[str], spared: Iterable[str] = ()) -> None:
         """`spared` are names to leave whole, though they hold one of `names`."""
         sought = set(filter(is_telling, names))
-        self._clues = {clue for name in sought for clue in _clues(name)}
+        self._clues = [_clues(name) for name in sought]
         self._names = sorted(sought.union(filter(is_telling, spared)), key=lambda n: (-len(n), n))
         self._sought = sought
         self._pattern = re.compile("|".join(f"({_pattern(name)})" for name in self._names), re.I)
 
     def replace(self, text: str, stand_in: str) -> str:
         folded = text.casefold()
-        if not any(clue in folded for clue in self._clues):  # far quicker than the pattern
+        if not any(_may_hold(folded, clues) for clues in self._clues):
             return text
 
         def replacement(match: re.Match[str]) -> str:
@@ -99,6 +113,6 @@ def other_reviewers(campaign: Campaign, own: Iterable[str], texts: Iterable[str]
     others = (
         name
         for key, name in known_reviewers(campaign).items()
-        if key not in keys and is_telling(name) and any(clue in folded for clue in _clues(name))
+        if key not in keys and is_telling(name) and _may_hold(folded, _clues(name))
     )
     return Mentions(others, own)

@@ -33,7 +33,9 @@ _COLUMNS: list[Column[Case]] = [
         72,
         lambda case: theme.STATUS_TONES.get(case.result.status),
     ),
-    Column("Decision", lambda case: case.state_title, 90, lambda case: STATE_TONES.get(case.state)),
+    Column(
+        "Decision", lambda case: case.state.title(), 90, lambda case: STATE_TONES.get(case.state)
+    ),
 ]
 
 
@@ -52,9 +54,9 @@ class CasesTab(Tab):
         self.letter = button("&Write to the reviewer…", self._write_letter)
         self.evidence_pdf = button("Save &evidence PDF…", self._save_evidence)
         self.opening = button(
-            "Save openin&g…",
+            "Save appeal p&roof…",
             self._save_opening,
-            tip="For an appeal: it lets anyone check this mark against the deposited receipt.",
+            tip="This mark's opening: a small file that anyone can check against your receipt.",
         )
         self.empty = EmptyState(
             "No cases",
@@ -180,12 +182,14 @@ class CasesTab(Tab):
     def _save_opening(self) -> None:
         if self.dossier and self.dossier.opening is None:
             self.session.told.emit(
-                "No receipt lists this mark, so there is nothing to open. Use Campaign > Receipt "
+                "No receipt lists this mark, so there is no proof to save. Use Campaign > Receipt "
                 "whenever copies go out."
             )
         else:
             name = f"Case {self._chosen} opening.txt"
-            self._save("Save the opening", name, "Text (*.txt)", saving.opening, self._chosen)
+            self._save(
+                "Save the proof for an appeal", name, "Text (*.txt)", saving.opening, self._chosen
+            )
 
     def export(self) -> None:
         self._save(

@@ -46,7 +46,7 @@ class AccessibleCopyDialog(QDialog):
         self.round.valueChanged.connect(self._edited)
         self._edited()
         (self.manuscript if reviewer else self.reviewer).setFocus()
-        self.resize(520, 270)
+        self.resize(520, 220)
 
     def _edited(self) -> None:
         self._original = None
