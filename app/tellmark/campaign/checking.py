@@ -7,7 +7,7 @@ from tellmark.campaign.copies import Copy
 from tellmark.pdf.carriers import CARRIERS
 from tellmark.pdf.comparing import Comparison, compare
 from tellmark.pdf.engines import page_texts
-from tellmark.pdf.identifying import Specimen
+from tellmark.pdf.identifying import Specimen, legible
 from tellmark.pdf.verification import Check, check_reading, verify
 from tellmark.pdf.views import ENGINES, Spot
 from tellmark.text import squeeze
@@ -22,7 +22,7 @@ def original_of(copy: Copy) -> PdfFile:
 
 
 def surviving_carriers() -> str:
-    names = [f"{c.name} ({c.title})" for c in CARRIERS.values() if c.survives_distilling]
+    names = [f"{c.name} (“{c.title}”)" for c in CARRIERS.values() if c.survives_distilling]
     return f"The carriers {listed(names)} survive systems that rebuild a PDF."
 
 
@@ -77,8 +77,11 @@ def _outcome(verdicts: list[Verdict]) -> str:
 
 def check_rewritten(
     file: PdfFile, specimen: Specimen, copies: list[Copy], holders: tuple[Holder, ...]
-) -> Audit:
-    """For a file that holds the instruction of these copies, but is not the same bytes."""
+) -> Audit | None:
+    """For a file that holds the instruction of these copies, but is not the same bytes.
+
+    None when the original shows that it has no page of their manuscript.
+    """
     copy = copies[0]
     verdicts, read_on = [], {}
     for engine, texts in specimen.readings.items():
@@ -97,16 +100,19 @@ def check_rewritten(
     found = dict.fromkeys((index, line.text) for each in read_on.values() for index, line in each)
     spots = [specimen.locate(index, text) for index, text in found]
     ours = " ".join(squeeze(line.text) for line in copy.lines)
-    if strays := [row for row in specimen.margin_lines() if not _is_ours(row.text, ours, copy)]:
+    if strays := [row for row in specimen.margin_lines() if not _is_ours(row.text, ours)]:
         where = on_pages(row.page for row in strays)
         problem = f"on {where} the margin holds another instruction, “{strays[0].text[:200]}”"
         verdicts.append(Verdict("Every margin line is this copy's", False, problem))
     original = original_of(copy).read_if(copy.source_digest)
     comparison = None
-    if data := original or PdfFile(copy.file).read_if(copy.digest):
+    one_manuscript = len({each.source_digest for each in copies}) == 1
+    if one_manuscript and (data := original or PdfFile(copy.file).read_if(copy.digest)):
         reference = Specimen(data, file.name)
         reference.instructions = specimen.instructions
         comparison = compare(specimen, reference, copy.placed)
+    if comparison and len(comparison.added) == len(specimen.pages):
+        return None
     verdicts.append(_same_pages(comparison))
     if len({each.lines[0].text for each in copies}) > 1 and len(holders) > 1:
         sentences = [f"This file holds the instructions of several copies: {listed(holders)}."]
@@ -129,11 +135,9 @@ def check_rewritten(
     )
 
 
-def _is_ours(row: str, ours: str, copy: Copy) -> bool:
+def _is_ours(row: str, ours: str) -> bool:
     """A rewrite may break a line up or garble it; only other words make it another line."""
-    legible = sum(char.isalpha() for char in row) > 0.6 * len(row) and row.isprintable()
-    covers = (line.cover for line in copy.lines)
-    return row in ours or not legible or len(row.split()) < 3 or row in covers
+    return row in ours or not legible(row) or len(row.split()) < 3
 
 
 def _lines_lost(specimen: Specimen, copy: Copy) -> bool:

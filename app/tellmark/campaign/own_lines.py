@@ -39,7 +39,7 @@ def label_own(findings: Iterable[Finding], instructions: Iterable[str]) -> list[
         rest = letters = _letters(finding.text)
         for line in own:
             rest = rest.replace(line, "")
-        ours = len(letters) > 8 and (not rest or any(rest in line for line in own))
+        ours = len(letters) > 8 and (not rest or any(letters in line for line in own))
         each = Labelled(finding.page, finding.kind, finding.text, finding.severity, finding.box)
         labelled.append(replace(each, severity="note", ours=True) if ours else each)
     return sorted(labelled, key=lambda each: (each.severity != "alarm", not each.ours, each.page))

@@ -17,13 +17,14 @@ from tellmark.campaign.issued import Issued, issued, plain_words
 from tellmark.campaign.own_lines import label_own
 from tellmark.campaign.store import Campaign
 from tellmark.files import digest
-from tellmark.pdf.identifying import ALIKE, Specimen
+from tellmark.pdf.identifying import Specimen, legible
 from tellmark.pdf.likeness import Likeness
 from tellmark.pdf.screening.findings import Finding
 from tellmark.pdf.views import Spot
 from tellmark.text import squeeze
 
 _CLEAR_LEAD = 0.3
+_MOSTLY = 0.85
 _MOST_ORIGINALS_OPENED = 40
 _SCREENING_SECONDS = 30
 _likeness = lru_cache(50_000)(Likeness.parse)
@@ -39,10 +40,9 @@ def recognise(campaign: Campaign, file: PdfFile) -> Audit:
     lines = known.lines_in(" \n ".join(t for each in specimen.readings.values() for t in each))
     specimen.instructions = sorted(lines, key=len, reverse=True)
     holding = {copy.id: copy for line in lines for copy in known.by_line[line]}
-    if copies := _fitting(specimen, sorted(holding.values(), key=lambda copy: -copy.id)):
-        answer = check_rewritten(file, specimen, copies, holders_of(copies))
-    else:
-        answer = _without_instruction(file, specimen, known, list(holding.values()))
+    copies = _fitting(specimen, sorted(holding.values(), key=lambda copy: -copy.id))
+    answer = check_rewritten(file, specimen, copies, holders_of(copies)) if copies else None
+    answer = answer or _without_instruction(file, specimen, known, list(holding.values()))
     if answer.origin == "lost":  # garbled fonts would all be reported as hidden text
         return answer
     from tellmark.pdf.screening.screen import screen_pdf
@@ -69,7 +69,7 @@ def _with_alarms(answer: Audit, findings: list[Finding]) -> Audit:
     alarms = [
         finding
         for finding in findings
-        if finding.severity == "alarm" and finding.kind != "unexamined" and _legible(finding.text)
+        if finding.severity == "alarm" and finding.kind != "unexamined" and legible(finding.text)
     ]
     if not alarms:
         return answer
@@ -81,27 +81,24 @@ def _with_alarms(answer: Audit, findings: list[Finding]) -> Audit:
     return replace(answer, reason=f"{answer.reason} {remark}", spots=spots)
 
 
-def _legible(text: str) -> bool:
-    return text.isprintable() and len(plain_words(text)) > 0.7 * len(text)
-
-
-def _resemblance(specimen: Specimen, copy: Copy, by_layout: bool) -> float | None:
-    """Summed over the copy's marked pages that the file has. None if they were all blank."""
+def _resemblance(specimen: Specimen, copy: Copy, strict: bool, by_layout: bool) -> float | None:
+    """Summed over the copy's marked pages that the file has. None if that cannot be told."""
     pages = [_likeness(stored) for stored in {spot.likeness for spot in copy.placed}]
-    scores = [specimen.find(page, by_layout=by_layout)[0] for page in pages if not page.blank]
-    return sum(score for score in scores if score >= ALIKE) if scores else None
+    total = sum(specimen.find(page, strict=strict, by_layout=by_layout)[0] for page in pages)
+    return None if not total and any(page.sparse for page in pages) else total
 
 
-def _nearest(specimen: Specimen, copies: list[Copy]) -> tuple[list[Copy], list[Copy]]:
-    """The copies whose marked pages the file has, and those for which that cannot be told."""
-    scores = [_resemblance(specimen, copy, False) for copy in copies]
-    # Drawing every page is slow, and needed only if a candidate has no words or none still read.
-    if not any(scores) or any(not _likeness(s.likeness).phrases for c in copies for s in c.placed):
-        scores = [_resemblance(specimen, copy, True) for copy in copies]
+def _nearest(specimen: Specimen, copies: list[Copy], *, strict: bool) -> list[Copy]:
+    """The copies whose marked pages the file has; failing that, those that it may have."""
+    scores = [_resemblance(specimen, copy, strict, False) for copy in copies]
+    # Drawing every page is slow, so words come first.
+    if max((score or 0 for score in scores), default=0) < 2:
+        scores = [_resemblance(specimen, copy, strict, True) for copy in copies]
     best = max((score or 0 for score in scores), default=0)
     pairs = list(zip(copies, scores, strict=True))
-    near = [copy for copy, score in pairs if score and score > best - _CLEAR_LEAD]
-    return near, [copy for copy, score in pairs if score is None]
+    if best:
+        return [copy for copy, score in pairs if score and score > best - _CLEAR_LEAD]
+    return [copy for copy, score in pairs if score is None and not strict]
 
 
 def _fitting(specimen: Specimen, holding: list[Copy]) -> list[Copy]:
@@ -114,8 +111,7 @@ def _fitting(specimen: Specimen, holding: list[Copy]) -> list[Copy]:
         copy
         for read, group in groups.items()
         if not any(read < other for other in groups)
-        for part in _nearest(specimen, group)
-        for copy in part
+        for copy in _nearest(specimen, group, strict=False)
     ]
 
 
@@ -140,7 +136,7 @@ def _by_inner_pages(specimen: Specimen, versions: list[Copy]) -> list[Copy]:
         for copy in named_first[:_MOST_ORIGINALS_OPENED]
     ]
     best = max((share for share, _ in shares), default=0)
-    return [copy for share, copy in shares if share >= max(ALIKE, best - 0.01)]
+    return [copy for share, copy in shares if share >= max(_MOSTLY, best - 0.01)]
 
 
 def _without_instruction(
@@ -150,7 +146,11 @@ def _without_instruction(
     untouched = known.by_source.get(digest(specimen.data))
     margin = specimen.margin_lines()
     specimen.instructions = [*specimen.instructions, *(row.text for row in margin)]
-    found = untouched or _nearest(specimen, versions)[0] or _by_inner_pages(specimen, versions)
+    found = (
+        untouched
+        or _nearest(specimen, versions, strict=True)
+        or _by_inner_pages(specimen, versions)
+    )
     copies = [
         copy for source in {c.source_digest: 0 for c in found} for copy in known.by_source[source]
     ]
@@ -160,7 +160,7 @@ def _without_instruction(
     if untouched:
         return Audit(file, "unmarked", f"This is the unmarked original of {paper}.", holders)
     of_paper = f" It has pages of {paper}." if paper else ""
-    said = [row for row in margin if _legible(row.text) and len(row.text.split()) > 2]
+    said = [row for row in margin if legible(row.text) and len(row.text.split()) > 2]
     lines = [squeeze(line.text) for copy in copies for line in copy.lines]
     if holding:
         reason = (
@@ -192,9 +192,12 @@ def _without_instruction(
 
 
 def _traces(specimen: Specimen, copy: Copy) -> list[Spot]:
-    found = [(specimen.find(_likeness(s.likeness), by_layout=True), s) for s in copy.placed]
+    found = [
+        (specimen.find(_likeness(spot.likeness), strict=True, by_layout=True), spot)
+        for spot in copy.placed
+    ]
     return [
         Spot(index + 1, "", spot.box)
         for (score, index), spot in found
-        if score >= ALIKE and specimen.shows_line(index, spot)
+        if score and specimen.shows_line(index, spot)
     ]

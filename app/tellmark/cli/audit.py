@@ -42,7 +42,7 @@ def audit(
     notice(*unread)
     if as_json:
         result: dict[str, Any] = {"files": [_as_json(answer) for answer in files]}
-        print_json(result | {"text": _as_json(answer) for answer in sentences})
+        print_json(result | ({"text": _as_json(sentences[0])} if sentences else {}))
     else:
         for answer in answered:
             _print(answer)

@@ -41,16 +41,16 @@ def compare(file: Specimen, reference: Specimen, placed: tuple[Placed, ...]) -> 
         if time.monotonic() > deadline:
             uncompared.append(index + 1)
             continue
-        other = _counterpart(file, index, reference, expected)
+        other = _counterpart(file, index, reference, expected, placed)
         if other is None:
             added.append(index + 1)
             continue
         pairs[index + 1], expected = other + 1, other + 1
         now, before = file.snapshot(index), reference.snapshot(other)
-        bands = [spot for spot in placed if spot.page == other + 1]
+        bands = _on(placed, other)
         if _gained_text(file.words[index], reference.words[other]):
             changed.append(index + 1)
-        elif abs(now.width - before.width) + abs(now.height - before.height) > 2:
+        elif not _same_size(now, before):
             uncompared.append(index + 1)
         elif _looks_changed(now, before, bands, file.words[index], reference.words[other]):
             changed.append(index + 1)
@@ -60,7 +60,17 @@ def compare(file: Specimen, reference: Specimen, placed: tuple[Placed, ...]) -> 
     return Comparison(pairs, changed, uncompared, added, cut)
 
 
-def _counterpart(file: Specimen, index: int, reference: Specimen, expected: int) -> int | None:
+def _on(placed: tuple[Placed, ...], index: int) -> list[Placed]:
+    return [spot for spot in placed if spot.page == index + 1]
+
+
+def _same_size(now: Snapshot, before: Snapshot) -> bool:
+    return abs(now.width - before.width) + abs(now.height - before.height) <= 2
+
+
+def _counterpart(
+    file: Specimen, index: int, reference: Specimen, expected: int, placed: tuple[Placed, ...]
+) -> int | None:
     own, in_order = file.words[index], expected in reference.pages
     if own and in_order and own == reference.words[expected]:
         return expected
@@ -76,19 +86,19 @@ def _counterpart(file: Specimen, index: int, reference: Specimen, expected: int)
         return None
     closeness = reference.layouts @ file.layouts[index]
     if expected < len(closeness):
-        both_blank = not file.layouts[index].any() and not reference.layouts[expected].any()
-        if closeness[expected] >= max(SAME_LAYOUT, closeness.max() - 0.05) or (
-            both_blank
-            and not _clear_changes(file.snapshot(index), reference.snapshot(expected), [])
-        ):
+        if closeness[expected] >= max(SAME_LAYOUT, closeness.max() - 0.05):
+            return expected
+        # A nearly blank page has no layout to go by.
+        now, before = file.snapshot(index), reference.snapshot(expected)
+        if _same_size(now, before) and not _clear_changes(now, before, _on(placed, expected)):
             return expected
     return int(closeness.argmax()) if closeness.max() >= SAME_LAYOUT else None
 
 
-def _letter_changes(now: list[str], before: list[str]) -> tuple[int, int]:
+def _letter_changes(now: list[str], before: list[str]) -> tuple[str, str]:
     """Letters gained and lost. Rewriting moves spaces and lines about, but not these."""
     one, other = Counter("".join(now)), Counter("".join(before))
-    return (one - other).total(), (other - one).total()
+    return "".join((one - other).elements()), "".join((other - one).elements())
 
 
 def _gained_text(now: list[str], before: list[str]) -> bool:
@@ -96,7 +106,7 @@ def _gained_text(now: list[str], before: list[str]) -> bool:
     gained, lost = _letter_changes(now, before)
     known = set(before)
     new_words = [word for word in now if len(word) > 2 and word.isalpha() and word not in known]
-    return gained >= _FEWEST_LETTERS and not lost and len(new_words) > 1
+    return len(gained) >= _FEWEST_LETTERS and not lost and len(new_words) > 1
 
 
 def _looks_changed(
@@ -105,10 +115,12 @@ def _looks_changed(
     if _clear_changes(now, before, bands):
         return True
     # One word put in another's place is too fine for that, but changes the letters too.
+    # Rewriting changes letters as well, though only ligatures, signs and other scripts.
+    gained, lost = _letter_changes(words, earlier)
+    if not (gained and lost and (gained + lost).isascii()):
+        return False
     one, other = _bodies(now, before, bands)
-    differing = np.abs(one - other) > _CLEAR_CHANGE / 2
-    local = 0 < np.count_nonzero(differing.any(axis=1)) < 30
-    return bool(local and 0 < sum(_letter_changes(words, earlier)) < 200)
+    return bool(0 < np.count_nonzero((np.abs(one - other) > _CLEAR_CHANGE).any(axis=1)) < 30)
 
 
 def _bodies(

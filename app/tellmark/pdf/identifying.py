@@ -18,11 +18,17 @@ from tellmark.pdf.views import ENGINES, Spot
 from tellmark.text import squeeze
 
 SAME_LAYOUT = 0.75
-ALIKE = 0.6
-"""The resemblance from which a page counts as the known one."""
 
+_HALF, _NEARLY_ALL = 0.5, 0.9
+_FEWEST_WORDS = 30
 _MOST_PAGES_DRAWN = 600
 _SHORTEST_ROW = 24
+
+
+def legible(text: str) -> bool:
+    """Whether it is words, and not what is left of a font that lost its letters."""
+    letters = sum(char.isalnum() or char == " " for char in text)
+    return letters > 0.7 * len(text) and sum(char < " " for char in text) < 0.01 * len(text)
 
 
 class Specimen:
@@ -79,21 +85,29 @@ class Specimen:
     def snapshot(self, index: int) -> Snapshot:
         return Snapshot(self.document[index])
 
-    def find(self, known: Likeness, *, by_layout: bool) -> tuple[float, int]:
-        """How much the nearest page resembles a known one, and its index.
+    @cached_property
+    def illegible(self) -> list[int]:
+        drawn = self.pages[:_MOST_PAGES_DRAWN]
+        return [i for i in drawn if len(self.words[i]) < _FEWEST_WORDS or not legible(self.text[i])]
+
+    def find(self, known: Likeness, *, strict: bool, by_layout: bool) -> tuple[float, int]:
+        """How much the nearest page resembles a known one, or 0 if none does; and its index.
 
         Up to 1, and 2 for the very same words, which tells apart papers that are nearly alike.
+        `strict` is for when nothing else speaks for the match: one template lays out many papers.
         """
         if known.phrases and known.whole in self.whole_pages:
             return 2, self.whole_pages[known.whole]
         holders = Counter(self.phrase_pages[p] for p in known.phrases if p in self.phrase_pages)
         share = holders.total() / max(1, len(known.phrases))
-        # Where some of the words still read, they decide: one template lays many papers out alike.
-        if by_layout and share < 0.25:
-            closeness = self.layouts @ known.layout
+        if share >= (_NEARLY_ALL if strict else _HALF):
+            return share, holders.most_common(1)[0][0]
+        among = self.illegible if strict else list(self.pages[:_MOST_PAGES_DRAWN])
+        if by_layout and among:
+            closeness = (self.layouts @ known.layout)[among]
             if closeness.max() >= SAME_LAYOUT:
-                return float(closeness.max()), int(closeness.argmax())
-        return share, holders.most_common(1)[0][0] if holders else 0
+                return float(closeness.max()), among[closeness.argmax()]
+        return 0, 0
 
     def shows_line(self, index: int, placed: Placed) -> bool:
         """Whether there is print in the band, which was empty before the page was marked."""

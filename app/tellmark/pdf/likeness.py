@@ -92,5 +92,6 @@ class Likeness:
         return cls(_as_layout(edges), whole, frozenset(sample))
 
     @property
-    def blank(self) -> bool:
-        return not self.phrases and not self.layout.any()
+    def sparse(self) -> bool:
+        """Failing to find such a page proves nothing: a rewrite may garble its few words."""
+        return not self.layout.any()
