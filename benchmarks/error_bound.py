@@ -22,7 +22,7 @@ ALPHA, TRIALS = 0.05, 4_000
 
 def matrix_of(scheme, texts):
     entries = [
-        (row, index, form, form or scheme.watermark(index) in text)
+        (row, index, form, scheme.watermark(index) in text)
         for row, text in enumerate(texts)
         for index, form in scheme.find(text).items()
     ]

@@ -179,7 +179,7 @@ class _Importer:
         if first is None and not review.untestable:
             for layer, scheme in self._pools:
                 for index, instructed in scheme.find(review.text).items():
-                    literal = instructed or scheme.watermark(index) in review.text
+                    literal = scheme.watermark(index) in review.text
                     self._entries.append((layer, number, index, instructed, literal))
         return int(number)
 

@@ -1,5 +1,6 @@
 """Each review's one status, and the reason for it."""
 
+import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -61,22 +62,23 @@ def read_results(campaign: Campaign, ids: list[int] | None = None) -> list[Resul
     if ids is not None and not ids:
         return []
     db, book, schemes = campaign.db, shown_book(campaign), campaign.settings.schemes
-    span = (min(ids), max(ids)) if ids else (0, 2**62)
+    wanted = "1" if ids is None else "r.id IN (SELECT value FROM json_each(:ids))"
+    values = {"ids": json.dumps(ids), "book": book}
     rows = db.execute(
         "SELECT r.id, r.manuscript, r.reviewer, coalesce(m.round, r.round), r.found_in, r.mark_id,"
         " r.follows, r.untestable, r.join_note, first.found_in, first.digest = r.digest,"
         " r.permitted OR first.permitted OR r.reviewer_key IN (SELECT reviewer_key FROM permitted)"
         " FROM reviews AS r LEFT JOIN marks ON marks.id = r.mark_id"
         " LEFT JOIN manuscripts AS m ON m.id = manuscript_id"
-        " LEFT JOIN reviews AS first ON first.id = r.follows WHERE r.id BETWEEN ? AND ?",
-        span,
+        f" LEFT JOIN reviews AS first ON first.id = r.follows WHERE {wanted}",
+        values,
     ).fetchall()
     verdicts: dict[int, tuple[Verdict, ...]] = defaultdict(tuple)
     for review, *verdict in db.execute(
         "SELECT review_id, layer, status, note, p_value, threshold, paper_score FROM verdicts"
-        " WHERE book = ?1 AND (review_id BETWEEN ?2 AND ?3"
-        " OR review_id IN (SELECT follows FROM reviews WHERE id BETWEEN ?2 AND ?3))",
-        (book, *span),
+        " WHERE book = :book AND review_id IN"
+        f" (SELECT coalesce(follows, id) FROM reviews AS r WHERE {wanted})",
+        values,
     ):
         verdicts[review] += (Verdict._make(verdict),)
     results = {}

@@ -1,6 +1,7 @@
 """The Qt application, and what the system asks of it."""
 
 import sys
+import threading
 from importlib.resources import files
 from pathlib import Path
 
@@ -11,6 +12,20 @@ from PySide6.QtWidgets import QApplication
 from tellmark.errors import TellmarkError
 from tellmark.gui.faults import fault_of
 from tellmark.gui.window import Window
+
+
+def _import_core() -> None:
+    """While the welcome screen is up, so that opening a campaign does not stall on imports."""
+    from tellmark.campaign import (  # noqa: F401
+        auditing,
+        forecast,
+        intake,
+        marking,
+        matrix_view,
+        overview,
+        reconciliation,
+        review_views,
+    )
 
 
 class Application(QApplication):
@@ -24,9 +39,13 @@ class Application(QApplication):
             error if isinstance(error, TellmarkError) else fault_of(error)
         )
         self.window.show()
-        QTimer.singleShot(50, self.window.session.warm_up)
+        QTimer.singleShot(50, self._warm_up)
         if campaign_file:
             self.window.open_campaign(campaign_file)
+
+    def _warm_up(self) -> None:
+        self.window.session.warm_up()
+        threading.Thread(target=_import_core, daemon=True).start()
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QFileOpenEvent):  # how a Mac passes on a double-click

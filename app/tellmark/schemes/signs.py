@@ -107,7 +107,7 @@ DISOWNING = _any(
 
 FIRST_PERSON = _any(
     r"i(?!\.e|\)| (?:would |strongly )?(?:suggest|recommend|encourage|think|believe"
-    r"|do not think))|me|my"
+    r"|do not think|(?:did|do) not see any (?:discussion|comparison|analysis)))|me|my"
 )
 """Except where it only gives an opinion."""
 
