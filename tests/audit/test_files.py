@@ -21,6 +21,7 @@ from tellmark.campaign.store import create_campaign, open_campaign
 from tellmark.pdf.carriers import Line
 from tellmark.pdf.marking import mark_copies
 from tellmark.schemes.citation import Citation
+from tellmark.schemes.table import SCHEMES
 
 needs_ghostscript = pytest.mark.skipif(not GHOSTSCRIPT, reason="no Ghostscript")
 
@@ -119,6 +120,28 @@ def test_a_blotted_page_fails_and_a_removed_instruction_is_not_passed(office, tm
         document.save(tmp_path / "stripped.pdf")
     assert brief(ask(office.path, tmp_path / "blotted.pdf")) == ("copy", "moths", "Ann", False)
     assert brief(ask(office.path, tmp_path / "stripped.pdf")) == ("unmarked", "moths", None, False)
+
+
+def test_a_line_taken_off_one_page_fails(office, tmp_path):
+    with pymupdf.open(office.copies["bats", "Bo"].file) as document:
+        document.delete_page(3)
+        document.insert_file(str(office.papers["bats"]), from_page=3)
+        document.save(tmp_path / "x.pdf")
+    answer = ask(office.path, tmp_path / "x.pdf")
+    assert brief(answer) == ("copy", "bats", "Bo", False)
+    assert "gone from page 4" in answer.reason
+
+
+@pytest.mark.parametrize("scheme", SCHEMES)
+def test_every_scheme_is_known_in_every_carrier(tmp_path, scheme):
+    paper = write_pdf(tmp_path / "paper.pdf", 1)
+    settings = Settings((scheme,), ("font", "white", "symbols"), alpha=0.05)
+    with create_campaign(tmp_path / "j.tellmark", settings) as campaign:
+        copy = make_copies(campaign, [paper], tmp_path / "out")["paper", "Bo"]
+        assert audit_text(campaign, copy.lines[0].text).reviewer == "Bo"
+    answer = ask(campaign.path, merged(copy.file, tmp_path / "x.pdf"))
+    assert brief(answer) == ("copy", "paper", "Bo", True)
+    assert "hidden text" not in answer.reason
 
 
 def test_another_campaigns_copy_is_not_ours(office, tmp_path):

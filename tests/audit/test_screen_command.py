@@ -5,7 +5,7 @@ import pytest
 from support import tellmark
 from tellmark.campaign.answers import PdfFile
 from tellmark.campaign.own_lines import label_own
-from tellmark.campaign.screening import Screened
+from tellmark.campaign.screening import Screened, screen_each
 from tellmark.errors import TellmarkError
 from tellmark.pdf.screening.findings import Finding
 from tellmark.reports.findings import write_findings
@@ -43,6 +43,12 @@ def test_words_beside_our_line_stay_an_alarm():
     ]
     found = [Finding(n, "colour", text, "alarm", None) for n, text in enumerate(texts)]
     assert {each.page for each in label_own(found, [line]) if each.ours} == {0, 1}
+
+
+def test_a_file_that_runs_out_of_time_fails_with_a_reason(paper):
+    (screened,) = screen_each(None, [paper], time_limit=0.001)
+    assert (screened.status, screened.summary) == ("failed", "Not screened")
+    assert "paper.pdf took more than 0.001 seconds" in screened.failure
 
 
 def test_an_unexamined_page_is_never_clean(tmp_path):

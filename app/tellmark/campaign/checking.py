@@ -99,7 +99,7 @@ def check_rewritten(
         )
     found = dict.fromkeys((index, line.text) for each in read_on.values() for index, line in each)
     spots = [specimen.locate(index, text) for index, text in found]
-    ours = " ".join(squeeze(line.text) for line in copy.lines)
+    ours = " ".join(squeeze(line.text) for each in copies for line in each.lines)
     if strays := [row for row in specimen.margin_lines() if not _is_ours(row.text, ours)]:
         where = on_pages(row.page for row in strays)
         problem = f"on {where} the margin holds another instruction, “{strays[0].text[:200]}”"
@@ -114,6 +114,9 @@ def check_rewritten(
     if comparison and len(comparison.added) == len(specimen.pages):
         return None
     verdicts.append(_same_pages(comparison))
+    if comparison and (bare := _bare_pages(specimen, copy, comparison)):
+        problem = f"the instruction is gone from {on_pages(bare)}"
+        verdicts.append(Verdict("Every marked page still has its line", False, problem))
     if len({each.lines[0].text for each in copies}) > 1 and len(holders) > 1:
         sentences = [f"This file holds the instructions of several copies: {listed(holders)}."]
     else:
@@ -138,6 +141,19 @@ def check_rewritten(
 def _is_ours(row: str, ours: str) -> bool:
     """A rewrite may break a line up or garble it; only other words make it another line."""
     return row in ours or not legible(row) or len(row.split()) < 3
+
+
+def _bare_pages(specimen: Specimen, copy: Copy, comparison: Comparison) -> list[int]:
+    """The file's pages that were marked, and now hold no instruction."""
+    marked = {spot.page for spot in copy.placed}
+    holding = {
+        page: any(line in specimen.text[page - 1] for line in specimen.instructions)
+        for page, own in comparison.pairs.items()
+        if own in marked
+    }
+    # An unmarked page can be the twin of a marked one.
+    kept = {comparison.pairs[page] for page, holds in holding.items() if holds}
+    return [page for page in holding if comparison.pairs[page] not in kept]
 
 
 def _lines_lost(specimen: Specimen, copy: Copy) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 from tellmark.campaign.answers import PdfFile
 from tellmark.errors import TellmarkError
 from tellmark.pdf.screening.findings import Box
-from tellmark.pdf.views import PageView, Picture
+from tellmark.pdf.views import PageView
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,7 @@ class Look:
     """Of the picture in pixels; or 0, and then `scale` gives the pixels to the point."""
     scale: float = 0
     passages: tuple[str, ...] = ()
+    enlarge: Box | None = None
     minus: tuple[PdfFile, int] | None = None
     """The file and page from which to show the difference."""
     part: Box | None = None
@@ -52,10 +53,11 @@ def look_at(look: Look) -> PageView:
     try:
         data, page = _page(look.file, look.page)
         scale = look.scale or look.width / page.rect.width
-        picture: Picture = viewing.draw(page, scale, look.part)
+        picture = viewing.draw(page, scale, look.part)
         if look.minus:
             original = viewing.draw(_page(*look.minus)[1], scale, look.part)
             picture = viewing.difference(picture, original)
+        close_up = look.enlarge and viewing.close_up(page, look.enlarge, scale)
         text = "" if look.part else viewing.model_text(data, look.engine, look.page - 1)
     except TellmarkError:
         raise
@@ -65,4 +67,6 @@ def look_at(look: Look) -> PageView:
         ) from error
     size = page.rect.width, page.rect.height
     spans = viewing.find_spans(text, list(look.passages))
-    return PageView(page.parent.page_count, size, picture, text, spans)
+    return PageView(
+        page.parent.page_count, size, picture, viewing.flowing(text, spans), spans, close_up
+    )

@@ -40,9 +40,9 @@ class Screened:
         return "incomplete" if self.count("Not examined") else "clean"
 
     @property
-    def urgency(self) -> int:
+    def urgency(self) -> tuple[int, str]:
         """Sorts first what most needs a look."""
-        return ("alarm", "incomplete", "failed", "clean").index(self.status)
+        return ("alarm", "incomplete", "failed", "clean").index(self.status), self.file.name
 
     @property
     def summary(self) -> str:

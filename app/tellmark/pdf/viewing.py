@@ -5,6 +5,7 @@ import re
 
 import numpy as np
 import pymupdf
+from numpy.typing import NDArray
 
 from tellmark.pdf.engines import page_texts
 from tellmark.pdf.screening.findings import Box
@@ -13,7 +14,9 @@ from tellmark.pdf.views import MAX_PIXELS, MAX_SIDE, Picture
 
 _MAX_TEXT = 30_000
 _SHORTEST_MATCH = 24
+_TALLEST_CLOSE_UP, _LEAST_ENLARGED, _MOST_ENLARGED = 30, 1.3, 4
 _CHANGED = (220, 0, 60)
+_FULL_LINE_END = re.compile(r"\n(?<=[^\n]{44}[^.:?!\n]\n)")
 # Shown as what they spell, or as a sign: a text box would hide them or obey them.
 _REVEALED = {
     **{0xE0000 + code: code for code in range(0x20, 0x7F)},
@@ -32,12 +35,29 @@ def draw(page: pymupdf.Page, scale: float, part: Box | None = None) -> Picture:
     return Picture(pixmap.samples, pixmap.width, pixmap.height, (left, top, right, bottom))
 
 
+def close_up(page: pymupdf.Page, box: Box, scale: float) -> Picture | None:
+    """The print in a low box, as large as fits across the page when that is drawn at `scale`."""
+    band = pymupdf.Rect(box) & page.rect
+    if band.is_empty or band.height > _TALLEST_CLOSE_UP:
+        return None
+    rough = draw(page, 2, tuple(band))
+    grey = _pixels(rough)[..., 1].astype(np.int16)
+    inked = np.flatnonzero((np.abs(grey - np.median(grey)) > 30).any(axis=0))
+    if not inked.size:
+        return None
+    left, right = band.x0 + inked[[0, -1]] * band.width / rough.width + (-4, 4)
+    gain = min(_MOST_ENLARGED, 0.96 * page.rect.width / (right - left))
+    part = left, band.y0 - 2, right, band.y1 + 2
+    return draw(page, scale * gain, part) if gain >= _LEAST_ENLARGED else None
+
+
+def _pixels(picture: Picture) -> NDArray[np.uint8]:
+    return np.frombuffer(picture.pixels, np.uint8).reshape(picture.height, picture.width, 3)
+
+
 def difference(marked: Picture, original: Picture) -> Picture:
     """The marked page faded, with everything that differs in red."""
-    now, before = (
-        np.frombuffer(each.pixels, np.uint8).reshape(each.height, each.width, 3)
-        for each in (marked, original)
-    )
+    now, before = _pixels(marked), _pixels(original)
     rows, columns = min(marked.height, original.height), min(marked.width, original.width)
     one, other = now[:rows, :columns], before[:rows, :columns]
     apart = np.maximum(one, other) - np.minimum(one, other) > GREY_TOLERANCE
@@ -56,6 +76,12 @@ def model_text(data: bytes, engine: str, index: int) -> str:
         return text
     left_out = f"\n[{len(text) - _MAX_TEXT:,} characters are not shown here.]\n"
     return text[: _MAX_TEXT // 2] + left_out + text[-_MAX_TEXT // 2 :]
+
+
+def flowing(text: str, spans: tuple[tuple[int, int], ...]) -> str:
+    """Joins full lines that end in mid-sentence, which a narrow pane would leave ragged."""
+    starts = {start for start, _ in spans}
+    return _FULL_LINE_END.sub(lambda end: "\n" if end.end() in starts else " ", text)
 
 
 def find_spans(text: str, passages: list[str]) -> tuple[tuple[int, int], ...]:

@@ -36,3 +36,5 @@ class PageView:
     text: str
     spans: tuple[tuple[int, int], ...]
     """Where in the text the spots of this page are."""
+    close_up: Picture | None
+    """The print in the first spot, enlarged, if it has any."""

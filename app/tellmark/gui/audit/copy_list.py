@@ -1,5 +1,7 @@
 """The campaign's copies, each with its state."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
@@ -8,6 +10,7 @@ from tellmark.gui import theme
 from tellmark.gui.session import Session
 from tellmark.gui.tables import Column, Table
 from tellmark.gui.widgets import Label, button, column, row
+from tellmark.text import now
 
 
 class CopyList(QWidget):
@@ -69,6 +72,12 @@ class CopyList(QWidget):
             + (f", {failing:,} failing" if failing else "")
         )
         self.table.viewport().update()
+
+    def note_confirmed(self, copy: ListedCopy) -> None:
+        """Until the list is read again."""
+        stamped = replace(copy, confirmed_by=self._session.person, confirmed_at=now())
+        self.table.rows[:] = [stamped if each.id == copy.id else each for each in self.table.rows]
+        self.note({})
 
     def next_unconfirmed(self) -> ListedCopy | None:
         """After the current copy, and then from the top."""

@@ -206,6 +206,8 @@ class AuditTab(Tab):
 
     def _confirmed(self, copy: ListedCopy) -> None:
         self._confirming = False
+        self.copies.note_confirmed(copy)
+        self._update_buttons()
         following = self.copies.next_unconfirmed()
         if following is None:
             self.session.told.emit("Every copy is confirmed.")

@@ -37,7 +37,7 @@ class VerdictPanel(QScrollArea):
         layout = column(self.headline, self.reason, grid, None)
         layout.setSpacing(3)
         self.setWidget(panel(layout))
-        self.setFixedHeight(self.fontMetrics().lineSpacing() * 7)
+        self.setFixedHeight(self.fontMetrics().lineSpacing() * 7 + 6)
 
     def tell(
         self, headline: str, tone: theme.Tone | None = None, answer: Audit | None = None
@@ -51,8 +51,9 @@ class VerdictPanel(QScrollArea):
         for label, check in zip(self.checks, checks, strict=False):
             sign, word, its_tone = _SIGNS[check.passed]
             # A failure's detail is in the reason already.
-            detail = f" ({check.detail})" if check.detail and check.passed is not False else ""
-            label.setText(f"{sign}  {check.title}{detail}")
-            label.setAccessibleName(f"{word}: {check.title}{detail}")
+            detail = f" ({check.detail})" if check.passed is None else ""
+            prefix = "Failed: " if check.passed is False else ""
+            label.setText(f"{sign}  {prefix}{check.title}{detail}")
+            label.setAccessibleName(f"{word}: {check.title}. {check.detail}")
             label.set_tone(its_tone)
             label.show()

@@ -166,12 +166,14 @@ class ScreenTab(Tab):
             )
         else:
             self.viewer.open(Shown(screened.file))
-            self._tell("No hidden text was found", "good", "Every page was examined.")
+            when = "" if screened.file in self._asked else " when the manuscript was marked"
+            self._tell("No hidden text was found", "good", f"Every page was examined{when}.")
 
     def _show_finding(self, finding: Labelled) -> None:
         screened = self.files.current
         assert screened is not None
-        self.viewer.open(Shown(screened.file, (Spot(finding.page, finding.text, finding.box),)))
+        spots = (Spot(finding.page, finding.text, finding.box),)
+        self.viewer.open(Shown(screened.file, spots, enlarged=finding.kind in ("tiny", "font")))
         headline = f"{finding.label}, page {finding.page}: {finding.explanation}"
         self._tell(headline, _TONES[finding.label], finding.text)
 

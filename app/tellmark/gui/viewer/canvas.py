@@ -9,7 +9,7 @@ from tellmark.pdf.screening.findings import Box
 from tellmark.pdf.views import PageView, Picture
 
 _DESK = 10  # pixels around the page
-_SMALLEST_OUTLINE = 10
+_SMALLEST_OUTLINE = _CALLOUT_GAP = 10
 _OUTLINE, _MARKER = QColor(214, 122, 0), QColor(255, 200, 0, 80)  # on paper, in either theme
 
 
@@ -102,15 +102,34 @@ class PageCanvas(QAbstractScrollArea):
             QPainter.RenderHint.SmoothPixmapTransform | QPainter.RenderHint.Antialiasing
         )
         for picture in filter(None, (self.view.picture, self.detail)):
-            self._draw(painter, picture)
+            self._draw(painter, picture, self._on_screen(picture.box))
         painter.setPen(QPen(_OUTLINE, 1.5))
         painter.setBrush(_MARKER)
         for box in self.boxes:
             outline = self._on_screen(_clamped(box, self.view.size))
             grow = max(2, (_SMALLEST_OUTLINE - min(outline.width(), outline.height())) / 2)
             painter.drawRoundedRect(outline + QMarginsF(grow, grow, grow, grow), 3, 3)
+        if self.boxes and self.view.close_up:
+            self._draw_close_up(painter, self.view.close_up, self.view.size)
 
-    def _draw(self, painter: QPainter, picture: Picture) -> None:
+    def _draw_close_up(
+        self, painter: QPainter, picture: Picture, page: tuple[float, float]
+    ) -> None:
+        """A callout beside the first outline, on the side of the page's middle."""
+        outline = self._on_screen(self.boxes[0])
+        place = QRectF(0, 0, picture.width, picture.height)
+        place.setSize(place.size() / self.devicePixelRatioF())
+        side = -1 if self.boxes[0][1] > page[1] / 2 else 1
+        away = side * ((outline.height() + place.height()) / 2 + _CALLOUT_GAP)
+        middle = self._on_screen((0, 0, *page)).center().x()
+        place.moveCenter(QPointF(middle, outline.center().y() + away))
+        tip = outline.center() + QPointF(0, side * (outline.height() / 2 + 2))
+        painter.drawLine(tip, QPointF(tip.x(), place.center().y()))
+        self._draw(painter, picture, place)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRoundedRect(place, 3, 3)
+
+    def _draw(self, painter: QPainter, picture: Picture, place: QRectF) -> None:
         image = QImage(
             picture.pixels,
             picture.width,
@@ -118,7 +137,7 @@ class PageCanvas(QAbstractScrollArea):
             picture.width * 3,
             QImage.Format.Format_RGB888,
         )
-        place, ratio = self._on_screen(picture.box), self.devicePixelRatioF()
+        ratio = self.devicePixelRatioF()
         if abs(place.width() * ratio - picture.width) < 2:  # pixel for pixel, to stay sharp
             corner = QPointF((place.topLeft() * ratio).toPoint()) / ratio
             place = QRectF(corner, image.size().toSizeF() / ratio)

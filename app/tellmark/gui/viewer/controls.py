@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut, QStandardItemModel
-from PySide6.QtWidgets import QCheckBox, QComboBox, QSpinBox, QToolButton, QWidget
+from PySide6.QtWidgets import QAbstractButton, QCheckBox, QComboBox, QSpinBox, QToolButton, QWidget
 
 from tellmark.gui.widgets import Label
 from tellmark.pdf.views import ENGINES
@@ -23,12 +23,17 @@ def native(keys: str) -> str:
     return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
 
 
-def _tool(text: str, name: str, keys: str) -> QToolButton:
+def _give_keys(parent: QWidget, button: QAbstractButton, name: str, keys: str) -> None:
+    # A button's own shortcut takes the focus, and waits 100 ms to show a click.
+    shortcut(parent, keys, button.click)
+    button.setToolTip(f"{name} ({native(keys)})")
+
+
+def _tool(parent: QWidget, text: str, name: str, keys: str) -> QToolButton:
     made = QToolButton()
     made.setText(text)
     made.setAccessibleName(name)
-    made.setShortcut(QKeySequence(keys))
-    made.setToolTip(f"{name} ({native(keys)})")
+    _give_keys(parent, made, name, keys)
     made.setMinimumWidth(26)
     return made
 
@@ -43,9 +48,9 @@ def _choice(name: str, options: dict[str, str]) -> QComboBox:
 
 
 class Controls:
-    def __init__(self, noun: str, pointer: str) -> None:
-        self.previous = _tool("‹", "Previous page", "Alt+Left")
-        self.next = _tool("›", "Next page", "Alt+Right")
+    def __init__(self, parent: QWidget, noun: str, pointer: str) -> None:
+        self.previous = _tool(parent, "‹", "Previous page", "Alt+Left")
+        self.next = _tool(parent, "›", "Next page", "Alt+Right")
         self.page = QSpinBox(minimum=1, maximum=1, keyboardTracking=False)
         self.page.setPrefix("Page ")
         self.page.setAccessibleName("Page")
@@ -53,15 +58,14 @@ class Controls:
         self.page.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.page.setMinimumWidth(self.page.fontMetrics().horizontalAdvance("Page 00000"))
         self.count = Label(wrap=False)
-        self.next_spot = _tool(f"Next {noun}", f"Go to the next {noun}", "Ctrl+J")
-        self.zoom_out = _tool("−", "Zoom out", "Ctrl+-")
-        self.zoom_in = _tool("+", "Zoom in", "Ctrl++")
-        self.fit = _tool("Fit", "Fit the page's width", "Ctrl+0")
+        self.next_spot = _tool(parent, f"Next {noun}", f"Go to the next {noun}", "Ctrl+J")
+        self.zoom_out = _tool(parent, "−", "Zoom out", "Ctrl+-")
+        self.zoom_in = _tool(parent, "+", "Zoom in", "Ctrl++")
+        self.fit = _tool(parent, "Fit", "Fit the page's width", "Ctrl+0")
         self.view = _choice("Which page to show", VIEWS)
         self.engine = _choice("The program that extracts the text", ENGINES)
         self.highlight = QCheckBox(pointer, checked=True)
-        self.highlight.setShortcut(QKeySequence("Ctrl+L"))
-        self.highlight.setToolTip(f"{pointer} ({native('Ctrl+L')})")
+        _give_keys(parent, self.highlight, pointer, "Ctrl+L")
 
     def offer_original(self, offered: bool) -> None:
         model = self.view.model()

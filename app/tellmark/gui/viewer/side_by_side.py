@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from PySide6.QtCore import QSignalBlocker, QTimer, Signal
+from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QScrollBar, QSplitter, QWidget
 
 from tellmark.campaign.answers import PdfFile
@@ -16,6 +17,7 @@ from tellmark.pdf.views import PageView, Spot
 
 _ZOOM_STEP, _LEAST_ZOOM, _MOST_ZOOM = 1.4, 0.02, 12.0
 _SETTLE_MS = 60
+_FITS_THE_PANE = 600  # characters
 _NO_TEXT = "This page has no text to extract. A model would have to read it as a picture."
 
 
@@ -26,6 +28,8 @@ class Shown:
     original: PdfFile | None = None
     pairs: dict[int, int] = field(default_factory=dict)
     """The original's page for each page; empty when they are the same."""
+    enlarged: bool = True
+    """Whether a close-up of the spot's print is worth showing."""
 
 
 class SideBySide(QWidget):
@@ -35,13 +39,12 @@ class SideBySide(QWidget):
 
     def __init__(self, session: Session, noun: str, pointer: str) -> None:
         super().__init__()
-        self.controls = controls = Controls(noun, pointer)
+        self.controls = controls = Controls(self, noun, pointer)
         self.canvas, self.text = PageCanvas(), TextView("The text that a language model gets")
         self.shown: Shown | None = None
         self.page, self._count = 1, 0
         self._supply = PageSupply(session, self)
         self._on_show: Look | None = None
-        self._coming: Shown | None = None
         self._fresh_page = self._following = False
         self._settled = QTimer(self, singleShot=True, interval=_SETTLE_MS)
         self._lay_out()
@@ -67,7 +70,8 @@ class SideBySide(QWidget):
 
     def _lay_out(self) -> None:
         each = self.controls
-        bar = row(each.previous, each.page, each.count, each.next, each.next_spot, None)
+        bar = row(each.previous, each.page, each.count, each.next, each.next_spot)
+        bar.addSpacing(24)
         for widget in (each.zoom_out, each.zoom_in, each.fit):
             bar.addWidget(widget)
         bar.addStretch(1)
@@ -102,18 +106,13 @@ class SideBySide(QWidget):
         """The files may have changed since their pages were fetched."""
         self._supply.forget()
 
-    def open(self, shown: Shown, page: int | None = None) -> None:
-        """By default on the first page that has a spot."""
+    def open(self, shown: Shown) -> None:
+        """On the first page that has a spot."""
         if self.shown is None or self.shown.file != shown.file:
             self.clear("Opening…")
         self.shown, self._on_show = shown, None
         self.controls.offer_original(shown.original is not None)
-        self._turn(page or _first_page(shown))
-
-    def prepare(self, coming: Shown) -> None:
-        """Fetches ahead what will probably be opened next."""
-        self._coming = coming
-        self._ask()
+        self._turn(min((spot.page for spot in shown.spots), default=1))
 
     def go_to(self, page: int) -> None:
         if 1 <= page <= self._count and page != self.page:
@@ -142,12 +141,15 @@ class SideBySide(QWidget):
     def _look(self, shown: Shown, page: int) -> Look:
         ratio, zoom = self.devicePixelRatioF(), self.canvas.zoom
         width = 0 if zoom else round(self.canvas.fitted_width * ratio)
-        passages = tuple(spot.text for spot in shown.spots if spot.page == page)
+        spots = [spot for spot in shown.spots if spot.page == page]
         engine, view = self.controls.engine.currentData(), self.controls.view.currentData()
-        look = Look(shown.file, page, engine, width, zoom * ratio, passages)
+        look = Look(
+            shown.file, page, engine, width, zoom * ratio, tuple(spot.text for spot in spots)
+        )
         before = shown.pairs.get(page) if shown.pairs else page
         if view == "marked" or not shown.original or not before:
-            return look
+            wanted = spots and shown.enlarged and not zoom
+            return replace(look, enlarge=spots[0].box if wanted else None)
         if view == "original":
             return replace(look, file=shown.original, page=before, passages=())
         return replace(look, minus=(shown.original, before))
@@ -157,7 +159,7 @@ class SideBySide(QWidget):
         view, wanted = self.canvas.view, self.canvas.scale * self.devicePixelRatioF()
         if view is None or look != self._on_show or view.picture.width >= view.size[0] * wanted - 2:
             return None
-        return replace(look, part=self.canvas.part_in_view())
+        return replace(look, part=self.canvas.part_in_view(), enlarge=None)
 
     def _ask(self) -> None:
         if self.shown:
@@ -168,8 +170,6 @@ class SideBySide(QWidget):
         near = [self.page + 1, self.page - 1, self._next_spot_page(), self.page + 2]
         look = self._look(shown, self.page)
         ahead = [self._look(shown, page) for page in near if page and 1 <= page <= self._count]
-        if self._coming:
-            ahead.append(self._look(self._coming, _first_page(self._coming)))
         self._supply.want([look, *filter(None, [self._detail(look)]), *ahead])
 
     def _present(self) -> None:
@@ -217,6 +217,8 @@ class SideBySide(QWidget):
         self.canvas.set_boxes(boxes if lit else [])
         self.text.setPlaceholderText(_NO_TEXT)
         self.text.show_text(view.text, view.spans if lit else ())
+        if lit and view.spans and len(view.text) - view.spans[0][0] < _FITS_THE_PANE:
+            self.text.moveCursor(QTextCursor.MoveOperation.End)  # or its last line may be cut off
         if jump and boxes:
             self.canvas.centre_on(boxes[0])
         elif jump:
@@ -241,7 +243,3 @@ class SideBySide(QWidget):
         each.previous.setEnabled(self.page > 1)
         each.next.setEnabled(self.page < self._count)
         each.next_spot.setEnabled(bool(self.shown and self.shown.spots))
-
-
-def _first_page(shown: Shown) -> int:
-    return min((spot.page for spot in shown.spots), default=1)
