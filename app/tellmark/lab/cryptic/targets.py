@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from tellmark.campaign.manuscripts import Manuscript
-from tellmark.campaign.marks import Mark, ensure_mark, lines_for, manuscript_id, read_marks
+from tellmark.campaign.manuscripts import Manuscript, marks_for
+from tellmark.campaign.marks import Mark, lines_for, manuscript_id
 from tellmark.campaign.store import Campaign
 from tellmark.errors import TellmarkError
 from tellmark.files import digest
@@ -12,7 +12,6 @@ from tellmark.lab.cryptic.strings import CITATION_LEAD
 from tellmark.lab.cryptic.trip import STAND_IN, Trip
 from tellmark.reviews.manuscripts import read_manuscript
 from tellmark.schemes.base import Scheme
-from tellmark.text import id_key
 
 _LEADS = {"citation": CITATION_LEAD, "start": ""}
 """The schemes whose mark opens the review, and the words that come before it."""
@@ -66,21 +65,12 @@ def draw_targets(campaign: Campaign, manuscript: Manuscript) -> list[Target]:
     targets = []
     with campaign.writing():
         number = manuscript_id(campaign, manuscript.id, manuscript.round, manuscript.alias)
-        for mark in _marks_for(campaign, manuscript, number):
+        for mark in marks_for(campaign, manuscript, number):
             held = replace(mark, cryptic=STAND_IN, cryptic_source=source)
             lines = lines_for(campaign.schemes, campaign.settings, held, source)
             trip = Trip(manuscript.file, source, lines)
             targets.append(Target(mark, opening_of(campaign, mark), trip))
     return targets
-
-
-def _marks_for(campaign: Campaign, manuscript: Manuscript, number: int) -> list[Mark]:
-    named = [reviewer for reviewer in manuscript.reviewers if id_key(reviewer)]
-    if not named and (drawn := list(read_marks(campaign, "manuscript_id = ?", number))):
-        return drawn
-    holders = named if named and campaign.settings.per == "reviewer" else [""]
-    wanted = {ensure_mark(campaign, number, holder, issued=False) for holder in holders}
-    return [each for each in read_marks(campaign, "manuscript_id = ?", number) if each.id in wanted]
 
 
 def store_string(campaign: Campaign, mark: Mark, string: str, source_digest: str) -> None:
