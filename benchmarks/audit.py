@@ -15,7 +15,7 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "audit"))
 
 from tellmark.campaign.answers import PdfFile
 from tellmark.campaign.store import create_campaign
@@ -23,7 +23,7 @@ from tellmark.campaign.store import create_campaign
 
 def turning(campaign, pdfs: list[Path], folder: Path) -> None:
     """From the click until both panes are painted."""
-    from audit.rewriting import make_copies
+    from rewriting import make_copies
 
     copies = make_copies(campaign, pdfs, folder / "copies", ("A",))
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -90,7 +90,8 @@ def _wide_page(path: Path) -> Path:
 
 
 def rewriting(campaign, pdfs: list[Path], folder: Path) -> None:
-    from audit import rewriting as ways
+    import rewriting as ways
+
     from tellmark.campaign.auditing import audit
 
     copies = ways.make_copies(campaign, pdfs, folder / "copies")
@@ -113,7 +114,8 @@ def rewriting(campaign, pdfs: list[Path], folder: Path) -> None:
 
 def scale(campaign, pdfs: list[Path], folder: Path) -> None:
     """One real copy among the records of 10,000, whose files are not made."""
-    from audit.rewriting import make_copies, merged
+    from rewriting import make_copies, merged
+
     from tellmark.campaign.copies import record_copy
     from tellmark.campaign.keys import draw_keys
     from tellmark.campaign.marks import lines_for, read_marks

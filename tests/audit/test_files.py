@@ -93,11 +93,14 @@ def test_the_font_carrier_survives_pdfwrite_but_not_postscript(office, tmp_path)
 
 @needs_ghostscript
 def test_white_text_survives_postscript(tmp_path, paper):
-    with create_campaign(tmp_path / "w.tellmark", Settings(carriers=("font", "white"))) as campaign:
+    with create_campaign(
+        tmp_path / "w.tellmark", Settings(carriers=("font", "white", "symbols"))
+    ) as campaign:
         file = make_copies(campaign, [paper], tmp_path / "out")["paper", "Bo"].file
     answer = ask(campaign.path, through_postscript(file, tmp_path / "x.pdf"))
     assert brief(answer) == ("copy", "paper", "Bo", True)
     assert "Part of the marking was lost" in answer.reason
+    assert "hidden text" not in answer.reason
 
 
 @pytest.mark.parametrize("style", [{}, {"color": (1, 1, 1)}, {"render_mode": 3}])
@@ -120,6 +123,19 @@ def test_a_blotted_page_fails_and_a_removed_instruction_is_not_passed(office, tm
         document.save(tmp_path / "stripped.pdf")
     assert brief(ask(office.path, tmp_path / "blotted.pdf")) == ("copy", "moths", "Ann", False)
     assert brief(ask(office.path, tmp_path / "stripped.pdf")) == ("unmarked", "moths", None, False)
+
+
+@pytest.mark.parametrize(
+    ("at", "colour", "passes"), [((72, 25), 0, True), ((72, 25), 1, False), ((330, 400), 0, False)]
+)
+def test_only_a_visible_stamp_in_the_margin_passes(office, tmp_path, at, colour, passes):
+    file = office.copies["moths", "Ann"].file
+    for page in range(4):
+        stamp = f"For peer review only {page + 1}"
+        file = with_text(file, tmp_path / "x.pdf", stamp, page, at, color=(colour,))
+    answer = ask(office.path, file)
+    assert brief(answer) == ("copy", "moths", "Ann", passes)
+    assert "gained the words “For peer review only”" in answer.reason
 
 
 def test_a_line_taken_off_one_page_fails(office, tmp_path):

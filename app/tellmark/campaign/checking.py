@@ -7,7 +7,8 @@ from tellmark.campaign.copies import Copy
 from tellmark.pdf.carriers import CARRIERS
 from tellmark.pdf.comparing import Comparison, compare
 from tellmark.pdf.engines import page_texts
-from tellmark.pdf.identifying import Specimen, legible
+from tellmark.pdf.identifying import Specimen
+from tellmark.pdf.legibility import legible
 from tellmark.pdf.verification import Check, check_reading, verify
 from tellmark.pdf.views import ENGINES, Spot
 from tellmark.text import squeeze
@@ -70,9 +71,12 @@ def _by_title(checks: list[Check]) -> list[Verdict]:
 
 
 def _outcome(verdicts: list[Verdict]) -> str:
-    if problems := [verdict.detail for verdict in verdicts if verdict.passed is False]:
-        return f"It fails a check: {'; '.join(problems)}."
-    return "The instruction reads whole in both engines."
+    """The engines' verdicts come first in the list."""
+    problems = "; ".join(verdict.detail for verdict in verdicts if verdict.passed is False)
+    if not all(verdict.passed for verdict in verdicts[: len(ENGINES)]):
+        return f"It fails a check: {problems}."
+    but = f", but {problems}" if problems else ""
+    return f"The instruction reads whole in both engines{but}."
 
 
 def check_rewritten(
@@ -180,6 +184,7 @@ def _rearranged(comparison: Comparison | None) -> list[str]:
     remarks = [
         comparison.added and f"Not from the manuscript: {on_pages(comparison.added)}.",
         comparison.cut and f"It lacks the manuscript's {on_pages(comparison.cut)}.",
+        comparison.stamp and f"Every page has gained the words “{comparison.stamp[:200]}”.",
         order != sorted(order) and "The pages are in another order.",
     ]
-    return [remark for remark in remarks if isinstance(remark, str)]
+    return [remark for remark in remarks if remark and isinstance(remark, str)]

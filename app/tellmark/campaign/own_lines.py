@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from tellmark.campaign.issued import plain_words
+from tellmark.pdf.legibility import without_debris
 from tellmark.pdf.screening.findings import KINDS, Finding
 
 
@@ -39,6 +40,8 @@ def label_own(findings: Iterable[Finding], instructions: Iterable[str]) -> list[
         rest = letters = _letters(finding.text)
         for line in own:
             rest = rest.replace(line, "")
+        if rest != letters and len(without_debris(rest)) <= min(3, len(rest) // 4):
+            rest = ""  # our line in another carrier, ruined by a rewrite
         ours = len(letters) > 8 and (not rest or any(letters in line for line in own))
         each = Labelled(finding.page, finding.kind, finding.text, finding.severity, finding.box)
         labelled.append(replace(each, severity="note", ours=True) if ours else each)

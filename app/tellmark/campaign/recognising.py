@@ -17,7 +17,8 @@ from tellmark.campaign.issued import Issued, issued, plain_words
 from tellmark.campaign.own_lines import label_own
 from tellmark.campaign.store import Campaign
 from tellmark.files import digest
-from tellmark.pdf.identifying import Specimen, legible
+from tellmark.pdf.identifying import Specimen
+from tellmark.pdf.legibility import legible
 from tellmark.pdf.likeness import Likeness
 from tellmark.pdf.screening.findings import Finding
 from tellmark.pdf.views import Spot
@@ -27,6 +28,10 @@ _CLEAR_LEAD = 0.3
 _MOSTLY = 0.85
 _MOST_ORIGINALS_OPENED = 40
 _SCREENING_SECONDS = 30
+_ONLY_PRINT = (
+    "The page was turned into a picture, which only the carrier language (“Small French print”) "
+    "survives; white survives a rebuild that keeps the text."
+)
 _likeness = lru_cache(50_000)(Likeness.parse)
 
 
@@ -180,8 +185,8 @@ def _without_instruction(
     if traces := margin or _traces(specimen, copies[-1]):
         reason = (
             f"This is a copy of {paper} whose mark was lost: the margin line is there, but the "
-            f"instruction no longer reads whole, so whose copy it is cannot be told. "
-            f"{surviving_carriers()}"
+            "instruction no longer reads whole, so whose copy it is cannot be told. "
+            + (surviving_carriers() if specimen.text[traces[0].page - 1] else _ONLY_PRINT)
         )
         return Audit(file, "lost", reason, holders, checks=reads, spots=tuple(traces))
     reason = (

@@ -3,12 +3,15 @@
 import time
 from collections import Counter
 from dataclasses import dataclass
+from functools import reduce
+from operator import and_
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tellmark.pdf.carriers import Placed
 from tellmark.pdf.identifying import SAME_LAYOUT, Specimen
+from tellmark.pdf.legibility import legible, without_debris
 from tellmark.pdf.likeness import phrases, whole_hash
 from tellmark.pdf.snapshot import Snapshot
 
@@ -17,6 +20,7 @@ _CLEAR_CHANGE = 70  # grey levels; redrawing a font or converting a colour stays
 _FEWEST_PIXELS = 6
 _FEWEST_LETTERS = 10
 _BOX_SLACK = 4
+_STAMP_MARGIN = 50
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,8 @@ class Comparison:
     """Scaled or turned, or left when time ran out."""
     added: list[int]
     cut: list[int]
+    stamp: str
+    """Words that every page has gained, such as a submission system's header."""
 
 
 def compare(file: Specimen, reference: Specimen, placed: tuple[Placed, ...]) -> Comparison:
@@ -40,24 +46,56 @@ def compare(file: Specimen, reference: Specimen, placed: tuple[Placed, ...]) -> 
     for index in file.pages:
         if time.monotonic() > deadline:
             uncompared.append(index + 1)
-            continue
-        other = _counterpart(file, index, reference, expected, placed)
-        if other is None:
+        elif (other := _counterpart(file, index, reference, expected, placed)) is None:
             added.append(index + 1)
-            continue
-        pairs[index + 1], expected = other + 1, other + 1
-        now, before = file.snapshot(index), reference.snapshot(other)
-        bands = _on(placed, other)
-        if _gained_text(file.words[index], reference.words[other]):
-            changed.append(index + 1)
-        elif not _same_size(now, before):
-            uncompared.append(index + 1)
-        elif _looks_changed(now, before, bands, file.words[index], reference.words[other]):
-            changed.append(index + 1)
+        else:
+            pairs[index + 1] = expected = other + 1
     kept = set(pairs.values())
-    timed_out = time.monotonic() > deadline
-    cut = [] if timed_out else [index + 1 for index in reference.pages if index + 1 not in kept]
-    return Comparison(pairs, changed, uncompared, added, cut)
+    cut = [] if uncompared else [index + 1 for index in reference.pages if index + 1 not in kept]
+    stamp = _stamp([(file.words[own - 1], reference.words[its - 1]) for own, its in pairs.items()])
+    for own, its in pairs.items():
+        same = None
+        if time.monotonic() < deadline:
+            same = _same_page(file, own - 1, reference, its - 1, _on(placed, its - 1), stamp)
+        if same is None:
+            uncompared.append(own)
+        elif not same:
+            changed.append(own)
+    return Comparison(pairs, changed, uncompared, added, cut, " ".join(stamp.elements()))
+
+
+def _stamp(pages: list[tuple[list[str], list[str]]]) -> Counter[str]:
+    gains = [Counter(filter(str.isalpha, now)) - Counter(before) for now, before in pages]
+    common = reduce(and_, gains) if len(gains) > 1 else Counter()
+    return common if legible(" ".join(common)) and max(map(len, common)) > 3 else Counter()
+
+
+def _same_page(
+    file: Specimen,
+    index: int,
+    reference: Specimen,
+    other: int,
+    bands: list[Placed],
+    stamp: Counter[str],
+) -> bool | None:
+    words, earlier = list((Counter(file.words[index]) - stamp).elements()), reference.words[other]
+    if _gained_text(words, earlier):
+        return False
+    now, before = file.snapshot(index), reference.snapshot(other)
+    if not _same_size(now, before):
+        return None
+    if stamp:  # allowed where people see it, in the margins
+        if not _clear_changes(now, before, bands):
+            return False
+        width, height = now.width, now.height
+        edges = [
+            (0, 0, width, _STAMP_MARGIN),
+            (0, 0, _STAMP_MARGIN, height),
+            (0, height - _STAMP_MARGIN, width, height),
+            (width - _STAMP_MARGIN, 0, width, height),
+        ]
+        bands = [*bands, *(Placed("", other + 1, edge) for edge in edges)]
+    return not _looks_changed(now, before, bands, words, earlier)
 
 
 def _on(placed: tuple[Placed, ...], index: int) -> list[Placed]:
@@ -105,7 +143,7 @@ def _gained_text(now: list[str], before: list[str]) -> bool:
     """A page whose fonts were garbled loses letters as well, and does not count."""
     gained, lost = _letter_changes(now, before)
     known = set(before)
-    new_words = [word for word in now if len(word) > 2 and word.isalpha() and word not in known]
+    new_words = [w for w in now if len(without_debris(w)) > 2 and w.isalpha() and w not in known]
     return len(gained) >= _FEWEST_LETTERS and not lost and len(new_words) > 1
 
 

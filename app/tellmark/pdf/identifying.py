@@ -11,6 +11,7 @@ from tellmark.pdf.carriers import CARRIERS, Placed
 from tellmark.pdf.document import open_pdf
 from tellmark.pdf.embedding import marked_pages
 from tellmark.pdf.engines import page_texts
+from tellmark.pdf.legibility import legible
 from tellmark.pdf.likeness import Layout, Likeness, layout, phrases, whole_hash, words
 from tellmark.pdf.snapshot import Snapshot
 from tellmark.pdf.truetype import FAMILY
@@ -25,12 +26,6 @@ _MOST_PAGES_DRAWN = 600
 _SHORTEST_ROW = 24
 
 
-def legible(text: str) -> bool:
-    """Whether it is words, and not what is left of a font that lost its letters."""
-    letters = sum(char.isalnum() or char == " " for char in text)
-    return letters > 0.7 * len(text) and sum(char < " " for char in text) < 0.01 * len(text)
-
-
 class Specimen:
     """Reads each thing only when it is asked for. Pages count from 0 here."""
 
@@ -43,7 +38,7 @@ class Specimen:
 
     @cached_property
     def text(self) -> list[str]:
-        return [squeeze(page.get_text()) for page in self.document]
+        return [squeeze(self.document[index].get_text()) for index in self.pages]
 
     @cached_property
     def readings(self) -> dict[str, list[str]]:
@@ -148,4 +143,6 @@ class Specimen:
         for row, _ in self._rows(index):
             if wanted in row.text or (len(row.text) >= _SHORTEST_ROW and row.text in wanted):
                 box |= row.box
-        return Spot(index + 1, instruction, None if box.is_empty else tuple(box))
+        return Spot(
+            index + 1, instruction, None if box.is_empty else (box.x0, box.y0, box.x1, box.y1)
+        )

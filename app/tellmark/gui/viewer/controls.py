@@ -51,7 +51,8 @@ class Controls:
     def __init__(self, parent: QWidget, noun: str, pointer: str) -> None:
         self.previous = _tool(parent, "‹", "Previous page", "Alt+Left")
         self.next = _tool(parent, "›", "Next page", "Alt+Right")
-        self.page = QSpinBox(minimum=1, maximum=1, keyboardTracking=False)
+        self.page = QSpinBox(minimum=1, maximum=1)
+        self.page.setKeyboardTracking(False)
         self.page.setPrefix("Page ")
         self.page.setAccessibleName("Page")
         self.page.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
@@ -64,7 +65,8 @@ class Controls:
         self.fit = _tool(parent, "Fit", "Fit the page's width", "Ctrl+0")
         self.view = _choice("Which page to show", VIEWS)
         self.engine = _choice("The program that extracts the text", ENGINES)
-        self.highlight = QCheckBox(pointer, checked=True)
+        self.highlight = QCheckBox(pointer)
+        self.highlight.setChecked(True)
         _give_keys(parent, self.highlight, pointer, "Ctrl+L")
 
     def offer_original(self, offered: bool) -> None:
