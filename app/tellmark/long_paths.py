@@ -1,6 +1,8 @@
 """Paths of over 260 characters, which Windows refuses by default."""
 
+import os
 import sys
+from pathlib import Path
 
 _PEB_FLAGS_OFFSET = 3
 _IS_LONG_PATH_AWARE = 0x80
@@ -18,3 +20,11 @@ def allow_long_paths() -> None:
         current_peb = ctypes.WinDLL("ntdll").RtlGetCurrentPeb
         current_peb.restype = ctypes.POINTER(ctypes.c_ubyte)
         current_peb()[_PEB_FLAGS_OFFSET] |= _IS_LONG_PATH_AWARE
+
+
+def real_path(path: Path) -> Path:
+    """`path.resolve()`, which raises on Windows if the drive cannot give a file's final name."""
+    try:
+        return path.resolve()
+    except OSError:
+        return Path(os.path.abspath(path))  # noqa: PTH100

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from tellmark.errors import TellmarkError
 from tellmark.files import safe_name
+from tellmark.long_paths import real_path
 from tellmark.reviews.kinds import Kind, kind_of, named_like_word
 from tellmark.reviews.limits import MAX_WHOLE_BYTES
 from tellmark.reviews.names import manuscript_in
@@ -21,7 +22,7 @@ def find_manuscripts(paths: list[Path]) -> tuple[list[ManuscriptFile], list[tupl
         candidates = list(_candidates(path))
         if not candidates:
             sentence = f"{path.name or path} holds no PDF; choose the manuscripts or their folder."
-            failures[path.resolve()] = path, sentence
+            failures[real_path(path)] = path, sentence
         for source in candidates:
             if isinstance(source, TellmarkError):
                 failures.setdefault(str(source), (path, str(source)))

@@ -14,6 +14,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, cast
 
 from tellmark.errors import TellmarkError
+from tellmark.long_paths import real_path
 from tellmark.reviews.limits import MAX_ARCHIVE_BYTES, MAX_ARCHIVE_FILES, check_size
 
 _CLUTTER = re.compile(r"\..*|~\$.*|__MACOSX|thumbs\.db|desktop\.ini", re.I | re.S)
@@ -45,7 +46,7 @@ class Source:
 
     def identity(self) -> tuple[Path, str | None]:
         """The same however the file was reached."""
-        return self.path.resolve(), self.member
+        return real_path(self.path), self.member
 
     @contextmanager
     def open(self, limit: int) -> Iterator[IO[bytes]]:
@@ -86,7 +87,7 @@ def _walk(source: Source) -> Iterator[Source | TellmarkError]:
             if path.is_dir():
                 inside = () if source.chosen else (*source.folders, path.name)
                 for child in sorted(path.iterdir(), key=lambda child: _order(child.name)):
-                    loops = child.is_symlink() and child.resolve() in _and_parents(path)
+                    loops = child.is_symlink() and real_path(child) in _and_parents(path)
                     if not loops and not _CLUTTER.fullmatch(child.name):
                         yield from _walk(Source(child, None, inside, chosen=False))
             elif path.is_file() or not path.exists():
@@ -138,7 +139,7 @@ def _order(name: str) -> tuple[str, str]:
 
 
 def _and_parents(path: Path) -> set[Path]:
-    return {folder.resolve() for folder in (path, *path.absolute().parents)}
+    return {real_path(folder) for folder in (path, *path.absolute().parents)}
 
 
 @contextmanager
