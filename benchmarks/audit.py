@@ -1,7 +1,7 @@
 """Audit: the time to turn a page, the answers for rewritten copies, and a campaign of 10,000.
 
 python benchmarks/audit.py turning PDF...      page turns in the real window, and a page 5 m wide
-python benchmarks/audit.py rewriting PDF...    needs Ghostscript
+python benchmarks/audit.py rewriting PDF...    needs Ghostscript; set CARRIER to try another
 python benchmarks/audit.py scale PDF           (Linux or macOS)
 """
 
@@ -94,6 +94,9 @@ def rewriting(campaign, pdfs: list[Path], folder: Path) -> None:
 
     from tellmark.campaign.auditing import audit
 
+    campaign.change_settings(
+        replace(campaign.settings, carriers=(os.environ.get("CARRIER", "font"),))
+    )
     copies = ways.make_copies(campaign, pdfs, folder / "copies")
     for way in (ways.merged, ways.through_pdfwrite, ways.through_postscript):
         (out := folder / way.__name__).mkdir()

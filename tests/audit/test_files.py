@@ -12,7 +12,7 @@ from audit.rewriting import (
     through_postscript,
     with_text,
 )
-from support import tellmark, write_pdf
+from support import SHARED_DATA, needs_shared_data, tellmark, write_pdf
 from tellmark.campaign.answers import PdfFile
 from tellmark.campaign.recognising import recognise
 from tellmark.campaign.sentences import audit_text
@@ -101,6 +101,16 @@ def test_white_text_survives_postscript(tmp_path, paper):
     assert brief(answer) == ("copy", "paper", "Bo", True)
     assert "Part of the marking was lost" in answer.reason
     assert "hidden text" not in answer.reason
+
+
+@needs_ghostscript
+@needs_shared_data
+def test_fonts_that_postscript_redraws_are_no_change(tmp_path):
+    paper = SHARED_DATA / "pdfs" / "xetex_short_paper.pdf"
+    with create_campaign(tmp_path / "w.tellmark", Settings(carriers=("white",))) as campaign:
+        file = make_copies(campaign, [paper], tmp_path / "out")[paper.stem, "Bo"].file
+    answer = ask(campaign.path, through_postscript(file, tmp_path / "x.pdf"))
+    assert brief(answer) == ("copy", paper.stem, "Bo", True)
 
 
 @pytest.mark.parametrize("style", [{}, {"color": (1, 1, 1)}, {"render_mode": 3}])

@@ -17,6 +17,8 @@ from tellmark.pdf.snapshot import Snapshot
 
 _SECONDS = 40
 _CLEAR_CHANGE = 70  # grey levels; redrawing a font or converting a colour stays below it
+_SLIGHT_CHANGE = 15
+_NOISE_SHARE = 0.03
 _FEWEST_PIXELS = 6
 _FEWEST_LETTERS = 10
 _BOX_SLACK = 4
@@ -182,7 +184,9 @@ def _clear_changes(now: Snapshot, before: Snapshot, bands: list[Placed]) -> bool
     new = (_darkest_nearby(other) - one > _CLEAR_CHANGE) | (
         _darkest_nearby(one) - other > _CLEAR_CHANGE
     )
-    return bool(np.count_nonzero(new) >= _FEWEST_PIXELS)
+    # Fonts that were redrawn shift many pixels a little, and a few of them a lot.
+    noise = _NOISE_SHARE * np.count_nonzero(np.abs(one - other) > _SLIGHT_CHANGE)
+    return bool(np.count_nonzero(new) >= _FEWEST_PIXELS + noise)
 
 
 def _darkest_nearby(grey: NDArray[np.int16]) -> NDArray[np.int16]:
