@@ -17,6 +17,7 @@ from tellmark.campaign.issued import Issued, issued, plain_words
 from tellmark.campaign.own_lines import label_own
 from tellmark.campaign.store import Campaign
 from tellmark.files import digest
+from tellmark.long_paths import real_path
 from tellmark.pdf.identifying import Specimen
 from tellmark.pdf.legibility import legible
 from tellmark.pdf.likeness import Likeness
@@ -67,7 +68,7 @@ def answer_for_issued(campaign: Campaign, file: PdfFile, data: bytes, same: list
 
 
 def _same_place(copy: Copy, file: PdfFile) -> bool:
-    return os.path.normcase(copy.file.resolve()) == os.path.normcase(file.path.resolve())
+    return os.path.normcase(real_path(copy.file)) == os.path.normcase(real_path(file.path))
 
 
 def _with_alarms(answer: Audit, findings: list[Finding]) -> Audit:

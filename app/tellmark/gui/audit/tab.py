@@ -3,9 +3,8 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QApplication, QLineEdit, QSplitter, QStackedWidget, QTabWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QTabWidget
 
 from tellmark.campaign.answers import Audit
 from tellmark.campaign.auditing import ListedCopy, audit_copy, confirm_checked
@@ -18,6 +17,7 @@ from tellmark.gui.lanes import Failure
 from tellmark.gui.session import Session
 from tellmark.gui.tab import Tab
 from tellmark.gui.viewer.controls import native, shortcut
+from tellmark.gui.viewer.desk import Desk
 from tellmark.gui.viewer.side_by_side import Shown, SideBySide
 from tellmark.gui.widgets import EmptyState, Label, button, column, panel, row
 
@@ -63,13 +63,6 @@ class AuditTab(Tab):
         self._signing.setFixedWidth(self.take_back.sizeHint().width() + 50)
         foot = row(self.verdict, self._signing)
         foot.setSpacing(16)
-        right = column(self.viewer, foot)
-        right.setStretch(0, 1)
-        self._desk = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False, handleWidth=10)
-        self._desk.addWidget(self.lists)
-        self._desk.addWidget(panel(right))
-        self._desk.setStretchFactor(1, 1)
-        self._desk.setSizes([325, 925])
         self.empty = EmptyState(
             "No copies to audit yet",
             "Here you see each marked copy beside the text that a language model gets from it, "
@@ -78,11 +71,9 @@ class AuditTab(Tab):
             button("Mark manuscripts", lambda: self.session.go_to.emit("Mark", None), primary=True),
             button("Is this ours?", self._open_enquiries),
         )
-        self._stack = QStackedWidget()
-        self._stack.addWidget(self.empty)
-        self._stack.addWidget(self._desk)
-        self._stack.setCurrentIndex(1 if self.session.overview.copies else 0)
-        self.setLayout(column(self._stack))
+        self._desk = Desk(self.empty, self.lists, self.viewer, foot)
+        self._desk.set_empty(not self.session.overview.copies)
+        self.setLayout(column(self._desk))
 
     def refresh(self) -> None:
         self.copies.load()
@@ -103,7 +94,7 @@ class AuditTab(Tab):
         self.copies.load()
 
     def _open_enquiries(self) -> None:
-        self._stack.setCurrentWidget(self._desk)
+        self._desk.set_empty(False)
         self.lists.setCurrentWidget(self.enquiries)
 
     def _paste(self) -> None:
@@ -120,7 +111,7 @@ class AuditTab(Tab):
         if wanted is not None and not self.copies.select(wanted):
             self.session.told.emit("No copy has been made with that mark yet.")
         if table.rows:
-            self._stack.setCurrentWidget(self._desk)
+            self._desk.set_empty(False)
         if table.rows and table.current is None:
             self.copies.select((self.copies.next_unconfirmed() or table.rows[0]).holder.mark_id)
             table.setFocus()

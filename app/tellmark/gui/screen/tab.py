@@ -3,9 +3,6 @@
 import os
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSplitter, QStackedWidget
-
 from tellmark.campaign.answers import PdfFile
 from tellmark.campaign.own_lines import Labelled
 from tellmark.campaign.screening import Screened, screen_each, stored_screenings
@@ -14,6 +11,7 @@ from tellmark.gui.audit.enquiries import PDF_FILES
 from tellmark.gui.session import Session
 from tellmark.gui.tab import Tab
 from tellmark.gui.tables import Column, Table
+from tellmark.gui.viewer.desk import Desk
 from tellmark.gui.viewer.side_by_side import Shown, SideBySide
 from tellmark.gui.widgets import EmptyState, Label, TextView, button, column, panel, row
 from tellmark.pdf.views import Spot
@@ -63,13 +61,6 @@ class ScreenTab(Tab):
         left = column(
             self.tally, self.files, Label("In this file", bold=True), self.findings, buttons
         )
-        right = column(self.viewer, self.headline, self.quote)
-        right.setStretch(0, 1)
-        self._desk = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False, handleWidth=10)
-        self._desk.addWidget(panel(left))
-        self._desk.addWidget(panel(right))
-        self._desk.setStretchFactor(1, 1)
-        self._desk.setSizes([350, 900])
         self.empty = EmptyState(
             "Look for text that authors have hidden",
             "Some manuscripts hide a request for a good review from language models. Drop PDFs, "
@@ -77,10 +68,8 @@ class ScreenTab(Tab):
             "Manuscripts that were screened while you marked them are listed here too.",
             button("Choose PDFs…", self.add, primary=True),
         )
-        self._stack = QStackedWidget()
-        self._stack.addWidget(self.empty)
-        self._stack.addWidget(self._desk)
-        self.setLayout(column(self._stack))
+        self._desk = Desk(self.empty, panel(left), self.viewer, self.headline, self.quote)
+        self.setLayout(column(self._desk))
 
     def refresh(self) -> None:
         found: list[Screened] = []
@@ -146,7 +135,7 @@ class ScreenTab(Tab):
             self.files.set_rows(rows)
         alarming = sum(each.status == "alarm" for each in rows)
         self.tally.setText(f"{counted(len(rows), 'file')}, {alarming:,} with an alarm")
-        self._stack.setCurrentWidget(self._desk if rows else self.empty)
+        self._desk.set_empty(not rows)
         select = select or (before.file if before else None)
         number = next((n for n, each in enumerate(rows) if each.file == select), 0)
         if rows:
