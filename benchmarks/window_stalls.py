@@ -3,8 +3,8 @@
 python benchmarks/window_stalls.py DATA [--reviews 100000] [--scheme citation|term|citation+acrostic]
 
 DATA holds human_reviews.jsonl.gz and term_pool.txt. A 2 ms timer runs in the window. A stall is the
-gap between two of its ticks: by the clock, and as CPU time of the window's process, which other
-programs on a busy machine do not lengthen.
+gap between two of its ticks: by the clock, by the clock less the time that the window waited for
+a core, and as CPU time of the window's process. A busy machine lengthens the first the most.
 """
 
 import argparse
@@ -23,6 +23,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog
 
 Action = Callable[[], object]
+SCHEDULER = Path("/proc/thread-self/schedstat")
 
 
 def prepare(folder: Path, data: Path, count: int, schemes: tuple[str, ...]) -> None:
@@ -49,8 +50,16 @@ def prepare(folder: Path, data: Path, count: int, schemes: tuple[str, ...]) -> N
         sheet.writerow(("manuscript", "reviewer", "review"))
         for number, mark in enumerate(read_marks(campaign)):
             opening = campaign.schemes[0].request(mark.watermarks[0]) if rng.random() < 0.05 else ""
-            text = f'"{opening}" {texts[number % len(texts)]}'
+            opening = f'"{opening}"' if opening and is_term else opening
+            text = f"{opening} {texts[number % len(texts)]}"
             sheet.writerow((mark.manuscript, mark.reviewer, text))
+
+
+def clocks() -> tuple[float, float, float]:
+    """The time; the same without the waits for a core, which only Linux tells; and CPU time."""
+    queued = int(SCHEDULER.read_text().split()[1]) / 1e9 if SCHEDULER.exists() else 0
+    now = time.perf_counter()
+    return now, now - queued, time.process_time()
 
 
 class Meter:
@@ -61,13 +70,13 @@ class Meter:
         """Each action runs once the one before it has been answered and painted."""
         waiting, loop = iter(actions), QEventLoop()
         timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
-        began = last = (time.perf_counter(), time.process_time())
-        longest, calm = (0.0, 0.0), 0
+        began = last = clocks()
+        longest, calm = [0.0] * len(last), 0
 
         def tick() -> None:
             nonlocal last, longest, calm
-            now = (time.perf_counter(), time.process_time())
-            longest = (max(longest[0], now[0] - last[0]), max(longest[1], now[1] - last[1]))
+            now = clocks()
+            longest = [max(most, b - a) for most, a, b in zip(longest, last, now, strict=True)]
             last, calm = now, calm + 1 if self._is_idle() else 0
             if calm > 10:
                 calm = 0
@@ -107,7 +116,9 @@ def drive(folder: Path) -> None:
     window.session.failed.connect(give_up)
     pauses: list[QTimer] = []
     meter = Meter(lambda: window.session.idle and not any(p.isActive() for p in pauses))
-    print("| Job | Seconds | Longest stall, ms | Longest in CPU time, ms |\n|---|---|---|---|")
+    print(
+        "| Job | Seconds | Longest stall, ms | Less waits for a core | CPU time |\n|---|---|---|---|---|"
+    )
     meter.measure("Welcome screen", [lambda: None] * 100)
     meter.measure("Open the campaign", [lambda: window.open_campaign(folder / "large.tellmark")])
     meter.measure("First show the tab", [lambda: window.workspace.show_tab("Detect")])

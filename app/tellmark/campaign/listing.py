@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -48,8 +49,12 @@ class Texts:
 
     def holding(self, part: str) -> Bools:
         """For each row, whether it has this part, in any letter case."""
-        part, lines = id_key(part), self.lines.decode().casefold().split("\n")
-        return np.array([part in line for line in lines])[self.line_of_row]
+        part = id_key(part)
+        return np.array([part in line for line in self._folded], np.bool_)[self.line_of_row]
+
+    @cached_property
+    def _folded(self) -> list[str]:
+        return self.lines.decode().casefold().split("\n")
 
 
 @dataclass(frozen=True)
