@@ -105,12 +105,14 @@ def test_white_text_survives_postscript(tmp_path, paper):
 
 @needs_ghostscript
 @needs_shared_data
-def test_fonts_that_postscript_redraws_are_no_change(tmp_path):
-    paper = SHARED_DATA / "pdfs" / "xetex_short_paper.pdf"
+@pytest.mark.parametrize("name", ["xetex_short_paper", "distiller_bmc_pdfa"])
+def test_fonts_that_postscript_redraws_are_no_change_and_hide_nothing(tmp_path, name):
+    paper = SHARED_DATA / "pdfs" / f"{name}.pdf"
     with create_campaign(tmp_path / "w.tellmark", Settings(carriers=("white",))) as campaign:
         file = make_copies(campaign, [paper], tmp_path / "out")[paper.stem, "Bo"].file
     answer = ask(campaign.path, through_postscript(file, tmp_path / "x.pdf"))
     assert brief(answer) == ("copy", paper.stem, "Bo", True)
+    assert "hidden text" not in answer.reason
 
 
 @pytest.mark.parametrize("style", [{}, {"color": (1, 1, 1)}, {"render_mode": 3}])

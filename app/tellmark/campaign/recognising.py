@@ -53,7 +53,12 @@ def recognise(campaign: Campaign, file: PdfFile) -> Audit:
         return answer
     from tellmark.pdf.screening.screen import screen_pdf
 
-    findings = screen_pdf(data, file.name, _SCREENING_SECONDS)
+    findings = [
+        finding
+        for finding in screen_pdf(data, file.name, _SCREENING_SECONDS)
+        # Where a rewrite garbled the whole page, its fonts hide nothing of the authors'.
+        if finding.kind != "font" or legible(specimen.text[finding.page - 1])
+    ]
     shown = [spot.text for spot in answer.spots]
     return _with_alarms(answer, [f for f in label_own(findings, [*lines, *shown]) if not f.ours])
 
