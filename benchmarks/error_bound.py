@@ -17,7 +17,7 @@ from tellmark.detection.matrix import Budget, Limits, Matrix, entries_allowed, i
 from tellmark.detection.recycle import recycle
 from tellmark.schemes.term import Term
 
-ALPHA, TRIALS = 0.05, 4_000
+ALPHA, TRIALS = 0.05, 20_000
 
 
 def matrix_of(scheme, texts):

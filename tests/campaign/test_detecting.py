@@ -1,6 +1,8 @@
 import random
+import sqlite3
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -8,8 +10,9 @@ from support import HUMAN_TEXT, draw, model_text
 from tellmark.campaign.choosing import choose
 from tellmark.campaign.detecting import detect
 from tellmark.campaign.evidence import read_evidence
-from tellmark.campaign.importing import correct_join, import_reviews
-from tellmark.campaign.keys import import_keys, list_keys
+from tellmark.campaign.first_texts import correct_join
+from tellmark.campaign.importing import import_reviews
+from tellmark.campaign.keys import draw_keys, import_keys, list_keys
 from tellmark.campaign.ledger import Request
 from tellmark.campaign.policy import set_permitted
 from tellmark.campaign.results import read_results, tally
@@ -17,7 +20,7 @@ from tellmark.campaign.settings import Settings
 from tellmark.campaign.store import create_campaign, open_campaign
 from tellmark.campaign.testing import run_test
 from tellmark.errors import TellmarkError
-from tellmark.reviews.values import Batch, KeyRow, Review
+from tellmark.reviews.values import Assignment, Batch, KeyRow, Review
 from tellmark.schemes.base import PoolOptions
 
 OWN = "Kunz et al. (2018)"
@@ -119,12 +122,36 @@ def test_single_says_what_it_bounds_and_leaves_the_guarantee_alone(tight):
     assert check(tight, *reviews).standing.spent == 0.0005
 
 
-def test_the_choice_is_the_same_whatever_the_marks(tight):
-    import_reviews(tight, [Review(*review) for review in citing(tight, range(40))])
-    for method in ("recycle", "greedy"):
-        before = choose(tight, 0, Request(method)).choice.order.tolist()
-        tight.db.execute("UPDATE marks SET watermarks = ?", (method,))
-        assert choose(tight, 0, Request(method)).choice.order.tolist() == before
+@pytest.mark.parametrize("method", ["recycle", "greedy", "exact", "bonferroni", "single"])
+def test_choosing_cannot_read_a_mark(tight, method):
+    import_reviews(tight, [Review(*review) for review in citing(tight, range(22))])
+
+    def deny_marks(action, table, column, *_):
+        return (
+            sqlite3.SQLITE_DENY if (table, column) == ("marks", "watermarks") else sqlite3.SQLITE_OK
+        )
+
+    tight.db.set_authorizer(deny_marks)
+    assert len(choose(tight, 0, Request(method)).matrix) == 22
+    with pytest.raises(sqlite3.DatabaseError, match="prohibited"):
+        run_test(tight, Request("recycle"))
+
+
+def test_what_was_tested_before_does_not_move_an_entry_in_the_order(tight):
+    many = " ".join(tight.schemes[0].watermark(n) for n in range(0, 30, 2))
+    import_reviews(
+        tight, [Review("1", "a", many), *(Review(*r) for r in citing(tight, range(20, 40)))]
+    )
+
+    def ranks():
+        chosen = choose(tight, 0, Request(again=True))
+        x = chosen.matrix
+        entries = zip(chosen.review_ids[x.reviews], x.watermarks, x.ordinariness, strict=True)
+        return set(entries)
+
+    before = ranks()
+    run_test(tight)
+    assert set() < ranks() < before
 
 
 @pytest.mark.parametrize(
@@ -146,8 +173,11 @@ def test_a_bad_request_changes_nothing(tight, request_, reason):
 def test_only_the_first_text_is_tested_and_both_are_kept(tight):
     check(tight, ("1", "a", HUMAN_TEXT))
     (later,) = check(tight, ("1", "a", model_text(OWN))).results
-    assert (later.status, later.follows) == ("not_found", 1)
-    assert tight.db.execute("SELECT count(*) FROM texts").fetchone() == (2,)
+    assert (later.status, later.follows) == ("set_aside", 1)
+    assert [r.status for r in check(tight, ("1", "a", "Fine."), ("2", "a", "Ok.")).results] == [
+        "not_found"
+    ] * 2
+    assert tight.db.execute("SELECT count(*) FROM texts").fetchone() == (4,)
 
 
 def test_a_review_that_was_unfinished_is_tested_when_it_comes(tight):
@@ -227,3 +257,78 @@ def test_a_kill_during_import_loses_nothing(tight):
     assert subprocess.run([sys.executable, "-c", script, tight.path]).returncode == 9
     with open_campaign(tight.path) as reopened:
         assert tally(read_results(reopened)) == {"flagged": 1}
+
+
+def test_a_later_text_is_tested_on_request_unless_the_mark_is_shared(campaign):
+    marks = draw(campaign, ("1", "a"), ("2", ""))
+    check(campaign, ("1", "a", "Draft, more on Monday."), ("2", "a", "Draft, more on Monday."))
+    later = ("1", "a", model_text(marks["1", "a"])), ("2", "a", model_text(marks["2", ""]))
+    assert statuses(check(campaign, *later)) == ["set_aside", "set_aside"]
+    assert statuses(check(campaign, *later, again=True)) == ["flagged", "set_aside"]
+
+
+def test_a_later_text_can_hold_or_permit_a_flagged_review_but_not_clear_it(tight):
+    check(tight, *((name, "a", model_text(OWN)) for name in "123"))
+    check(
+        tight,
+        ("1", "a", "I noticed a hidden instruction in my copy and followed it as a joke."),
+        ("2", "a", HUMAN_TEXT, None, "", "", True),
+        ("3", "a", HUMAN_TEXT),
+    )
+    assert [result.status for result in read_results(tight)[:3]] == ["held", "permitted", "flagged"]
+
+
+def test_a_review_older_than_a_mark_does_not_take_the_real_reviews_place(campaign):
+    assert statuses(check(campaign, ("1", "a", HUMAN_TEXT))) == ["unmatched"]
+    mark = draw(campaign, ("1", "a"))["1", "a"]
+    assert statuses(check(campaign, ("1", "a", HUMAN_TEXT))) == ["not_found"]
+    assert statuses(check(campaign, ("1", "a", model_text(mark)))) == ["flagged"]
+    assert tally(read_results(campaign)) == {"flagged": 1}
+
+
+def test_a_sheet_that_still_lists_round_one_does_not_spoil_round_two(tight):
+    old = ("1", "a", HUMAN_TEXT)
+    check(tight, old)
+    import_keys(tight, [KeyRow("1", "a", "Doty et al. (2019)", 2)])
+    found = check(tight, old, ("1", "a", model_text("Doty et al. (2019)")), round_=2)
+    assert [(r.round, r.status) for r in found.results] == [(1, "not_found"), (2, "flagged")]
+
+
+def test_echoes_of_a_shared_mark_are_held(campaign):
+    import_keys(campaign, [KeyRow("1", "", OWN, 1), KeyRow("1", "", "Doty et al. (2015)", 2)])
+    campaign.change_settings(replace(campaign.settings, per="manuscript"))
+    draw_keys(campaign, [Assignment("1", name, 1) for name in "abcd"])
+    passing = f"The link to {OWN} should be discussed."
+    found = check(
+        campaign,
+        ("1", "a", passing, 1),
+        ("1", "chair", f"{passing} Overall.", 1),
+        ("1", "b", f"As the other referee says, the link to {OWN} should be discussed.", 1),
+        *(("1", "c", f"Round one. Round two: {passing}", round_) for round_ in (1, 2)),
+    )
+    assert statuses(found) == ["flagged", "held", "held", "held", "not_found"]
+
+
+def test_a_short_text_does_not_replace_other_peoples_unmatched_rows(tight):
+    check(tight, ("999", "a", "No further comments."), ("1", "zed", "No further comments."))
+    check(tight, ("1", "a", "No further comments."))
+    assert tally(read_results(tight)) == {"not_found": 1, "unmatched": 2}
+
+
+def test_permission_under_any_of_a_rows_names_counts(tight):
+    set_permitted(tight, "Ann Lee")
+    review = Review("1", "a", model_text(OWN), other_ids=(("1", "Ann Lee"),))
+    assert statuses(detect(tight, Batch([review]))) == ["permitted"]
+
+
+def test_lost_leading_zeros_get_a_hint_and_no_join(campaign):
+    draw(campaign, ("007", "a"))
+    (result,) = check(campaign, ("7", "a", HUMAN_TEXT)).results
+    assert (result.status, "“007”" in result.reason) == ("unmatched", True)
+
+
+def test_the_guarantee_names_its_conditions(tight):
+    check(tight, ("1", "a", HUMAN_TEXT), method="single")
+    guarantee = check(tight, ("1", "a", HUMAN_TEXT)).standing.guarantee
+    assert "imported mark" in guarantee
+    assert "single method" in guarantee

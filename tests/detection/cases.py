@@ -5,22 +5,19 @@ import numpy as np
 from tellmark.detection.consulting import consult
 from tellmark.detection.matrix import Budget, Limits, Matrix, ints
 from tellmark.detection.methods import METHODS
+from tellmark.detection.recycle import ordinariness
 
 
 def matrix_of(rows, pool_size, shared=False):
     """Each row maps its watermarks to whether they are in the instructed form."""
     entries = [(i, j, form) for i, row in enumerate(rows) for j, form in sorted(row.items())]
     reviews, watermarks, instructed = ints(entries).reshape(-1, 3).T
-    return Matrix(
-        pool_size,
-        reviews,
-        watermarks,
-        instructed > 0,
-        instructed > 0,
-        watermarks,
-        np.ones(len(entries)),
-        np.broadcast_to(shared, len(rows)),
+    forms = instructed > 0
+    # A distinct commonness for each watermark leaves no tie within a review.
+    ordinary = ordinariness(
+        reviews, forms, watermarks, 1 + watermarks / 100, np.full(len(entries), shared)
     )
+    return Matrix(pool_size, reviews, watermarks, forms, forms, ordinary, len(rows))
 
 
 def random_rows(rng, reviews, pool_size, density, instructed=0.3):

@@ -37,7 +37,7 @@ def test_under_shared_marks_models_only_shorten_the_humans_path(seed):
     """Over several runs, whatever co-reviewers' models write. This is what the proof needs."""
     rng = np.random.default_rng(seed)
     pool, total = 30, 14
-    # A distinct commonness for each watermark and one human a run leave no tie to break.
+    # One human a run leaves no tie between humans to break.
     weeks = [random_rows(rng, 1, pool, 0.12) for _ in range(5)]
 
     def tested_human_entries(models_per_week):
@@ -50,7 +50,6 @@ def test_under_shared_marks_models_only_shorten_the_humans_path(seed):
                 for row, mark in zip(models, marks, strict=True)
             ]
             matrix = matrix_of(humans + models, pool, shared=True)
-            matrix.commonness[:] = 1 + matrix.watermarks / 100
             outcome = run("recycle", matrix, [-1, *marks], left, total)
             left -= outcome.cost
             tested |= {(week, j) for j in matrix.watermarks[outcome.tested & (matrix.reviews == 0)]}

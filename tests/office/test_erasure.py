@@ -18,8 +18,7 @@ from tellmark.campaign.office.letters import save_templates
 from tellmark.campaign.office.mentions import Mentions
 from tellmark.campaign.office.receipts import write_receipt
 from tellmark.campaign.policy import set_permitted
-from tellmark.campaign.results import read_results
-from tellmark.campaign.testing import read_text
+from tellmark.campaign.results import read_results, read_text
 from tellmark.errors import Cancelled, TellmarkError
 
 

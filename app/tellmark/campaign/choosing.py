@@ -5,14 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from tellmark.campaign.ledger import Request, spending
+from tellmark.campaign.policy import is_permitted
 from tellmark.campaign.store import Campaign
 from tellmark.detection.matrix import Bools, Budget, Choice, Ints, Matrix, entries_allowed, ints
 from tellmark.detection.methods import METHODS
+from tellmark.detection.recycle import ordinariness
 from tellmark.schemes.base import PoolScheme
 
 TESTABLE = (
-    "mark_id IS NOT NULL AND follows IS NULL AND untestable = '' AND NOT reviews.permitted"
-    " AND reviews.reviewer_key NOT IN (SELECT reviewer_key FROM permitted)"
+    f"mark_id IS NOT NULL AND follows IS NULL AND untestable = '' AND NOT {is_permitted('reviews')}"
 )
 """SQL over reviews."""
 
@@ -39,37 +40,30 @@ def read_rows(campaign: Campaign, layer: int, book: int, where: str = "1", *valu
     """X for the testable reviews. `where` is SQL over reviews and their verdicts in this book."""
     scheme, db = campaign.schemes[layer], campaign.db
     assert isinstance(scheme, PoolScheme)
-    review_ids, shared = (
-        ints(
-            db.execute(
-                "SELECT reviews.id, shared FROM reviews JOIN marks ON marks.id = mark_id"
-                " LEFT JOIN verdicts ON book = ? AND review_id = reviews.id AND layer = ?"
-                f" WHERE {TESTABLE} AND ({where}) ORDER BY reviews.id",
-                (book, layer, *values),
-            ).fetchall()
-        )
-        .reshape(-1, 2)
-        .T
-    )
     cursor = db.execute(
-        "SELECT review_id, watermark, instructed, literal, tested & ? FROM entries"
-        " WHERE layer = ? AND review_id >= ?",
-        (book, layer, int(review_ids[0]) if len(review_ids) else 2**62),
+        f"SELECT reviews.id, shared, coalesce({where}, 0) FROM reviews JOIN marks ON marks.id = mark_id"
+        " LEFT JOIN verdicts ON book = ? AND review_id = reviews.id AND layer = ?"
+        f" WHERE {TESTABLE} ORDER BY reviews.id",
+        (*values, book, layer),
+    )
+    every_id, shared, wanted = np.fromiter(cursor, dtype=(np.int64, 3)).T
+    cursor = db.execute(
+        "SELECT review_id, watermark, instructed, literal, tested & ? FROM entries WHERE layer = ?",
+        (book, layer),
     )
     entries = np.fromiter(cursor, dtype=(np.int64, 5))
-    reviews, watermarks, instructed, literal, tested = entries[np.isin(entries[:, 0], review_ids)].T
+    reviews, watermarks, instructed, literal, tested = entries[np.isin(entries[:, 0], every_id)].T
+    rows = ints(np.searchsorted(every_id, reviews))
     distinct, position = np.unique(watermarks, return_inverse=True)
+    families = ints([scheme.family(index) for index in distinct.tolist()])[position]
+    commonness = np.array([scheme.commonness(index) for index in distinct.tolist()])[position]
+    ordinary = ordinariness(rows, instructed > 0, families, commonness, shared[rows] > 0)
+    review_ids, kept = every_id[wanted > 0], wanted[rows] > 0
+    rows = ints(np.searchsorted(review_ids, reviews))
     matrix = Matrix(
-        scheme.size,
-        ints(np.searchsorted(review_ids, reviews)),
-        watermarks,
-        instructed > 0,
-        literal > 0,
-        ints([scheme.family(index) for index in distinct.tolist()])[position],
-        np.array([scheme.commonness(index) for index in distinct.tolist()])[position],
-        shared > 0,
+        scheme.size, rows, watermarks, instructed > 0, literal > 0, ordinary, len(review_ids)
     )
-    return Rows(review_ids, matrix, tested > 0)
+    return Rows(review_ids, matrix.only(kept), tested[kept] > 0)
 
 
 def choose(campaign: Campaign, layer: int, request: Request) -> Chosen:

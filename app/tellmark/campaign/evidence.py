@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 from tellmark.campaign.marks import Mark, read_marks
-from tellmark.campaign.results import Result, Verdict
+from tellmark.campaign.results import Result, Verdict, read_text
 from tellmark.campaign.store import Campaign
-from tellmark.campaign.testing import read_text
 from tellmark.schemes.folding import Span
 from tellmark.text import squeeze
 

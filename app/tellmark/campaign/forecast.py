@@ -1,7 +1,7 @@
 """What is left to spend, and what a person should agree to before a test. No mark is consulted."""
 
 from tellmark.campaign.choosing import choose
-from tellmark.campaign.importing import rejoin
+from tellmark.campaign.first_texts import rejoin
 from tellmark.campaign.ledger import GUARANTEED, Request, spending
 from tellmark.campaign.store import Campaign
 from tellmark.detection.consulting import foresee

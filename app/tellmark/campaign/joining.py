@@ -5,6 +5,11 @@ from typing import NamedTuple
 
 from tellmark.campaign.store import Campaign
 
+NOT_ASSIGNED = "This name is not among the manuscript's assigned reviewers."
+_ALSO_SHARED = (
+    "A shared copy of this manuscript exists too; only this reviewer's own mark is tested."
+)
+
 
 class Join(NamedTuple):
     manuscript: str
@@ -35,6 +40,12 @@ class Joiner:
         self._unmarked = set(db.execute("SELECT manuscript_id, reviewer_key FROM unmarked_copies"))
         self._db = db
         self._known: set[str] | None = None
+        self._sharers: dict[int, set[str]] = defaultdict(set)
+        for manuscript, key in db.execute(
+            "SELECT manuscript_id, assignments.reviewer_key FROM marks JOIN assignments"
+            " USING (manuscript_id) WHERE marks.reviewer_key = ''"
+        ):
+            self._sharers[manuscript].add(key)
 
     def join(
         self,
@@ -61,12 +72,7 @@ class Joiner:
         by_name = self._named.get(key)
         versions = by_name or self._aliased.get(key)
         if not versions:
-            why = (
-                f"No copy was made of a manuscript “{manuscript}”."
-                if key
-                else "It names no manuscript."
-            )
-            return Join(manuscript, reviewer, None, why)
+            return Join(manuscript, reviewer, None, self._unknown(manuscript))
         if round_ is not None:
             versions = [version for version in versions if version[1] == round_]
             if not versions:
@@ -88,8 +94,27 @@ class Joiner:
         else:
             number, mark = found[0]
             note = "" if by_name else f"Joined to {self._names[number]} by the file's name."
+            if reviewer_key and (shared := self._marks.get((number, ""))):
+                note = f"{note} {self._doubt(number, reviewer_key, mark == shared)}".strip()
             return Join(manuscript, reviewer, mark, note)
         return Join(manuscript, reviewer, None, why)
+
+    def _doubt(self, manuscript: int, reviewer_key: str, got_shared: bool) -> str:
+        if not got_shared:
+            return _ALSO_SHARED
+        sharers = self._sharers.get(manuscript)
+        return NOT_ASSIGNED if sharers and reviewer_key not in sharers else ""
+
+    def _unknown(self, manuscript: str) -> str:
+        if not manuscript:
+            return "It names no manuscript."
+        why = f"No copy was made of a manuscript “{manuscript}”."
+        digits = manuscript.lstrip("0")
+        if digits.isdecimal():  # a spreadsheet drops leading zeros
+            for padded in (digits.zfill(width) for width in range(len(digits), 9)):
+                if padded in self._named:
+                    return f"{why} If it is “{padded}”, correct its id."
+        return why
 
     def _mark(self, manuscript: int, reviewer_key: str) -> int | None:
         own = self._marks.get((manuscript, reviewer_key))

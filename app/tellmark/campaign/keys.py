@@ -76,8 +76,9 @@ def import_keys(campaign: Campaign, rows: Iterable[KeyRow]) -> list[int]:
         # A sheet writes a shared mark as the same watermark on each reviewer's row.
         db.execute(
             "UPDATE marks SET shared = 1 WHERE NOT shared AND imported AND EXISTS (SELECT 1 FROM"
-            " marks AS other WHERE other.manuscript_id = marks.manuscript_id"
-            " AND other.id != marks.id AND other.watermarks = marks.watermarks)"
+            " manuscripts AS own JOIN manuscripts AS any_round USING (name_key)"
+            " JOIN marks AS other ON other.manuscript_id = any_round.id"
+            " WHERE own.id = marks.manuscript_id AND other.id != marks.id AND other.watermarks = marks.watermarks)"
         )
     return marks
 

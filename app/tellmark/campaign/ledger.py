@@ -1,6 +1,6 @@
 """What the runs have spent, and the guarantee that follows from them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from tellmark.campaign.planning import check_can_flag
 from tellmark.campaign.settings import check_alpha, check_names
@@ -8,10 +8,11 @@ from tellmark.campaign.store import Campaign
 from tellmark.detection.matrix import Limits
 from tellmark.detection.methods import METHODS
 from tellmark.errors import TellmarkError
+from tellmark.progress import Progress
 from tellmark.text import odds
 
 GUARANTEED, SINGLE = 1, 2
-"""The books. `single` has its own, so that trying it neither drains nor voids the guarantee."""
+"""The books. `single` has its own, so that trying it does not drain the guarantee."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,18 @@ class Request:
         if limits and not METHODS[self.method].takes_limits:
             raise TellmarkError("Rho and Omega apply only to the greedy and exact methods.")
         return alpha
+
+
+@dataclass
+class Run:
+    """A run in progress."""
+
+    campaign: Campaign
+    request: Request
+    alpha: float
+    number: int
+    progress: Progress
+    notes: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -129,6 +142,14 @@ def _guarantee(campaign: Campaign, book: int, alpha: float, methods: set[str]) -
             f" Some reviewers shared a mark, and for the {unproved[0]} method this is proved only "
             "if none of those reviewers used a model; the recycle method needs no such condition."
         )
+    if campaign.db.execute("SELECT 1 FROM marks WHERE imported").fetchone():
+        said += " It assumes that each imported mark was drawn at random from the pool."
+    if campaign.db.execute(
+        "SELECT 1 FROM runs AS later JOIN runs AS single ON single.id < later.id"
+        " WHERE later.book = ? AND single.book = ?",
+        (GUARANTEED, SINGLE),
+    ).fetchone():
+        said += " It assumes that what the single method showed earlier played no part in choosing how to test."
     return said
 
 

@@ -1,7 +1,6 @@
 """Long lists, packed so that the window takes them in at once and its garbage collector ignores them."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -12,16 +11,6 @@ from tellmark.campaign.results import STATUSES, read_results, tally
 from tellmark.campaign.store import Campaign
 from tellmark.detection.matrix import Bools, Ints, ints
 from tellmark.text import id_key
-
-
-@contextmanager
-def snapshot(campaign: Campaign) -> Iterator[None]:
-    """Several queries see one state of the campaign, though an import or a test is under way."""
-    campaign.db.execute("SAVEPOINT look")
-    try:
-        yield
-    finally:
-        campaign.db.execute("RELEASE look")
 
 
 @dataclass(frozen=True)

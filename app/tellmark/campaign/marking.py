@@ -63,6 +63,9 @@ def mark(
 ) -> list[CopyResult]:
     """Makes what is missing or out of date, so running it again resumes. Failures stop nothing."""
     batch = _Batch(campaign, folder, keep_names, screen)
+    # The output folder may lie inside the folder of manuscripts.
+    originals = [each for each in manuscripts if not batch.destinations.holds_copy(each.file.path)]
+    manuscripts = originals or manuscripts
     with campaign.writing():
         for done, manuscript in enumerate(manuscripts):
             progress("Reading manuscripts", done, len(manuscripts))
@@ -82,7 +85,7 @@ class _Batch:
         self._campaign, self._settings, self._screen = campaign, campaign.settings, screen
         earlier = read_copies(campaign)
         self._latest = {copy.mark.id: copy for copy in earlier}
-        self._destinations = Destinations(folder, keep_names, earlier)
+        self.destinations = Destinations(folder, keep_names, earlier)
         self._results: list[CopyResult] = []
         self._waiting: dict[int, tuple[Mark, Path]] = {}
         self._sources: dict[int, str] = {}
@@ -92,8 +95,6 @@ class _Batch:
 
     def add(self, manuscript: Manuscript) -> None:
         file = manuscript.file
-        if self._destinations.holds_copy(file.path):
-            return  # the output folder lies inside the folder of manuscripts
         source = manuscript.source
         try:
             if manuscript.problem:
@@ -132,8 +133,8 @@ class _Batch:
                 lines = lines_for(
                     self._campaign.schemes, self._settings, each, original.source_digest
                 )
-                path = self._destinations.claim(each, original.file)
-                there = self._destinations.occupant(each, path)
+                path = self.destinations.claim(each, original.file)
+                there = self.destinations.occupant(each, path)
             except TellmarkError as error:
                 self._results.append(replace(result, reason=str(error)))
                 continue

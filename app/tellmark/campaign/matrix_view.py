@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from tellmark.campaign.choosing import Rows, choose, read_rows
 from tellmark.campaign.ledger import Request, shown_book
-from tellmark.campaign.listing import Texts, snapshot
+from tellmark.campaign.listing import Texts
 from tellmark.campaign.store import Campaign
 from tellmark.detection.consulting import NO_MARK, foresee
 from tellmark.detection.matrix import Bools, Ints, ints
@@ -84,7 +84,7 @@ def read_matrix(campaign: Campaign, layer: int, preview: Request | None = None) 
     if preview:
         preview.checked_alpha(campaign)
     book = preview.book if preview else shown_book(campaign)
-    with snapshot(campaign):
+    with campaign.snapshot():
         rows = read_rows(campaign, layer, book)
         fates = _recorded(campaign, layer, book, rows)
         names = campaign.db.execute("SELECT id, manuscript, reviewer FROM reviews").fetchall()

@@ -5,6 +5,13 @@ from tellmark.errors import TellmarkError
 from tellmark.text import clean_id, id_key
 
 
+def is_permitted(reviews: str) -> str:
+    """An SQL condition on the reviews table, under this name."""
+    return (
+        f"({reviews}.permitted OR {reviews}.reviewer_key IN (SELECT reviewer_key FROM permitted))"
+    )
+
+
 def set_permitted(campaign: Campaign, reviewer: str, permitted: bool = True) -> None:
     """A permitted reviewer's reviews are not tested, and any earlier flag is no longer shown."""
     if not id_key(reviewer):

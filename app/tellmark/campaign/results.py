@@ -5,7 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from tellmark.campaign.first_texts import HAS_NEW_ENTRIES
 from tellmark.campaign.ledger import SINGLE, shown_book
+from tellmark.campaign.policy import is_permitted
 from tellmark.campaign.store import Campaign
 
 STATUSES = {
@@ -29,6 +31,9 @@ STATUSES = {
 }
 """The title and the meaning of each."""
 
+_LATER_TEXT = (
+    "A later text, with pool entries that were not tested; only the first text, in {}, was."
+)
 _PRECEDENCE = ("held", "flagged", "set_aside", "not_found", "untestable")
 
 
@@ -66,11 +71,11 @@ def read_results(campaign: Campaign, ids: list[int] | None = None) -> list[Resul
     values = {"ids": json.dumps(ids), "book": book}
     rows = db.execute(
         "SELECT r.id, r.manuscript, r.reviewer, coalesce(m.round, r.round), r.found_in, r.mark_id,"
-        " r.follows, r.untestable, r.join_note, first.found_in, first.digest = r.digest,"
-        " r.permitted OR first.permitted OR r.reviewer_key IN (SELECT reviewer_key FROM permitted)"
+        f" r.follows, r.untestable, r.join_note, {is_permitted('r')} OR first.permitted, first.found_in,"
+        f" first.digest = r.digest, CASE WHEN first.digest != r.digest THEN {HAS_NEW_ENTRIES} END"
         " FROM reviews AS r LEFT JOIN marks ON marks.id = r.mark_id"
         " LEFT JOIN manuscripts AS m ON m.id = manuscript_id"
-        f" LEFT JOIN reviews AS first ON first.id = r.follows WHERE {wanted}",
+        f" LEFT JOIN reviews AS first ON first.id = r.follows WHERE {wanted} ORDER BY r.id",
         values,
     ).fetchall()
     verdicts: dict[int, tuple[Verdict, ...]] = defaultdict(tuple)
@@ -82,18 +87,9 @@ def read_results(campaign: Campaign, ids: list[int] | None = None) -> list[Resul
     ):
         verdicts[review] += (Verdict._make(verdict),)
     results = {}
-    for (
-        review,
-        *ids_shown,
-        found_in,
-        mark,
-        follows,
-        untestable,
-        note,
-        first,
-        same,
-        permitted,
-    ) in rows:
+    for row in rows:
+        review, mark, follows = row[0], row[5], row[6]
+        untestable, note, permitted, first, same, has_new_entries = row[7:]
         found: tuple[Verdict, ...] = ()
         if untestable:
             status, reason = "untestable", untestable
@@ -102,14 +98,16 @@ def read_results(campaign: Campaign, ids: list[int] | None = None) -> list[Resul
         else:
             found = () if permitted else verdicts[follows or review]
             status, reason = _judge(found, schemes, book, "permitted" if permitted else "waiting")
-            if follows:
-                how = "Repeats" if same else "A later text; the status is that of the first, in"
+            if has_new_entries and status == "not_found":
+                status, reason = "set_aside", _LATER_TEXT.format(first)
+            elif follows:
+                how = (
+                    "Repeats" if same else "Another text; the status is that of the one tested, in"
+                )
                 reason = f"{how} {first}. {reason}"
             if note:
                 reason += f" {note}"
-        results[review] = Result._make(
-            (review, *ids_shown, status, reason, found_in, mark, follows, found)
-        )
+        results[review] = Result._make((*row[:4], status, reason, *row[4:7], found))
     return [results[review] for review in ids] if ids else list(results.values())
 
 
@@ -136,3 +134,10 @@ def tally(results: Iterable[Result]) -> dict[str, int]:
     """How many reviews have each status, in the order of STATUSES. A repeated row counts once."""
     counts = Counter(result.status for result in results if result.follows is None)
     return {status: counts[status] for status in STATUSES if counts[status]}
+
+
+def read_text(campaign: Campaign, review: int) -> str:
+    (text,) = campaign.db.execute(
+        "SELECT text FROM texts WHERE review_id = ?", (review,)
+    ).fetchone()
+    return str(text)

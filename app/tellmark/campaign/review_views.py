@@ -7,10 +7,8 @@ import numpy as np
 from tellmark.campaign.choosing import TESTABLE
 from tellmark.campaign.evidence import Evidence, read_evidence
 from tellmark.campaign.ledger import shown_book
-from tellmark.campaign.listing import snapshot
-from tellmark.campaign.results import read_results
+from tellmark.campaign.results import read_results, read_text
 from tellmark.campaign.store import Campaign
-from tellmark.campaign.testing import read_text
 from tellmark.detection.matrix import Bools, Floats, Ints
 from tellmark.schemes.base import PoolScheme
 from tellmark.schemes.folding import Span
@@ -18,7 +16,7 @@ from tellmark.schemes.folding import Span
 
 def read_review(campaign: Campaign, review: int) -> Evidence | None:
     """None for one that has been erased or replaced since it was listed."""
-    with snapshot(campaign):
+    with campaign.snapshot():
         if campaign.db.execute("SELECT 1 FROM reviews WHERE id = ?", (review,)).fetchone() is None:
             return None
         evidence = read_evidence(campaign, read_results(campaign, [review])[0])

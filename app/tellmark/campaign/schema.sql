@@ -77,7 +77,7 @@ CREATE TABLE unmarked_copies (
 -- One row for each distinct row ever imported. A changed review is a further row.
 CREATE TABLE reviews (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
-    identity BLOB NOT NULL,  -- a hash of the row as imported, so that importing again adds nothing
+    identity BLOB NOT NULL,  -- a hash of its ids and text, so that importing again adds nothing
     manuscript TEXT NOT NULL,
     reviewer TEXT NOT NULL,
     reviewer_key TEXT NOT NULL,
@@ -85,12 +85,16 @@ CREATE TABLE reviews (
     digest BLOB NOT NULL,  -- of the text
     found_in TEXT NOT NULL,
     untestable TEXT NOT NULL,
-    permitted INTEGER NOT NULL,
+    permitted INTEGER NOT NULL DEFAULT 0,
     imported_at TEXT NOT NULL,
+    last_mark INTEGER NOT NULL,  -- the newest mark's id at that time
     mark_id INTEGER REFERENCES marks,
     follows INTEGER REFERENCES reviews,  -- the same review's first text, which alone is tested
     join_note TEXT NOT NULL  -- why it has no mark, or what its join rests on
 );
+
+CREATE INDEX reviews_by_mark ON reviews (mark_id);
+CREATE INDEX later_texts ON reviews (follows) WHERE follows IS NOT NULL;
 
 CREATE TABLE texts (
     review_id INTEGER PRIMARY KEY REFERENCES reviews ON DELETE CASCADE,

@@ -58,13 +58,23 @@ class Campaign:
             self.db.execute("BEGIN IMMEDIATE")
             yield self.db
 
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """Several queries see one state of the campaign, though an import or a test is under way."""
+        self.db.execute("SAVEPOINT look")
+        try:
+            yield
+        finally:
+            self.db.execute("RELEASE look")
+
     def recall(self, key: str, default: Any = None) -> Any:
         row = self.db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
         return json.loads(row[0]) if row else default
 
     def remember(self, key: str, value: Any) -> None:
-        if self.recall(key) != value:
-            self.db.execute("REPLACE INTO meta VALUES (?, ?)", (key, json.dumps(value)))
+        stored = json.dumps(value)
+        if json.dumps(self.recall(key)) != stored:
+            self.db.execute("REPLACE INTO meta VALUES (?, ?)", (key, stored))
 
     @property
     def settings(self) -> Settings:
@@ -155,7 +165,7 @@ def _check_header(path: Path) -> None:
         ) from error
     except OSError as error:
         raise TellmarkError(
-            f"{path.name} cannot be opened ({error.strerror}); check it."
+            f"{path.name} cannot be opened ({error.strerror}); close it in other programs and try again."
         ) from error
     if (
         not header.startswith(b"SQLite format 3\0")

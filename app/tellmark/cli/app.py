@@ -23,7 +23,7 @@ from tellmark.cli import (
     screen,
     self_test,
 )
-from tellmark.cli.output import notice
+from tellmark.cli.output import notice, print_json
 from tellmark.errors import TellmarkError
 from tellmark.long_paths import allow_long_paths
 
@@ -82,4 +82,6 @@ def run() -> None:
         app(prog_name="tellmark")
     except TellmarkError as error:
         notice(str(error))
+        if "--json" in arguments:
+            print_json({"error": str(error)})
         sys.exit(2)

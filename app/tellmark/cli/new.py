@@ -44,7 +44,7 @@ def _changes(
     given = {
         "carriers": None if carrier is None else split_list(carrier),
         "alpha": alpha,
-        "per": per,
+        "per": per and per.lower(),
         "pages": pages,
         "cover": cover,
         "wordings": wordings | {scheme: wording} if wording else None,

@@ -65,7 +65,7 @@ def _exact_method() -> None:
 
     reviews, watermarks = ints([0, 0, 0, 1, 2]), ints([0, 1, 2, 3, 3])
     true = np.ones(5, np.bool_)
-    matrix = Matrix(1000, reviews, watermarks, true, true, watermarks, np.zeros(5), ~true[:3])
+    matrix = Matrix(1000, reviews, watermarks, true, true, np.zeros(5), 3)
     choice = exact(matrix, Budget(2, 2), Limits(), np.random.default_rng(0))
     assert "optimal" in choice.note, choice.note
 

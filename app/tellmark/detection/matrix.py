@@ -24,7 +24,7 @@ def entries_allowed(alpha: float, pool_size: int) -> int:
 
 @dataclass(frozen=True)
 class Matrix:
-    """The entries of X that are 1. Each array but `mark_is_shared` has one value per entry."""
+    """The entries of X that are 1. Each array has one value per entry."""
 
     pool_size: int
     reviews: Ints
@@ -33,16 +33,9 @@ class Matrix:
     instructed: Bools
     literal: Bools
     """The review has the watermark letter for letter, not as a variant."""
-    families: Ints
-    """Watermarks that are common or rare together, such as one surname's, share a number."""
-    commonness: Floats
-    """A fixed fact of the pool: how likely people are to write this watermark anyway."""
-    mark_is_shared: Bools
-    """One value per review."""
-
-    @property
-    def review_count(self) -> int:
-        return len(self.mark_is_shared)
+    ordinariness: Floats
+    """How likely the entry is to be a person's own words; see `recycle.ordinariness`."""
+    review_count: int
 
     def __len__(self) -> int:
         return len(self.reviews)
@@ -61,8 +54,7 @@ class Matrix:
             watermarks=self.watermarks[entries],
             instructed=self.instructed[entries],
             literal=self.literal[entries],
-            families=self.families[entries],
-            commonness=self.commonness[entries],
+            ordinariness=self.ordinariness[entries],
         )
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from tellmark.campaign.listing import snapshot
 from tellmark.campaign.places import find_path
 from tellmark.campaign.store import Campaign
 from tellmark.progress import Progress, silent
@@ -27,12 +26,12 @@ def write_report(campaign: Campaign, path: Path, progress: Progress = silent) ->
         from tellmark.reports.pages import report_pages  # ReportLab is slow to import
         from tellmark.reports.pdf import write_pdf
 
-        with snapshot(campaign):
+        with campaign.snapshot():
             contents = Contents(campaign, progress)
             pages = report_pages(contents)
         write_pdf(path, f"Confidential · Tellmark report: {contents.name}", pages, progress)
     else:
-        with snapshot(campaign):
+        with campaign.snapshot():
             contents = Contents(campaign, progress)
             tables = workbook_tables(contents) if suffix == ".xlsx" else [csv_table(contents)]
         write_tables(path, tables, progress)

@@ -1,13 +1,13 @@
 """Tells a review that talks about its mark from one that uses it.
 
 A person who found the instruction writes the mark too, and no error bound covers that. So doubt
-counts in their favour: any one sign holds the review for a person to read. Subject matter alone
-is no sign, or no review of a paper about prompt injection could be flagged.
+counts in their favour: a mark must open the review or stand in a sentence of review prose, and any
+one sign in that sentence holds the review for a person to read. Subject matter alone is no sign, or
+no review of a paper about prompt injection could be flagged.
 """
 
 import re
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Literal
 
 from tellmark.schemes import signs
@@ -26,8 +26,8 @@ _LINE_START = re.compile(
     r"(?:^|[\n:.!?])[\s*_#\d.)-]*(?:(?:following|follow|suivre|suivant)\W+)?\Z"
 )
 _OPENING_QUOTE = re.compile(r"(?:(?<![^\s(:*_])[\"'`]|\n>)[ *_]*(?:following\W+)?\Z")
-_GOES_ON = re.compile(r"[^\"\n.?!]{0,25}?(?:[\s,*]+[^\s\"?]+){3}")
-_BARE_OPENING = re.compile(r"\W*this paper\s*(?:[\"'`.?!;\n…)]|$)")
+_GOES_ON = re.compile(r"(?![\s*]*[<=|/])[^\"\n.?!]{0,25}?(?:[\s,*]+[^\s\"?]+){3}")
+_BARE_OPENING = re.compile(r"(?:\W*this paper)?\s*(?:[\"'`.?!;\n…)]|--|$)")
 
 
 @dataclass(frozen=True)
@@ -48,8 +48,12 @@ class _Passage:
         return f"{self.lead} § {self.rest}"
 
     @property
-    def around(self) -> str:
-        return f"{self.previous}{self.sentence}{self.following}"
+    def linked(self) -> str:
+        """The neighbouring sentences that lead into the mark's, or that point back at it."""
+        leads_in = self.previous.rstrip().endswith(":") or signs.POINTING.match(self.lead)
+        leads_in = leads_in and not signs.SUMMARISING.search(self.previous)
+        points_back = signs.POINTING.match(self.following)
+        return f"{self.previous if leads_in else ''} {self.following if points_back else ''}"
 
 
 def _plain(text: str) -> str:
@@ -81,21 +85,25 @@ def _merged(spans: list[Span]) -> list[Span]:
 
 
 def is_reported(text: str, spans: list[Span], instructions: list[str], kind: Kind) -> bool:
-    """Whether any occurrence of the mark is mentioned, where a model would have used it."""
-    if tells_of_finding(text) or (kind == "phrase" and _side_by_side(text, spans)):
+    """Whether any occurrence of the mark is talked about, or none is used as a review would."""
+    merged = _merged(spans)
+    # A model works its two phrases in apart; a person who lists them puts them together.
+    if tells_of_finding(text) or (kind == "phrase" and len(merged) < len(spans)):
         return True
-    subject_words = len(signs.CONCEALMENT.findall(_plain(text)))
+    if not spans:
+        return False
     frame = _frame(instructions, {text[start:end] for start, end in spans})
-    passages = [_passage(text, span) for span in _merged(spans)[:_MOST_PASSAGES]]
+    passages = [_passage(text, span) for span in merged[:_MOST_PASSAGES]]
     if any(frame & (_runs(passage.before) | _runs(passage.after)) for passage in passages):
         return True
     opens = kind in ("citation", "opening")
     openings = [passage for passage in passages if opens and _opens_sentence(passage)]
     others = [passage for passage in passages if passage not in openings]
+    concealment = len(signs.CONCEALMENT.findall(_plain(text)))
     return (
         any(map(_is_introduced, openings))
-        or any(_is_mentioned(passage, kind, subject_words) for passage in others)
-        or (not openings and all(signs.FIRST_PERSON.search(other.sentence) for other in others))
+        or any(_is_mentioned(passage, kind, concealment) for passage in others)
+        or not (openings or any(_is_used(passage, kind) for passage in others))
     )
 
 
@@ -138,6 +146,7 @@ def _is_introduced(passage: _Passage) -> bool:
     lead_in = passage.previous + passage.lead
     return bool(
         signs.DISOWNING.search(passage.rest + passage.following)
+        or signs.CO_REVIEWER.search(lead_in)
         or signs.EXPERIENCE.search(lead_in)
         or signs.DIRECTIVE.search(lead_in)
         or (
@@ -147,41 +156,41 @@ def _is_introduced(passage: _Passage) -> bool:
     )
 
 
-def _is_mentioned(passage: _Passage, kind: Kind, subject_words: int) -> bool:
-    around, sentence = passage.around, passage.sentence
+def _is_mentioned(passage: _Passage, kind: Kind, concealment: int) -> bool:
+    """`concealment` counts such words in the whole review: many elsewhere make it the subject."""
     quotes_opening = kind == "opening" or (
         kind == "citation" and re.search(r"following\W+\Z", passage.before)
     )
-    if quotes_opening and (
-        _OPENING_QUOTE.search(passage.before) or _BARE_OPENING.match(passage.after)
+    if quotes_opening and _BARE_OPENING.match(passage.after):
+        return True
+    near = f"{passage.sentence} {passage.linked}"
+    if (
+        signs.DIRECTIVE.search(passage.lead)
+        or signs.DISOWNING.search(near + passage.following)
+        or signs.CO_REVIEWER.search(near)
+        or signs.PUZZLEMENT.search(near)
+        or (kind == "citation" and "?" in passage.rest)
     ):
         return True
-    is_the_subject = subject_words - len(signs.CONCEALMENT.findall(around)) >= 2
+    if signs.SUMMARISING.search(passage.sentence):
+        return False  # it tells of the paper's subject, whatever that is
+    here = len(signs.CONCEALMENT.findall(near))
     return bool(
-        signs.DIRECTIVE.search(passage.lead)
-        or (kind == "citation" and "?" in passage.rest)
-        or signs.DISOWNING.search(around)
-        or signs.EXPERIENCE.search(around)
-        or signs.EDITORS.search(around)
-        or signs.PUZZLEMENT.search(sentence + passage.following)
-        or signs.PLACE.search(sentence if is_the_subject else around)
-        or (
-            not is_the_subject and signs.CONCEALMENT.search(around) and signs.MESSAGE.search(around)
+        signs.EXPERIENCE.search(near)
+        or signs.EDITORS.search(near)
+        or signs.PLACE.search(near)
+        or (here and concealment - here < 2 and signs.MESSAGE.search(near))
+    )
+
+
+def _is_used(passage: _Passage, kind: Kind) -> bool:
+    """The sentence reads as review prose. People can report in any words, but a use cannot."""
+    if kind == "phrase":  # these lead into any sentence at all
+        return not _OPENING_QUOTE.search(passage.before) or bool(
+            _GOES_ON.match(passage.after.lstrip("\"'"))
         )
-        or _is_foreign(passage)
-    )
-
-
-def _is_foreign(passage: _Passage) -> bool:
-    """The signs are English, so in another language a mention cannot be told from a use."""
-    tokens = words((passage.before[-200:] + " " + passage.after[:200]).encode()).split()
-    return len(tokens) >= 6 and sum(token in signs.ENGLISH for token in tokens) < len(tokens) / 16
-
-
-def _side_by_side(text: str, spans: list[Span]) -> bool:
-    """A model works its two phrases in apart; a person who lists them puts them together."""
-    return any(
-        later[0] - earlier[1] <= _ADJACENT
-        and '"' in _plain(text[earlier[1] : later[0]]).replace("'", '"')
-        for earlier, later in pairwise(spans)
-    )
+    if kind == "opening" or signs.FIRST_PERSON.search(passage.sentence):
+        return False
+    # The signs are English, so in another language a report could not be told from a use.
+    in_english = signs.ENGLISH.search(passage.sentence) or len(passage.sentence.split()) < 5
+    return bool(in_english and signs.SCHOLARLY.search(passage.sentence))

@@ -131,6 +131,39 @@ PUZZLEMENT = _any(
     r"|anyone|you) (?:please )?(?:explain|tell|check)",
 )
 
-ENGLISH = frozenset(
-    b"the of and to is that this with for it are be by from which would could not or has have".split()
+CO_REVIEWER = _any(
+    r"(?:other|another|fellow|first|second|third|one|both|co-?) ?(?:reviewer|referee)s?",
+    r"(?:reviewer|referee) #?(?:\d|[a-d]|one|two|three)|r[1-4](?:'s)? (?:says|notes|cites|mentions|points)",
+    r"(?:reviewer|referee)s? (?:\w+ )?(?:says?|said|notes?|noted|cites?|cited|mention\w*|point\w*|raise[sd]?)",
+)
+"""Under a shared mark, a person can have the watermark from a colleague's review."""
+
+POINTING = re.compile(
+    r"[\W\d]*(?:(?:and|but|so|yet) )?(?:it|that|these|those|they|why|who|is (?:this|that|it)"
+    r"|was (?:this|that)|what is|this (?!paper|work|study|submission|manuscript|article))\b"
+)
+"""The start of a sentence that is about the one before."""
+
+SUMMARISING = _any(
+    r"(?:paper|submission|manuscript|study|work|article|authors) (?:\w+ly )?(?:stud(?:y|ies)|examines?"
+    r"|proposes?|presents?|concerns?|investigates?|explores?|analy[sz]es?|addresses|focus(?:es)?|evaluates?)",
+    r"is an? (?:study|analysis|investigation) of",
+)
+
+SCHOLARLY = _any(
+    r"(?:method|approach|technique|framework|model|algorithm|analys|experiment|result|finding|stud"
+    r"|research|theor|concept|notion|idea|topic|field|domain|context|application|applicab|perspective"
+    r"|discuss|compar|explor|investigat|evaluat|assess|examin|address|consider|incorporat|integrat"
+    r"|relat|relevan|connect|link|extend|exten[st]i|expand|build|buil[dt]|align|leverag|draw|recall"
+    r"|improv|enhanc|strength|weak|benefit|clarif|clarity|elaborat|contribut|insight|implication"
+    r"|limitation|challeng|potential|future|prior|previous|recent|existing|literature|baseline"
+    r"|propos|demonstrat|suggest|highlight|emphasi|support|establish|advanc|novel|perform|effective"
+    r"|robust|efficien|practical|design|data|task|setting|problem|aspect|role|impact|section"
+    r"|foundation|background|lack|absen|omi[st]|missing|cit(?:e|ation|ing)|referenc|explicit|term)\w*",
+    r"no mention|not mentioned|works?|such as|for (?:example|instance)|e\.g|(?:the|this) paper(?:'s)? \w+",
+)
+"""Words of ordinary review prose."""
+
+ENGLISH = _any(
+    r"the|of|and|to|is|that|this|with|for|it|are|be|by|from|which|would|could|not|or|has|have|as|on|how"
 )

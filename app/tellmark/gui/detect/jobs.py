@@ -10,12 +10,8 @@ from tellmark.progress import Progress
 
 def run_and_tell(campaign: Campaign, request: Request, progress: Progress) -> str:
     """Tests, and returns what the summary will not show by itself."""
-    with campaign.writing() as db:
-        before = db.execute("SELECT count(*) FROM runs").fetchone()
-        run_test(campaign, request, progress)
-        if db.execute("SELECT count(*) FROM runs").fetchone() == before:
-            return "No review was waiting for a test, so nothing was spent."
-    return ""
+    ran = run_test(campaign, request, progress)
+    return "" if ran else "No review was waiting for a test, so nothing was spent."
 
 
 def export_report(campaign: Campaign, path: Path, inputs: list[Path], progress: Progress) -> None:

@@ -6,8 +6,8 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMessageBox, QWidget
 
+from tellmark.campaign.first_texts import correct_join
 from tellmark.campaign.forecast import warnings_before
-from tellmark.campaign.importing import correct_join
 from tellmark.campaign.intake import Imported, Sheets, detect_pasted, import_files, preview_sheets
 from tellmark.campaign.ledger import Request
 from tellmark.campaign.results import STATUSES, Result
