@@ -17,7 +17,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "audit"))
 
-from tellmark.campaign.answers import PdfFile
+from tellmark.campaign.audit.answers import PdfFile
 from tellmark.campaign.store import create_campaign
 
 
@@ -92,7 +92,7 @@ def _wide_page(path: Path) -> Path:
 def rewriting(campaign, pdfs: list[Path], folder: Path) -> None:
     import rewriting as ways
 
-    from tellmark.campaign.auditing import audit
+    from tellmark.campaign.audit.auditing import audit
 
     campaign.change_settings(
         replace(campaign.settings, carriers=(os.environ.get("CARRIER", "font"),))
@@ -119,11 +119,11 @@ def scale(campaign, pdfs: list[Path], folder: Path) -> None:
     """One real copy among the records of 10,000, whose files are not made."""
     from rewriting import make_copies, merged
 
+    from tellmark.campaign.audit.recognising import recognise
+    from tellmark.campaign.audit.sentences import audit_text
     from tellmark.campaign.copies import record_copy
     from tellmark.campaign.keys import draw_keys
     from tellmark.campaign.marks import lines_for, read_marks
-    from tellmark.campaign.recognising import recognise
-    from tellmark.campaign.sentences import audit_text
     from tellmark.reviews.values import Assignment
 
     (copy,) = make_copies(campaign, pdfs[:1], folder / "copies", ("A",)).values()

@@ -23,7 +23,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from in_context_texts import Writer
-from tellmark.campaign.detecting import detect
+from tellmark.campaign.detect.detecting import detect
 from tellmark.campaign.keys import draw_keys, list_keys
 from tellmark.campaign.marks import instruction
 from tellmark.campaign.settings import Settings

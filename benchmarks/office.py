@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from tellmark.campaign.detecting import detect
+from tellmark.campaign.detect.detecting import detect
 from tellmark.campaign.keys import draw_keys, list_keys
 from tellmark.campaign.office import cases
 from tellmark.campaign.office.backup import back_up

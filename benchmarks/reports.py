@@ -13,9 +13,9 @@ from pathlib import Path
 import pymupdf
 from openpyxl import Workbook
 
-from tellmark.campaign.detecting import detect
+from tellmark.campaign.detect.detecting import detect
+from tellmark.campaign.detect.results import tally
 from tellmark.campaign.keys import draw_keys, list_keys
-from tellmark.campaign.results import tally
 from tellmark.campaign.store import Campaign, create_campaign
 from tellmark.progress import silent
 from tellmark.reports.contents import Contents

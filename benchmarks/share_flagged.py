@@ -10,9 +10,9 @@ import tempfile
 from pathlib import Path
 
 from corpus import compliant, human_texts, paper_pools, records
-from tellmark.campaign.detecting import detect
+from tellmark.campaign.detect.detecting import detect
+from tellmark.campaign.detect.ledger import Request
 from tellmark.campaign.keys import import_keys
-from tellmark.campaign.ledger import Request
 from tellmark.campaign.marks import instruction
 from tellmark.campaign.settings import Settings
 from tellmark.campaign.store import create_campaign, make_schemes

@@ -3,11 +3,14 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from tellmark.campaign import auditing, detecting, marking, screening, store
 from tellmark.campaign import keys as campaign_keys
-from tellmark.campaign.answers import Audit
-from tellmark.campaign.ledger import Request as Request
-from tellmark.campaign.manuscripts import take_in
+from tellmark.campaign import store
+from tellmark.campaign.audit import auditing, screening
+from tellmark.campaign.audit.answers import Audit
+from tellmark.campaign.detect import detecting
+from tellmark.campaign.detect.ledger import Request as Request
+from tellmark.campaign.mark import marking
+from tellmark.campaign.mark.manuscripts import take_in
 from tellmark.campaign.settings import Settings as Settings
 from tellmark.campaign.store import Campaign
 from tellmark.errors import TellmarkError as TellmarkError

@@ -8,12 +8,12 @@ from importlib.resources import files
 from itertools import chain, count
 from pathlib import Path
 
-from tellmark.campaign.auditing import audit
-from tellmark.campaign.detecting import detect
+from tellmark.campaign.audit.auditing import audit
+from tellmark.campaign.detect.detecting import detect
+from tellmark.campaign.detect.results import STATUSES, tally
 from tellmark.campaign.keys import list_keys
-from tellmark.campaign.manuscripts import take_in
-from tellmark.campaign.marking import mark
-from tellmark.campaign.results import STATUSES, tally
+from tellmark.campaign.mark.manuscripts import take_in
+from tellmark.campaign.mark.marking import mark
 from tellmark.campaign.store import Campaign, create_campaign
 from tellmark.errors import TellmarkError
 from tellmark.files import write_failure

@@ -6,8 +6,8 @@ import subprocess
 import pymupdf
 
 from tellmark.campaign.copies import current_copies
-from tellmark.campaign.manuscripts import take_in
-from tellmark.campaign.marking import mark
+from tellmark.campaign.mark.manuscripts import take_in
+from tellmark.campaign.mark.marking import mark
 
 GHOSTSCRIPT = shutil.which("gs") or shutil.which("gswin64c")
 

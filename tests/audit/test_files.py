@@ -13,9 +13,9 @@ from audit.rewriting import (
     with_text,
 )
 from support import SHARED_DATA, needs_shared_data, tellmark, write_pdf
-from tellmark.campaign.answers import PdfFile
-from tellmark.campaign.recognising import recognise
-from tellmark.campaign.sentences import audit_text
+from tellmark.campaign.audit.answers import PdfFile
+from tellmark.campaign.audit.recognising import recognise
+from tellmark.campaign.audit.sentences import audit_text
 from tellmark.campaign.settings import Settings
 from tellmark.campaign.store import create_campaign, open_campaign
 from tellmark.pdf.carriers import Line

@@ -3,9 +3,9 @@ import pymupdf
 import pytest
 
 from support import tellmark
-from tellmark.campaign.answers import PdfFile
-from tellmark.campaign.own_lines import label_own
-from tellmark.campaign.screening import Screened, screen_each
+from tellmark.campaign.audit.answers import PdfFile
+from tellmark.campaign.audit.own_lines import label_own
+from tellmark.campaign.audit.screening import Screened, screen_each
 from tellmark.errors import TellmarkError
 from tellmark.pdf.screening.findings import Finding
 from tellmark.reports.findings import write_findings

@@ -3,8 +3,8 @@ import random
 import pytest
 
 from support import draw, model_text
+from tellmark.campaign.audit.sentences import MAX_SENTENCE, audit_text
 from tellmark.campaign.keys import list_keys
-from tellmark.campaign.sentences import MAX_SENTENCE, audit_text
 from tellmark.campaign.store import open_campaign
 from tellmark.errors import TellmarkError
 from tellmark.pdf.carriers import DEFAULT_COVER

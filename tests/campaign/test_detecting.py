@@ -7,18 +7,18 @@ from dataclasses import replace
 import pytest
 
 from support import HUMAN_TEXT, draw, model_text
-from tellmark.campaign.choosing import choose
-from tellmark.campaign.detecting import detect
-from tellmark.campaign.evidence import read_evidence
-from tellmark.campaign.first_texts import correct_join
-from tellmark.campaign.importing import import_reviews
+from tellmark.campaign.detect.choosing import choose
+from tellmark.campaign.detect.detecting import detect
+from tellmark.campaign.detect.evidence import read_evidence
+from tellmark.campaign.detect.first_texts import correct_join
+from tellmark.campaign.detect.importing import import_reviews
+from tellmark.campaign.detect.ledger import Request
+from tellmark.campaign.detect.results import read_results, tally
+from tellmark.campaign.detect.testing import run_test
 from tellmark.campaign.keys import draw_keys, import_keys, list_keys
-from tellmark.campaign.ledger import Request
 from tellmark.campaign.policy import set_permitted
-from tellmark.campaign.results import read_results, tally
 from tellmark.campaign.settings import Settings
 from tellmark.campaign.store import create_campaign, open_campaign
-from tellmark.campaign.testing import run_test
 from tellmark.errors import TellmarkError
 from tellmark.reviews.values import Assignment, Batch, KeyRow, Review
 from tellmark.schemes.base import PoolOptions
@@ -248,7 +248,7 @@ def test_a_kill_during_import_loses_nothing(tight):
     check(tight, ("1", "a", model_text(OWN)))
     script = """if True:
         import os, pathlib, sys
-        from tellmark.campaign.importing import import_reviews
+        from tellmark.campaign.detect.importing import import_reviews
         from tellmark.campaign.store import open_campaign
         from tellmark.reviews.values import Review
         reviews = [Review(str(n), "b", "word " * 2000) for n in range(5000)]

@@ -9,10 +9,10 @@ import pytest
 
 from support import model_text, write_pdf
 from tellmark.campaign.copies import current_copies
-from tellmark.campaign.detecting import detect
+from tellmark.campaign.detect.detecting import detect
 from tellmark.campaign.keys import list_keys
-from tellmark.campaign.manuscripts import take_in
-from tellmark.campaign.marking import mark
+from tellmark.campaign.mark.manuscripts import take_in
+from tellmark.campaign.mark.marking import mark
 from tellmark.campaign.store import open_campaign
 from tellmark.errors import Cancelled
 from tellmark.files import safe_name

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from support import draw, model_text
-from tellmark.campaign.detecting import detect
+from tellmark.campaign.detect.detecting import detect
 from tellmark.campaign.settings import Settings
 from tellmark.campaign.store import create_campaign, open_campaign
 from tellmark.errors import TellmarkError

@@ -5,7 +5,7 @@ import pytest
 
 from cryptic.samples import STRING
 from tellmark.campaign.keys import import_keys
-from tellmark.campaign.manuscripts import take_in
+from tellmark.campaign.mark.manuscripts import take_in
 from tellmark.campaign.settings import Settings
 from tellmark.campaign.store import create_campaign, open_campaign
 from tellmark.lab.cryptic.step import plan

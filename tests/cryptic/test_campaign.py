@@ -8,8 +8,8 @@ import pytest
 from cryptic.samples import STRING
 from support import HUMAN_TEXT, model_text, tellmark, write_csv, write_pdf
 from tellmark.campaign.keys import import_keys
-from tellmark.campaign.manuscripts import take_in
-from tellmark.campaign.marking import mark
+from tellmark.campaign.mark.manuscripts import take_in
+from tellmark.campaign.mark.marking import mark
 from tellmark.campaign.marks import read_marks
 from tellmark.campaign.settings import Settings as CampaignSettings
 from tellmark.campaign.store import create_campaign, open_campaign

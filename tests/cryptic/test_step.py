@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from tellmark.campaign.keys import import_keys
-from tellmark.campaign.manuscripts import take_in
-from tellmark.campaign.marking import mark
+from tellmark.campaign.mark.manuscripts import take_in
+from tellmark.campaign.mark.marking import mark
 from tellmark.campaign.marks import read_marks
 from tellmark.campaign.settings import Settings as CampaignSettings
 from tellmark.campaign.store import create_campaign

@@ -10,7 +10,7 @@ import pytest
 from samples import FRENCH, NAMES, REVIEW, following, seeded_key, writer
 
 from support import model_text, tellmark, write_csv
-from tellmark.campaign.detecting import detect
+from tellmark.campaign.detect.detecting import detect
 from tellmark.campaign.keys import import_keys
 from tellmark.campaign.settings import Settings
 from tellmark.campaign.store import create_campaign

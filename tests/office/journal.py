@@ -5,10 +5,10 @@ from dataclasses import replace
 import pypdf
 
 from support import HUMAN_TEXT, draw, model_text
-from tellmark.campaign import marking
-from tellmark.campaign.detecting import detect
+from tellmark.campaign.detect.detecting import detect
 from tellmark.campaign.keys import list_keys
-from tellmark.campaign.manuscripts import take_in
+from tellmark.campaign.mark import marking
+from tellmark.campaign.mark.manuscripts import take_in
 from tellmark.reviews.values import Batch, Review
 
 ZOE, BOLA, TOVE = "Zoë Weißquill", "Bola Okaforth", "Tove Lindqvark"

@@ -5,7 +5,7 @@ import pytest
 
 from office.journal import BOLA, TOVE, ZOE, Journal
 from support import HUMAN_TEXT, draw, model_text
-from tellmark.campaign.ledger import Request
+from tellmark.campaign.detect.ledger import Request
 from tellmark.campaign.office import cases
 from tellmark.campaign.office.dossier import read_dossier
 from tellmark.campaign.office.history import STATES, read_history

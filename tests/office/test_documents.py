@@ -3,7 +3,7 @@ import pytest
 from office.journal import BOLA, BOLAS_WORDS, TOVE, ZOE, ZOES_WORDS, Journal, complaint, pdf_text
 from support import HUMAN_TEXT, draw, model_text
 from tellmark.campaign.copies import read_copies
-from tellmark.campaign.ledger import standing
+from tellmark.campaign.detect.ledger import standing
 from tellmark.campaign.office import cases, letters
 from tellmark.campaign.office.dossier import read_dossier
 from tellmark.campaign.policy import set_permitted

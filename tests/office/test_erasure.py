@@ -9,7 +9,8 @@ import pytest
 from office.journal import BOLA, BOLAS_WORDS, TOVE, ZOE, ZOES_WORDS, Journal
 from support import HUMAN_TEXT, draw, model_text
 from tellmark.campaign.copies import confirm_copy, read_copies
-from tellmark.campaign.ledger import Request, standing
+from tellmark.campaign.detect.ledger import Request, standing
+from tellmark.campaign.detect.results import read_results, read_text
 from tellmark.campaign.office import cases
 from tellmark.campaign.office.accessible import issue_unmarked_copy
 from tellmark.campaign.office.erasure import erase_person
@@ -18,7 +19,6 @@ from tellmark.campaign.office.letters import save_templates
 from tellmark.campaign.office.mentions import Mentions
 from tellmark.campaign.office.receipts import write_receipt
 from tellmark.campaign.policy import set_permitted
-from tellmark.campaign.results import read_results, read_text
 from tellmark.errors import Cancelled, TellmarkError
 
 

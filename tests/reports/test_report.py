@@ -9,13 +9,13 @@ import pymupdf
 import pytest
 
 from support import HUMAN_TEXT, draw, model_text
-from tellmark.campaign.detecting import detect
-from tellmark.campaign.ledger import Request, standing
-from tellmark.campaign.manuscripts import take_in
-from tellmark.campaign.marking import mark
+from tellmark.campaign.detect.detecting import detect
+from tellmark.campaign.detect.ledger import Request, standing
+from tellmark.campaign.detect.results import STATUSES
+from tellmark.campaign.mark.manuscripts import take_in
+from tellmark.campaign.mark.marking import mark
 from tellmark.campaign.office.cases import decide
 from tellmark.campaign.policy import set_permitted
-from tellmark.campaign.results import STATUSES
 from tellmark.campaign.settings import Settings
 from tellmark.campaign.store import create_campaign
 from tellmark.errors import Cancelled, TellmarkError

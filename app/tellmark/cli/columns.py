@@ -40,7 +40,7 @@ def columns(
     as_json: AsJson = False,
 ) -> None:
     """Show which columns of a sheet would be read, correct that, and save it."""
-    from tellmark.campaign.intake import column_roles, corrected_mapping, store_mapping
+    from tellmark.campaign.detect.intake import column_roles, corrected_mapping, store_mapping
     from tellmark.reviews.preview import preview_sheet
 
     preview = preview_sheet(sheet)

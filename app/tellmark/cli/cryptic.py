@@ -72,7 +72,7 @@ def cryptic(
     as_json: AsJson = False,
 ) -> None:
     """Find a meaningless string that makes one open model write each copy's mark."""
-    from tellmark.campaign.manuscripts import take_in
+    from tellmark.campaign.mark.manuscripts import take_in
     from tellmark.campaign.store import open_campaign
     from tellmark.lab.cryptic import step, transfer
     from tellmark.reviews.assignments import read_assignments

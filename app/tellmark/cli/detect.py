@@ -19,7 +19,7 @@ from tellmark.cli.output import (
 from tellmark.errors import TellmarkError
 
 if TYPE_CHECKING:
-    from tellmark.campaign.detecting import Detection
+    from tellmark.campaign.detect.detecting import Detection
 
 _MOST_ROWS_SHOWN = 100
 
@@ -51,8 +51,8 @@ def detect(
     as_json: AsJson = False,
 ) -> None:
     """Import reviews, test them, and list the flags. The same file again changes nothing."""
-    from tellmark.campaign import detecting
-    from tellmark.campaign.ledger import Request
+    from tellmark.campaign.detect import detecting
+    from tellmark.campaign.detect.ledger import Request
     from tellmark.campaign.store import open_campaign
     from tellmark.reports.export import check_report_path, write_report
     from tellmark.reviews.mapping import load_mapping
@@ -77,7 +77,7 @@ def detect(
 
 
 def show(found: "Detection", as_json: bool) -> None:
-    from tellmark.campaign.results import STATUSES, tally
+    from tellmark.campaign.detect.results import STATUSES, tally
 
     standing = found.standing
     if as_json:

@@ -42,8 +42,8 @@ def mark(
     as_json: AsJson = False,
 ) -> None:
     """Make verified review copies. Run it again to resume, or after a file is replaced."""
-    from tellmark.campaign import marking
-    from tellmark.campaign.manuscripts import take_in
+    from tellmark.campaign.mark import marking
+    from tellmark.campaign.mark.manuscripts import take_in
     from tellmark.campaign.store import open_campaign
     from tellmark.pdf.screening.findings import KINDS
     from tellmark.reviews.assignments import read_assignments

@@ -8,7 +8,7 @@ from typer import Option
 from tellmark.cli.output import AsJson, CampaignFile, print_json, print_table, progress_bar, say
 
 if TYPE_CHECKING:
-    from tellmark.campaign.reconciliation import Item
+    from tellmark.campaign.detect.reconciliation import Item
 
 _MOST_ROWS_SHOWN = 100
 
@@ -21,7 +21,7 @@ def reconcile(
     as_json: AsJson = False,
 ) -> None:
     """Account for every imported row and every copy. It changes nothing."""
-    from tellmark.campaign import reconciliation
+    from tellmark.campaign.detect import reconciliation
     from tellmark.campaign.store import open_campaign
 
     with open_campaign(campaign) as opened, progress_bar() as progress:

@@ -25,7 +25,7 @@ def screen(
     as_json: AsJson = False,
 ) -> None:
     """Find text that a language model reads and a person does not see."""
-    from tellmark.campaign import screening
+    from tellmark.campaign.audit import screening
     from tellmark.campaign.store import open_campaign
 
     if report:

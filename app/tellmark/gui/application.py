@@ -16,15 +16,17 @@ from tellmark.gui.window import Window
 
 def _import_core() -> None:
     """While the welcome screen is up, so that opening a campaign does not stall on imports."""
-    from tellmark.campaign import (  # noqa: F401
-        auditing,
-        forecast,
-        intake,
-        marking,
-        matrix_view,
-        overview,
-        reconciliation,
-        review_views,
+    from tellmark.campaign.audit import auditing  # noqa: F401
+    from tellmark.campaign.detect import (
+        intake,  # noqa: F401
+        reconciliation,  # noqa: F401
+    )
+    from tellmark.campaign.mark import marking  # noqa: F401
+    from tellmark.campaign.views import (
+        forecast,  # noqa: F401
+        matrix_view,  # noqa: F401
+        overview,  # noqa: F401
+        review_views,  # noqa: F401
     )
 
 

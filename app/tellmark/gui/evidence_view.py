@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy, QWidget
 
-from tellmark.campaign.evidence import Evidence, Found
-from tellmark.campaign.results import STATUSES, Result, Verdict
+from tellmark.campaign.detect.evidence import Evidence, Found
+from tellmark.campaign.detect.results import STATUSES, Result, Verdict
 from tellmark.gui import theme
 from tellmark.gui.widgets import Label, TextView, column
 from tellmark.schemes.folding import Span

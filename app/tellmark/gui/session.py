@@ -11,7 +11,7 @@ from tellmark.gui.lanes import Failure, Lane, Task
 from tellmark.gui.serving import Call
 
 if TYPE_CHECKING:
-    from tellmark.campaign.overview import Overview
+    from tellmark.campaign.views.overview import Overview
 
 Done = Callable[[Any], object] | None
 Failed = Callable[[Failure], object] | None
@@ -116,7 +116,7 @@ class Session(QObject):
 
     def _refresh(self) -> None:
         if self.path:
-            from tellmark.campaign.overview import overview
+            from tellmark.campaign.views.overview import overview
 
             self.read("overview", overview, done=self._refreshed)
 

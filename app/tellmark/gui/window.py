@@ -19,7 +19,7 @@ from tellmark.gui.workspace import Workspace
 from tellmark.text import counted, odds
 
 if TYPE_CHECKING:
-    from tellmark.campaign.overview import Overview
+    from tellmark.campaign.views.overview import Overview
 
 CAMPAIGN_FILES = "Tellmark campaigns (*.tellmark)"
 
@@ -76,7 +76,7 @@ class Window(QMainWindow):
         self.session.work("Running the sample", run_demo, log_file().parent / "samples", done=show)
 
     def open_campaign(self, path: Path, tab: str = "Mark", notice: str = "") -> None:
-        from tellmark.campaign.overview import checked_overview
+        from tellmark.campaign.views.overview import checked_overview
 
         path = path.absolute()
 

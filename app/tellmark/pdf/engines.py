@@ -7,8 +7,6 @@ import pypdfium2
 
 from tellmark.pdf.document import open_pdf
 
-ENGINES = {"mupdf": "MuPDF", "pdfium": "PDFium (Chrome)"}
-
 
 def page_texts(data: bytes, engine: str, pages: Iterable[int] | None = None) -> list[str]:
     """The text of the pages with these indices, or of all."""

@@ -6,8 +6,9 @@ import numpy as np
 
 from tellmark.pdf.carriers import CARRIERS, Line, Placed
 from tellmark.pdf.document import open_pdf
-from tellmark.pdf.engines import ENGINES, page_texts
+from tellmark.pdf.engines import page_texts
 from tellmark.pdf.snapshot import Snapshot
+from tellmark.pdf.views import ENGINES
 from tellmark.text import squeeze
 
 GREY_TOLERANCE = 2  # MuPDF draws white slightly off-white inside a transparency group

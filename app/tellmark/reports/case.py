@@ -5,9 +5,9 @@ from pathlib import Path
 
 from reportlab.platypus import Flowable
 
-from tellmark.campaign.evidence import Found
+from tellmark.campaign.detect.evidence import Found
+from tellmark.campaign.detect.results import STATUSES
 from tellmark.campaign.office.dossier import Dossier, read_dossier, without_others
-from tellmark.campaign.results import STATUSES
 from tellmark.campaign.store import Campaign
 from tellmark.progress import Progress, silent
 from tellmark.reports import pdf

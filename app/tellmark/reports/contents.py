@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from tellmark.campaign.evidence import Found, read_evidence
-from tellmark.campaign.ledger import GUARANTEED, shown_book, standing
+from tellmark.campaign.detect.evidence import Found, read_evidence
+from tellmark.campaign.detect.ledger import GUARANTEED, shown_book, standing
+from tellmark.campaign.detect.results import Result, read_results, tally
 from tellmark.campaign.office.cases import CASE_STATUSES, read_decisions
 from tellmark.campaign.office.totals import Totals, totals
-from tellmark.campaign.results import Result, read_results, tally
 from tellmark.campaign.store import Campaign
 from tellmark.progress import Progress
 from tellmark.reports.passages import Passage, passage

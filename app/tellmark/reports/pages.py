@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from reportlab.platypus import Flowable, KeepTogether
 
-from tellmark.campaign.evidence import Found
+from tellmark.campaign.detect.evidence import Found
+from tellmark.campaign.detect.results import STATUSES, Result
 from tellmark.campaign.office.cases import UNDECIDED
 from tellmark.campaign.office.history import STATES
-from tellmark.campaign.results import STATUSES, Result
 from tellmark.reports import pdf, wording
 from tellmark.reports.contents import Contents, Hit
 from tellmark.text import counted, squeeze

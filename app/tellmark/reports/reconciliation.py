@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from tellmark.campaign.reconciliation import STATES, Reconciliation, reconcile
+from tellmark.campaign.detect.reconciliation import STATES, Reconciliation, reconcile
 from tellmark.campaign.store import Campaign
 from tellmark.progress import Progress, silent
 from tellmark.reports.paths import check_output_path

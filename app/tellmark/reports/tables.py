@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
+from tellmark.campaign.detect.results import STATUSES, Result
 from tellmark.campaign.keys import LAYER_SEPARATOR
 from tellmark.campaign.office.cases import CASE_STATUSES, UNDECIDED
-from tellmark.campaign.results import STATUSES, Result
 from tellmark.reports import wording
 from tellmark.reports.case_list import manuscript_table, reviewer_table
 from tellmark.reports.characters import reveal

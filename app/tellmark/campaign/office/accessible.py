@@ -5,7 +5,7 @@ from itertools import count
 from pathlib import Path
 
 from tellmark.campaign.copies import read_copies
-from tellmark.campaign.first_texts import rejoin
+from tellmark.campaign.detect.first_texts import rejoin
 from tellmark.campaign.marks import assign, check_round, manuscript_id
 from tellmark.campaign.places import store_path
 from tellmark.campaign.store import Campaign

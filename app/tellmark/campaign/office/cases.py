@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from tellmark.campaign.ledger import shown_book
+from tellmark.campaign.detect.ledger import shown_book
+from tellmark.campaign.detect.results import STATUSES, Result, read_results
 from tellmark.campaign.office.history import STATES, Event, append, read_history
-from tellmark.campaign.results import STATUSES, Result, read_results
 from tellmark.campaign.store import Campaign
 from tellmark.errors import TellmarkError
 from tellmark.text import squeeze

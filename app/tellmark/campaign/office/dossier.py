@@ -3,13 +3,13 @@
 from dataclasses import dataclass, replace
 
 from tellmark.campaign.copies import Copy, read_copies
-from tellmark.campaign.evidence import Evidence, read_evidence
-from tellmark.campaign.ledger import standing
+from tellmark.campaign.detect.evidence import Evidence, read_evidence
+from tellmark.campaign.detect.ledger import standing
+from tellmark.campaign.detect.results import Result, Verdict
 from tellmark.campaign.office.cases import CASE_STATUSES, Case, find_case
 from tellmark.campaign.office.history import Event, read_history
 from tellmark.campaign.office.mentions import ANOTHER_REVIEWER, ERASED, other_reviewers
 from tellmark.campaign.office.receipts import Opening, read_opening
-from tellmark.campaign.results import Result, Verdict
 from tellmark.campaign.store import Campaign
 
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from tellmark.campaign.ledger import standing
+from tellmark.campaign.detect.ledger import standing
 from tellmark.campaign.office import letter_texts
 from tellmark.campaign.office.cases import check_stands
 from tellmark.campaign.office.dossier import Dossier, read_dossier

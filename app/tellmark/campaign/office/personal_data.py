@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from tellmark.campaign.copies import read_copies
+from tellmark.campaign.detect.results import read_results
 from tellmark.campaign.office.dossier import found_evidence
 from tellmark.campaign.office.history import read_history
 from tellmark.campaign.office.mentions import ANOTHER_REVIEWER, other_reviewers
 from tellmark.campaign.office.people import AMONG, Person, find_person, listed, not_on_record
-from tellmark.campaign.results import read_results
 from tellmark.campaign.store import Campaign
 from tellmark.text import now
 

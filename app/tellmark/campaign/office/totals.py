@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from tellmark.campaign.detect.results import STATUSES, read_results, tally
 from tellmark.campaign.office.cases import Case, list_cases
 from tellmark.campaign.office.history import STATES
-from tellmark.campaign.results import STATUSES, read_results, tally
 from tellmark.campaign.store import Campaign
 from tellmark.errors import TellmarkError
 from tellmark.text import counted

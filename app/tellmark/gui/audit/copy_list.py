@@ -5,7 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from tellmark.campaign.auditing import ListedCopy, audit_copies, list_copies
+from tellmark.campaign.audit.auditing import ListedCopy, audit_copies, list_copies
 from tellmark.gui import theme
 from tellmark.gui.session import Session
 from tellmark.gui.tables import Column, Table

@@ -5,9 +5,9 @@ from pathlib import Path
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from tellmark.campaign.answers import Audit
-from tellmark.campaign.auditing import audit
-from tellmark.campaign.sentences import audit_text
+from tellmark.campaign.audit.answers import Audit
+from tellmark.campaign.audit.auditing import audit
+from tellmark.campaign.audit.sentences import audit_text
 from tellmark.errors import TellmarkError
 from tellmark.gui import dialogs
 from tellmark.gui.audit.verdicts import tone_of

@@ -6,8 +6,8 @@ from pathlib import Path
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit, QTabWidget
 
-from tellmark.campaign.answers import Audit
-from tellmark.campaign.auditing import ListedCopy, audit_copy, confirm_checked
+from tellmark.campaign.audit.answers import Audit
+from tellmark.campaign.audit.auditing import ListedCopy, audit_copy, confirm_checked
 from tellmark.campaign.copies import confirm_copy
 from tellmark.errors import TellmarkError
 from tellmark.gui.audit.copy_list import CopyList

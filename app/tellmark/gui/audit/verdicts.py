@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea
 
-from tellmark.campaign.answers import Audit
+from tellmark.campaign.audit.answers import Audit
 from tellmark.gui import theme
 from tellmark.gui.widgets import Label, column, panel
 

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSpinBox, QWidget
 
-from tellmark.campaign.ledger import Request
+from tellmark.campaign.detect.ledger import Request
 from tellmark.detection.methods import METHODS
 from tellmark.errors import TellmarkError
 from tellmark.gui.detect.naming import named

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPoint, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QImage, QPainter, QPalette, QPen
 
-from tellmark.campaign.matrix_view import Entry, MatrixView
+from tellmark.campaign.views.matrix_view import Entry, MatrixView
 from tellmark.gui import theme
 from tellmark.gui.detect.layout import LARGEST_CELL, Axis, fitted_cells, lit_pixels
 from tellmark.gui.detect.legend import band, dot

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
 from PySide6.QtWidgets import QAbstractItemView, QTableView, QWidget
 
-from tellmark.campaign.matrix_view import Entry, MatrixView
+from tellmark.campaign.views.matrix_view import Entry, MatrixView
 from tellmark.gui import theme
 from tellmark.gui.detect.legend import LOOKS, band
 from tellmark.gui.evidence_view import legible

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from tellmark.campaign.intake import id_choices
+from tellmark.campaign.detect.intake import id_choices
 from tellmark.campaign.marks import MAX_ROUND
 from tellmark.errors import TellmarkError
 from tellmark.gui import theme

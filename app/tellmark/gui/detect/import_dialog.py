@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QStackedWidget, QWidget
 
-from tellmark.campaign.intake import Sheets, load_mapping_for, store_mapping
+from tellmark.campaign.detect.intake import Sheets, load_mapping_for, store_mapping
 from tellmark.gui import dialogs
 from tellmark.gui.detect.id_dialogs import RoundBox
 from tellmark.gui.detect.mapping_form import MappingForm

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from tellmark.campaign.ledger import Request
+from tellmark.campaign.detect.ledger import Request
+from tellmark.campaign.detect.testing import run_test
 from tellmark.campaign.store import Campaign
-from tellmark.campaign.testing import run_test
 from tellmark.progress import Progress
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from tellmark.campaign.matrix_view import MatrixView
+from tellmark.campaign.views.matrix_view import MatrixView
 from tellmark.detection.matrix import Floats, Ints, ints
 
 LARGEST_CELL = 26

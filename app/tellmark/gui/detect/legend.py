@@ -6,7 +6,7 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from tellmark.campaign.matrix_view import Entry, MatrixView
+from tellmark.campaign.views.matrix_view import Entry, MatrixView
 from tellmark.gui import theme
 from tellmark.gui.evidence_view import legible
 

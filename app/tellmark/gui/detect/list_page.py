@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
-from tellmark.campaign.listing import Listing
+from tellmark.campaign.views.listing import Listing
 from tellmark.gui import theme
 from tellmark.gui.detect.naming import named
 from tellmark.gui.tables import Column, Table

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QFormLayout, QListWidget, QListWidgetItem, QWidget
 
-from tellmark.campaign.intake import column_roles
+from tellmark.campaign.detect.intake import column_roles
 from tellmark.gui.detect.naming import named
 from tellmark.gui.tables import Column, Table
 from tellmark.gui.widgets import Label, column, row

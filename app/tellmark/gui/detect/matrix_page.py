@@ -4,10 +4,10 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QStackedWidget, QTabBar, QWidget
 
-from tellmark.campaign.forecast import SINGLE_WARNING
-from tellmark.campaign.ledger import SINGLE, Request
-from tellmark.campaign.matrix_view import Entry, MatrixView, read_matrix
-from tellmark.campaign.review_views import Scores, read_scores
+from tellmark.campaign.detect.ledger import SINGLE, Request
+from tellmark.campaign.views.forecast import SINGLE_WARNING
+from tellmark.campaign.views.matrix_view import Entry, MatrixView, read_matrix
+from tellmark.campaign.views.review_views import Scores, read_scores
 from tellmark.errors import TellmarkError
 from tellmark.gui.detect.grid import Discards, Grid
 from tellmark.gui.detect.legend import LOOKS, Legend

@@ -16,7 +16,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QToolTip
 
-from tellmark.campaign.matrix_view import MatrixView
+from tellmark.campaign.views.matrix_view import MatrixView
 from tellmark.gui.detect.drawing import Drawing, lay_out
 from tellmark.gui.detect.layout import LARGEST_CELL, Axis, entry_near
 from tellmark.gui.detect.legend import describe

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
-from tellmark.campaign.evidence import Evidence
-from tellmark.campaign.matrix_view import MatrixView
-from tellmark.campaign.results import Result
-from tellmark.campaign.review_views import read_cell, read_review
+from tellmark.campaign.detect.evidence import Evidence
+from tellmark.campaign.detect.results import Result
+from tellmark.campaign.views.matrix_view import MatrixView
+from tellmark.campaign.views.review_views import read_cell, read_review
 from tellmark.gui.detect.legend import describe
 from tellmark.gui.evidence_view import EvidenceView
 from tellmark.gui.session import Session

@@ -5,7 +5,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QFrame
 
-from tellmark.campaign.review_views import Scores
+from tellmark.campaign.views.review_views import Scores
 from tellmark.detection.matrix import Bools, Floats
 from tellmark.gui import theme
 from tellmark.text import odds

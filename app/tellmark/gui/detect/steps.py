@@ -6,11 +6,17 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from tellmark.campaign.first_texts import correct_join
-from tellmark.campaign.forecast import warnings_before
-from tellmark.campaign.intake import Imported, Sheets, detect_pasted, import_files, preview_sheets
-from tellmark.campaign.ledger import Request
-from tellmark.campaign.results import STATUSES, Result
+from tellmark.campaign.detect.first_texts import correct_join
+from tellmark.campaign.detect.intake import (
+    Imported,
+    Sheets,
+    detect_pasted,
+    import_files,
+    preview_sheets,
+)
+from tellmark.campaign.detect.ledger import Request
+from tellmark.campaign.detect.results import STATUSES, Result
+from tellmark.campaign.views.forecast import warnings_before
 from tellmark.errors import TellmarkError
 from tellmark.gui import dialogs
 from tellmark.gui.detect.id_dialogs import IdDialog, PasteDialog

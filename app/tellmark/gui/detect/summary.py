@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from tellmark.campaign.ledger import Standing
-from tellmark.campaign.results import STATUSES
+from tellmark.campaign.detect.ledger import Standing
+from tellmark.campaign.detect.results import STATUSES
 from tellmark.gui import theme
 from tellmark.gui.detect.naming import named
 from tellmark.gui.widgets import Label, column, panel, row

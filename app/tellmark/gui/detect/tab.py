@@ -12,11 +12,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from tellmark.campaign.forecast import share_left
-from tellmark.campaign.ledger import Request
-from tellmark.campaign.listing import Listing, list_reviews
-from tellmark.campaign.reconciliation import STATES, list_reconciliation
-from tellmark.campaign.results import STATUSES
+from tellmark.campaign.detect.ledger import Request
+from tellmark.campaign.detect.reconciliation import STATES, list_reconciliation
+from tellmark.campaign.detect.results import STATUSES
+from tellmark.campaign.views.forecast import share_left
+from tellmark.campaign.views.listing import Listing, list_reviews
 from tellmark.errors import TellmarkError
 from tellmark.gui import dialogs, theme
 from tellmark.gui.detect.controls import Controls

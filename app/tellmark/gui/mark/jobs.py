@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from tellmark.campaign.copies import current_copies
 from tellmark.campaign.findings import read_findings
-from tellmark.campaign.manuscripts import Manuscript
-from tellmark.campaign.marking import mark
+from tellmark.campaign.mark.manuscripts import Manuscript
+from tellmark.campaign.mark.marking import mark
 from tellmark.campaign.store import Campaign
 from tellmark.progress import Progress
 from tellmark.text import counted

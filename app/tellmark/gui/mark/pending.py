@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QAbstractItemView
 
-from tellmark.campaign.manuscripts import Intake, Manuscript, by_manuscript, with_assigned
+from tellmark.campaign.mark.manuscripts import Intake, Manuscript, by_manuscript, with_assigned
 from tellmark.gui.session import Session
 from tellmark.gui.tables import Column, Table
 from tellmark.reviews.values import Assignment, ManuscriptFile

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
-from tellmark.campaign.overview import Overview
+from tellmark.campaign.views.overview import Overview
 from tellmark.gui.setup.form import PAGES, PER
 from tellmark.gui.widgets import Label, button, column, row
 from tellmark.pdf.carriers import CARRIERS

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QSplitter, QStackedWidget, QWidget
 
-from tellmark.campaign.manuscripts import Intake, Manuscript, take_in
+from tellmark.campaign.mark.manuscripts import Intake, Manuscript, take_in
 from tellmark.gui import actions, dialogs, theme
 from tellmark.gui.mark import jobs
 from tellmark.gui.mark.jobs import CopyRow

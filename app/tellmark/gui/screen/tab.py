@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
-from tellmark.campaign.answers import PdfFile
-from tellmark.campaign.own_lines import Labelled
-from tellmark.campaign.screening import Screened, screen_each, stored_screenings
+from tellmark.campaign.audit.answers import PdfFile
+from tellmark.campaign.audit.own_lines import Labelled
+from tellmark.campaign.audit.screening import Screened, screen_each, stored_screenings
 from tellmark.gui import dialogs, theme
 from tellmark.gui.audit.enquiries import PDF_FILES
 from tellmark.gui.session import Session

@@ -6,8 +6,8 @@ from PySide6.QtCore import QSignalBlocker, QTimer, Signal
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QScrollBar, QSplitter, QWidget
 
-from tellmark.campaign.answers import PdfFile
-from tellmark.campaign.looking import Look
+from tellmark.campaign.audit.answers import PdfFile
+from tellmark.campaign.audit.looking import Look
 from tellmark.gui.session import Session
 from tellmark.gui.viewer.canvas import PageCanvas
 from tellmark.gui.viewer.controls import Controls, shortcut

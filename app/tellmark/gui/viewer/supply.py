@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from tellmark.campaign.looking import Look, look_at
+from tellmark.campaign.audit.looking import Look, look_at
 from tellmark.errors import TellmarkError
 from tellmark.gui.lanes import Failure
 from tellmark.gui.session import Session

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Literal
 
-from tellmark.campaign.manuscripts import Manuscript
+from tellmark.campaign.mark.manuscripts import Manuscript
 from tellmark.campaign.store import Campaign
 from tellmark.errors import Cancelled, TellmarkError
 from tellmark.lab.cryptic.measures import RELIABLE, Measures, measure

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from tellmark.campaign.manuscripts import Manuscript, marks_for
+from tellmark.campaign.mark.manuscripts import Manuscript, marks_for
 from tellmark.campaign.marks import Mark, lines_for, manuscript_id
 from tellmark.campaign.store import Campaign
 from tellmark.errors import TellmarkError

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from tellmark.campaign.manuscripts import take_in
+from tellmark.campaign.mark.manuscripts import take_in
 from tellmark.campaign.marks import read_marks
 from tellmark.campaign.store import Campaign
 from tellmark.lab.cryptic import step

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from tellmark.campaign.pdf_jobs import PdfJob
+from tellmark.campaign.mark.pdf_jobs import PdfJob
 from tellmark.errors import TellmarkError
 from tellmark.lab.cryptic.prompt import Extracted
 from tellmark.pdf.carriers import Line

@@ -1,0 +1,47 @@
+"""The whole detect step: read the files, import, test, and list what they held."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from tellmark.campaign.detect.importing import import_reviews
+from tellmark.campaign.detect.ledger import Request, Standing, standing
+from tellmark.campaign.detect.results import Result, read_results
+from tellmark.campaign.detect.testing import run_test
+from tellmark.campaign.store import Campaign
+from tellmark.errors import TellmarkError
+from tellmark.progress import Progress, silent
+from tellmark.reviews.mapping import Mapping
+from tellmark.reviews.reading import read_reviews
+from tellmark.reviews.values import Batch
+
+
+@dataclass(frozen=True)
+class Detection:
+    standing: Standing
+    results: list[Result]
+    """One for each review given, in order."""
+    failures: list[str]
+    notices: list[str]
+
+
+def detect(
+    campaign: Campaign,
+    reviews: list[Path] | Batch,
+    request: Request | None = None,
+    *,
+    mapping: Mapping | None = None,
+    round_: int | None = None,
+    progress: Progress = silent,
+) -> Detection:
+    """Imports and tests as one change: if either fails, the campaign is as it was."""
+    request = request or Request()
+    request.checked_alpha(campaign)
+    batch = reviews if isinstance(reviews, Batch) else read_reviews(reviews, mapping, progress)
+    failures, notices = batch.failures, batch.notices
+    with campaign.writing():
+        ids = import_reviews(campaign, batch.reviews, round_=round_, progress=progress)
+        del batch  # the texts are in the campaign now
+        if not ids:
+            raise TellmarkError(" ".join(failures) or "The files hold no reviews; check them.")
+        run_test(campaign, request, progress)
+    return Detection(standing(campaign), read_results(campaign, ids), failures, notices)

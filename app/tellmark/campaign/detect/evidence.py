@@ -1,0 +1,62 @@
+"""What a person is shown of one review."""
+
+from dataclasses import dataclass
+
+from tellmark.campaign.detect.results import Result, Verdict, read_text
+from tellmark.campaign.marks import Mark, read_marks
+from tellmark.campaign.store import Campaign
+from tellmark.schemes.folding import Span
+from tellmark.text import squeeze
+
+
+@dataclass(frozen=True)
+class Found:
+    """A watermark that a test found."""
+
+    scheme: str
+    watermark: str
+    spans: list[Span]
+    verdict: Verdict
+    detail: str = ""
+    """Lines for a fixed-width font that show why."""
+
+
+@dataclass(frozen=True)
+class Evidence:
+    result: Result
+    text: str
+    """The text that was tested, which for a changed review is its first."""
+    found: tuple[Found, ...]
+    """Empty unless the review is flagged or held: to show its mark would be an unpaid test."""
+    mark: Mark | None
+    """None when `found` is empty."""
+    hints: tuple[str, ...] = ()
+
+    @property
+    def spans(self) -> list[Span]:
+        return sorted(span for found in self.found for span in found.spans)
+
+    def passage(self, reach: int = 160) -> tuple[str, str, str]:
+        """The text before the first match, the match, and the text after it."""
+        start, end = next((found.spans[0] for found in self.found if found.spans), (0, 0))
+        before, after = self.text[max(0, start - reach) : start], self.text[end : end + reach]
+        return (
+            ("…" if start > reach else "") + squeeze(before + "|")[:-1],
+            squeeze(self.text[start:end]),
+            squeeze("|" + after)[1:] + ("…" if end + reach < len(self.text) else ""),
+        )
+
+
+def read_evidence(campaign: Campaign, result: Result) -> Evidence:
+    text = read_text(campaign, result.follows if result.verdicts and result.follows else result.id)
+    hits = [verdict for verdict in result.verdicts if verdict.status in ("flagged", "held")]
+    hints = tuple(filter(None, (scheme.hint(text) for scheme in campaign.schemes)))
+    if not hits:
+        return Evidence(result, text, (), None, hints)
+    (mark,) = read_marks(campaign, "marks.id = ?", result.mark_id)
+    found = []
+    for verdict in hits:
+        scheme, watermark = campaign.schemes[verdict.layer], mark.watermarks[verdict.layer]
+        spans, detail = scheme.spans(text, watermark), scheme.detail(text, watermark)
+        found.append(Found(scheme.name, watermark, spans, verdict, detail))
+    return Evidence(result, text, tuple(found), mark, hints)

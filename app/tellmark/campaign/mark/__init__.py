@@ -1,0 +1,1 @@
+"""Making the copies: from files and assignments to verified PDFs on disk."""

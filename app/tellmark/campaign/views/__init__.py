@@ -1,0 +1,1 @@
+"""Read-only pictures of a campaign, shaped for the window."""
