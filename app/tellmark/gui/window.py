@@ -41,6 +41,7 @@ class Window(QMainWindow):
         layout.setSpacing(0)
         self.setCentralWidget(panel(layout))
         self._summary.setContentsMargins(8, 0, 0, 0)
+        self.statusBar().setStyleSheet("QStatusBar::item { border: none; }")  # Windows draws one
         self.statusBar().addWidget(self._summary, 1)
         self.statusBar().addPermanentWidget(self.progress)
         self.setAcceptDrops(True)
