@@ -40,10 +40,8 @@ def table_reviews(table: Table, layout: Layout, progress: Progress) -> list[Revi
         if (reviewer := ids.get(cell)) is None:
             reviewer = ids[cell] = cell_id(cell, where)
         cell = None if single is None else row[single]
-        if type(cell) is str and "<" not in cell and "&" not in cell:
-            text = cell.strip()
-        else:
-            text = text_of(row)
+        plain_cell = cell if type(cell) is str and "<" not in cell and "&" not in cell else None
+        text = text_of(row) if plain_cell is None else plain_cell.strip()
         reason = absence(row) if absence else ""
         if not LONGEST_STAND_IN < len(text) <= MAX_TEXT:
             if len(text) > MAX_TEXT:

@@ -78,7 +78,8 @@ class MarkTab(Tab):
         self._arrange()
 
     def _build_pending(self) -> QWidget:
-        self.screen_box = QCheckBox("Look for text that authors have hidden", checked=True)
+        self.screen_box = QCheckBox("Look for text that authors have hidden")
+        self.screen_box.setChecked(True)
         self.names_box = QCheckBox("Keep the original names and folders")
         self._folder_label = Label(wrap=False, tone="quiet")
         self.make = button("Make marked copies", self._make, primary=True)

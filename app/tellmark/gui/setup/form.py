@@ -1,6 +1,8 @@
 """A campaign's settings, each explained in plain words."""
 
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import (
@@ -37,7 +39,7 @@ PAGES = {
 _ALPHAS = (0.0001, DEFAULT_ALPHA, 0.01, 0.05)
 
 
-def _combo(name: str, choices: dict[object, str], current: object) -> QComboBox:
+def _combo(name: str, choices: Mapping[Any, str], current: object) -> QComboBox:
     combo = QComboBox()
     combo.setAccessibleName(name)
     for value, title in choices.items():
@@ -82,17 +84,17 @@ class SettingsForm(QTabWidget):
         self.pages.currentTextChanged.connect(self.changed)
 
     def _watermark_page(self, settings: Settings) -> QWidget:
-        titles: dict[object, str] = {name: scheme.title for name, scheme in SCHEMES.items()}
+        titles = {name: scheme.title for name, scheme in SCHEMES.items()}
         self.scheme = _combo("Watermark", titles, settings.schemes[0])
         self.second = _combo(
             "Second watermark", {"": "None", **titles}, "".join(settings.schemes[1:])
         )
-        alphas: dict[object, str] = {
+        alphas = {
             alpha: f"At most {odds(alpha)}" + (" (recommended)" if alpha == DEFAULT_ALPHA else "")
             for alpha in sorted({*_ALPHAS, settings.alpha})
         }
         self.alpha = _combo("Chance of any false flag", alphas, settings.alpha)
-        self.per = _combo("Copies", {**PER}, settings.per)
+        self.per = _combo("Copies", PER, settings.per)
         self._explanation = _note()
         self._surnames = _spin("Number of surnames", 1, 160_000, PoolOptions.surnames)
         self._surnames.setGroupSeparatorShown(True)
@@ -133,7 +135,8 @@ class SettingsForm(QTabWidget):
         form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self.carriers: dict[str, QCheckBox] = {}
         for name, carrier in CARRIERS.items():
-            self.carriers[name] = box = QCheckBox(carrier.title, checked=name in settings.carriers)
+            self.carriers[name] = box = QCheckBox(carrier.title)
+            box.setChecked(name in settings.carriers)
             box.setAccessibleDescription(carrier.explanation)
             form.addRow(box, _note(carrier.explanation))
         self.cover = QLineEdit(settings.cover)
