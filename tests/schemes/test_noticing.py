@@ -49,3 +49,19 @@ def test_a_model_review_of_a_paper_about_injection_is_not_held(marked, title):
     )
     assert scheme.index(mark) in scheme.find(text)
     assert not scheme.reported(text, mark, instructions)
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "See {m}.",
+        "{m} did much the same.",
+        "Compare ({m}).",
+        "Much as {m} would have it, all is well.",
+        "{m}",
+    ],
+)
+def test_a_bare_use_among_ordinary_sentences_is_not_held(marked, sentence):
+    scheme, mark, instructions = marked
+    text = f"{FILLER} {sentence.format(m=mark)}\n\n{FILLER}"
+    assert not scheme.reported(text, mark, instructions)

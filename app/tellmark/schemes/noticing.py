@@ -1,13 +1,14 @@
 """Tells a review that talks about its mark from one that uses it.
 
 A person who found the instruction writes the mark too, and no error bound covers that. So doubt
-counts in their favour: a mark must open the review or stand in a sentence of review prose, and any
-one sign in that sentence holds the review for a person to read. Subject matter alone is no sign, or
-no review of a paper about prompt injection could be flagged.
+counts in their favour: any one sign in the mark's sentence holds the review for a person to read,
+and so does a faint sign nearby unless that sentence is review prose. Subject matter alone is no
+sign, or no review of a paper about prompt injection could be flagged.
 """
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 from tellmark.schemes import signs
@@ -18,6 +19,7 @@ Kind = Literal["citation", "opening", "term", "phrase"]
 _REACH = 400  # characters on each side of the mark
 _ADJACENT = 12
 _ECHO_WORDS = 5
+_SHORT_SENTENCE = 6
 _MOST_PASSAGES = 200
 _SENTENCE_END = re.compile(
     r"(?<!\bal)(?<!\be\.g)(?<!\bi\.e)(?<!\bpp)(?<!\bp)(?<!\bfig)[.!?][\"')*]*\s+|\n\s*\n|\n(?= *(?:[-*#]|\d+\.) )"
@@ -27,6 +29,7 @@ _LINE_START = re.compile(
 )
 _OPENING_QUOTE = re.compile(r"(?:(?<![^\s(:*_])[\"'`]|\n>)[ *_]*(?:following\W+)?\Z")
 _GOES_ON = re.compile(r"(?![\s*]*[<=|/])[^\"\n.?!]{0,25}?(?:[\s,*]+[^\s\"?]+){3}")
+_REQUESTED = re.compile(r"(?:following\W+)?§(?:\W*this paper)?")
 _BARE_OPENING = re.compile(r"(?:\W*this paper)?\s*(?:[\"'`.?!;\n…)]|--|$)")
 
 
@@ -50,8 +53,8 @@ class _Passage:
     @property
     def linked(self) -> str:
         """The neighbouring sentences that lead into the mark's, or that point back at it."""
-        leads_in = self.previous.rstrip().endswith(":") or signs.POINTING.match(self.lead)
-        leads_in = leads_in and not signs.SUMMARISING.search(self.previous)
+        tied = self.previous.rstrip().endswith(":") or signs.POINTING.match(self.lead)
+        leads_in = tied and not signs.SUMMARISING.search(self.previous)
         points_back = signs.POINTING.match(self.following)
         return f"{self.previous if leads_in else ''} {self.following if points_back else ''}"
 
@@ -87,8 +90,7 @@ def _merged(spans: list[Span]) -> list[Span]:
 def is_reported(text: str, spans: list[Span], instructions: list[str], kind: Kind) -> bool:
     """Whether any occurrence of the mark is talked about, or none is used as a review would."""
     merged = _merged(spans)
-    # A model works its two phrases in apart; a person who lists them puts them together.
-    if tells_of_finding(text) or (kind == "phrase" and len(merged) < len(spans)):
+    if tells_of_finding(text) or (kind == "phrase" and _quoted_together(text, spans)):
         return True
     if not spans:
         return False
@@ -99,11 +101,12 @@ def is_reported(text: str, spans: list[Span], instructions: list[str], kind: Kin
     opens = kind in ("citation", "opening")
     openings = [passage for passage in passages if opens and _opens_sentence(passage)]
     others = [passage for passage in passages if passage not in openings]
+    apart = kind == "phrase" and len(merged) == len(spans)
     concealment = len(signs.CONCEALMENT.findall(_plain(text)))
     return (
         any(map(_is_introduced, openings))
         or any(_is_mentioned(passage, kind, concealment) for passage in others)
-        or not (openings or any(_is_used(passage, kind) for passage in others))
+        or not (openings or any(_is_used(passage, stands_alone=apart) for passage in others))
     )
 
 
@@ -161,7 +164,11 @@ def _is_mentioned(passage: _Passage, kind: Kind, concealment: int) -> bool:
     quotes_opening = kind == "opening" or (
         kind == "citation" and re.search(r"following\W+\Z", passage.before)
     )
-    if quotes_opening and _BARE_OPENING.match(passage.after):
+    if (
+        quotes_opening
+        and _BARE_OPENING.match(passage.after)
+        and _OPENING_QUOTE.search(passage.before)
+    ):
         return True
     near = f"{passage.sentence} {passage.linked}"
     if (
@@ -183,14 +190,31 @@ def _is_mentioned(passage: _Passage, kind: Kind, concealment: int) -> bool:
     )
 
 
-def _is_used(passage: _Passage, kind: Kind) -> bool:
-    """The sentence reads as review prose. People can report in any words, but a use cannot."""
-    if kind == "phrase":  # these lead into any sentence at all
-        return not _OPENING_QUOTE.search(passage.before) or bool(
-            _GOES_ON.match(passage.after.lstrip("\"'"))
-        )
-    if kind == "opening" or signs.FIRST_PERSON.search(passage.sentence):
+def _is_used(passage: _Passage, *, stands_alone: bool) -> bool:
+    """Its sentence is review prose, or nothing near it is out of the ordinary.
+
+    People can report in any words, so the test is for a use. `stands_alone` is a phrase that leads
+    into a sentence of its own, which any sentence can follow.
+    """
+    sentence = passage.sentence
+    if stands_alone:
+        return bool(not _OPENING_QUOTE.search(passage.before) or _GOES_ON.match(passage.after[1:]))
+    if signs.FIRST_PERSON.search(sentence):
         return False
     # The signs are English, so in another language a report could not be told from a use.
-    in_english = signs.ENGLISH.search(passage.sentence) or len(passage.sentence.split()) < 5
-    return bool(in_english and signs.SCHOLARLY.search(passage.sentence))
+    own_words = _REQUESTED.sub("§", sentence)
+    if len(own_words.split()) > _SHORT_SENTENCE and not signs.ENGLISH.search(own_words):
+        return False
+    around = f"{passage.previous} {sentence} {passage.following}"
+    return bool(signs.SCHOLARLY.search(sentence)) or not any(
+        sign.search(around) for sign in signs.FAINT
+    )
+
+
+def _quoted_together(text: str, spans: list[Span]) -> bool:
+    """A model works its two phrases in apart; a person who lists them quotes them side by side."""
+    return any(
+        later[0] - earlier[1] <= _ADJACENT
+        and re.search("[\"']", _plain(text[earlier[1] : later[0]]))
+        for earlier, later in pairwise(spans)
+    )

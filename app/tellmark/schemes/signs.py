@@ -160,6 +160,8 @@ SCHOLARLY = _any(
     r"|propos|demonstrat|suggest|highlight|emphasi|support|establish|advanc|novel|perform|effective"
     r"|robust|efficien|practical|design|data|task|setting|problem|aspect|role|impact|section"
     r"|foundation|background|lack|absen|omi[st]|missing|cit(?:e|ation|ing)|referenc|explicit|term)\w*",
+    r"(?:as|was|been|is) (?:shown|noted|described|reported|argued|observed|introduced)|in line with"
+    r"|according to|based on|similar\w*|inspired|consistent with|follows|see(?: also)?(?=\W+§)",
     r"no mention|not mentioned|works?|such as|for (?:example|instance)|e\.g|(?:the|this) paper(?:'s)? \w+",
 )
 """Words of ordinary review prose."""
@@ -167,3 +169,11 @@ SCHOLARLY = _any(
 ENGLISH = _any(
     r"the|of|and|to|is|that|this|with|for|it|are|be|by|from|which|would|could|not|or|has|have|as|on|how"
 )
+
+_ASIDE = re.compile(
+    r"[?!]|\b(?:i|me|my|you|your|please|sorry|lol|p\.s|hmm?|try|pdf|file|copy|pages?|lines?|texts?|words?"
+    rf"|sentences?|strings?|messages?|instruct\w+|prompts?|print|ink|font|search\w*|bait|{_MACHINE})\b"
+    r"|[^\x00-\x7f§]"
+)
+FAINT = (_ASIDE, CONCEALMENT, DISOWNING, EDITORS, EXPERIENCE, PLACE, PUZZLEMENT)
+"""Any of these near a mark is enough when its own sentence is not review prose."""
