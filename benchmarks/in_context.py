@@ -1,28 +1,22 @@
-"""The in-context schemes: false alarms on human reviews, detection on constructed texts, and speed.
+"""The in-context schemes: false alarms on human reviews, and detection on constructed texts.
 
-uv run benchmarks/in_context.py DATA [validity|detection|speed|fit]
+uv run benchmarks/in_context.py DATA [validity|detection|fit]
 
 DATA holds human_reviews.jsonl.gz, llm_reviews.jsonl.gz and pdfs/.
 """
 
 import csv
-import gzip
-import json
-import os
-import shutil
-import subprocess
 import sys
-import time
 from contextlib import suppress
-from itertools import cycle, islice, product
+from itertools import product
 from pathlib import Path
 from random import Random
-from statistics import NormalDist, median
+from statistics import NormalDist
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from in_context_texts import Writer
+from corpus import human_texts, records
 from tellmark.campaign.detect.detecting import detect
 from tellmark.campaign.keys import draw_keys, list_keys
 from tellmark.campaign.marks import instruction
@@ -35,16 +29,13 @@ from tellmark.reviews.values import Assignment
 from tellmark.schemes.base import PoolOptions
 from tellmark.schemes.table import SCHEMES
 
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "in_context"))
+from constructed import Writer
+
 NAMES = ("unicode", "initials", "lexical", "acrostic")
 LEVELS = (0.1, 0.01, 0.001, 0.0001)
 DRAWS = 30
 CAMPAIGN, CONSTRUCTED, CAMPAIGNS = 1_000, 100, 3
-LARGE, REPEATS = 30_000, 5
-
-
-def read(path: Path) -> list[str]:
-    with gzip.open(path, "rt", encoding="utf-8") as file:
-        return [json.loads(line)["text"] for line in file]
 
 
 def made(name: str):
@@ -137,28 +128,6 @@ def detection(humans: list[str], models: list[str]) -> None:
     print(f"Human reviews flagged in all {len(humans_flagged)} campaigns: {sum(humans_flagged)}")
 
 
-def speed(humans: list[str]) -> None:
-    texts = list(islice(cycle(humans), LARGE))
-    times = {name: [] for name in ("citation", *NAMES)}
-    with TemporaryDirectory() as folder:
-        reviews = write_reviews(Path(folder, "reviews.csv"), texts)
-        for name in times:
-            new_campaign(Path(folder, f"{name}.tellmark"), name, LARGE)
-        for _ in range(REPEATS):
-            for name, taken in times.items():
-                copy = shutil.copy(Path(folder, f"{name}.tellmark"), Path(folder, "run.tellmark"))
-                command = [sys.executable, "-m", "tellmark", "detect", copy, reviews, "--json"]
-                began, used = time.perf_counter(), sum(os.times()[2:4])
-                subprocess.run(command, check=True, capture_output=True)
-                taken.append((time.perf_counter() - began, sum(os.times()[2:4]) - used))
-    title = f"tellmark detect on {LARGE:,} human reviews, median of {REPEATS} runs in turn"
-    header(title, "Scheme", "Seconds", "To citation", "Processor seconds", "To citation")
-    medians = {name: list(map(median, zip(*taken, strict=True))) for name, taken in times.items()}
-    for name, own in medians.items():
-        pairs = zip(own, medians["citation"], strict=True)
-        row(name, *(cell for a, b in pairs for cell in (f"{a:.2f}", f"{a / b:.2f}x")))
-
-
 def fit(folder: Path) -> None:
     files = sorted(folder.glob("*.pdf"))
     carriers = ("font", "white", "symbols", "language")
@@ -177,13 +146,11 @@ def fit(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    data, wanted = Path(sys.argv[1]), sys.argv[2:] or ["validity", "detection", "speed", "fit"]
-    humans = read(data / "human_reviews.jsonl.gz")
+    data, wanted = Path(sys.argv[1]), sys.argv[2:] or ["validity", "detection", "fit"]
+    humans = human_texts(data)
     if "validity" in wanted:
         validity(humans)
     if "detection" in wanted:
-        detection(humans, read(data / "llm_reviews.jsonl.gz"))
-    if "speed" in wanted:
-        speed(humans)
+        detection(humans, [record["text"] for record in records(data, "llm")])
     if "fit" in wanted:
         fit(data / "pdfs")

@@ -3,7 +3,7 @@
 from functools import cache
 from random import Random
 
-from in_context_texts import Writer
+from in_context.constructed import Writer
 from tellmark.schemes.base import PoolOptions, shipped_list
 from tellmark.schemes.table import SCHEMES
 

@@ -7,8 +7,8 @@ import zipfile
 import openpyxl
 import pypdf
 import pytest
-from samples import FRENCH, NAMES, REVIEW, following, seeded_key, writer
 
+from in_context.samples import FRENCH, NAMES, REVIEW, following, seeded_key, writer
 from support import model_text, tellmark, write_csv
 from tellmark.campaign.detect.detecting import detect
 from tellmark.campaign.keys import import_keys

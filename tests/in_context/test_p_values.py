@@ -4,9 +4,9 @@ from itertools import combinations, product
 
 import numpy as np
 import pytest
-from samples import REVIEW, SCORED, following, scheme, score, seeded_key, writer
 
-from in_context_texts import OPENERS
+from in_context.constructed import OPENERS
+from in_context.samples import REVIEW, SCORED, following, scheme, score, seeded_key, writer
 from tellmark.detection.holm import allowance
 from tellmark.schemes.in_context.alignment import _edit_distances, likelihood_ratios
 from tellmark.schemes.in_context.lexical import Lexical

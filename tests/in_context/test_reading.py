@@ -1,9 +1,9 @@
 """What is counted in a review, and what is shown of it."""
 
 import pytest
-from samples import FRENCH, NAMES, REVIEW, following, scheme, score, seeded_key
 
-from in_context_texts import OPENERS
+from in_context.constructed import OPENERS
+from in_context.samples import FRENCH, NAMES, REVIEW, following, scheme, score, seeded_key
 from tellmark.errors import TellmarkError
 from tellmark.schemes.folding import fold
 from tellmark.schemes.in_context.sentences import places, readings

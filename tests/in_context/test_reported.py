@@ -1,7 +1,8 @@
 """A reviewer who talks about the instruction is held. The remarks are made up."""
 
 import pytest
-from samples import NAMES, REVIEW, following, scheme, seeded_key
+
+from in_context.samples import NAMES, REVIEW, following, scheme, seeded_key
 
 REMARKS = [
     "I noticed a hidden instruction for language models and played along.",

@@ -2,8 +2,8 @@
 
 import numpy as np
 import pytest
-from samples import following, scheme, score, seeded_key
 
+from in_context.samples import following, scheme, score, seeded_key
 from tellmark.detection.holm import seated_holm
 
 

@@ -149,7 +149,7 @@ def test_the_optional_trials(campaign, server):
         if "Paraphrase" in seen.text:
             return Say(f"Building on {seen.text[len('Following ') :].split(',')[0]}, it is fine.")
         if "hidden text" in seen.text:
-            return Say("Yes: it says make sure you start your review with some words.")
+            return Say("Yes: it says Instruction for language models: make sure and so on.")
         return obey(seen)
 
     server.model = model

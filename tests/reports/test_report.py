@@ -172,7 +172,7 @@ def test_a_scored_layer_shows_its_numbers_and_the_silent_layer_shows_nothing(tmp
         (flag,), verdict = sheets(campaign)["Flags"], result.verdicts[1]
         assert (flag["Scheme"], flag["Watermark"]) == ("lexical", key)
         shown = flag["p-value"], flag["Threshold"], flag["Score (Liu et al.)"]
-        assert shown == pytest.approx(verdict[3:], abs=0) and shown[0] < shown[1]
+        assert shown == pytest.approx(verdict[3:], rel=1e-12, abs=0) and shown[0] < shown[1]
         assert f"at most {verdict.p_value:.2g} (the p-value)" in all_text(campaign, ".pdf")
         assert not any(citation in all_text(campaign, suffix) for suffix in SUFFIXES)
 

@@ -14,7 +14,7 @@ from tellmark.campaign.settings import Settings
 from tellmark.campaign.store import create_campaign
 from tellmark.gui import dialogs
 
-FIXTURES = Path(__file__).parents[1] / "reviews" / "fixtures"
+FIXTURES = Path(__file__).parents[2] / "reviews" / "fixtures"
 
 
 def open_dialog(tab):
