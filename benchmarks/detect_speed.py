@@ -19,7 +19,7 @@ from timing import timed_process
 
 CALAMINE = (
     "import sys; from python_calamine import CalamineWorkbook as W;"
-    "W.from_path(sys.argv[1]).get_sheet_by_index(0).to_python()"
+    "W.from_path(sys.argv[1]).get_sheet_by_index(0, load_merged_cells=False).to_python()"
 )
 
 

@@ -45,7 +45,7 @@ class Journal:
         return marking.mark(self.campaign, intake.manuscripts, out, screen=False)
 
     def receive(self, *rows, where="reviews.csv, row 2", request=None):
-        reviews = Batch([replace(Review(*row), where=where) for row in rows])
+        reviews = Batch([Review(*row)._replace(where=where) for row in rows])
         return detect(self.campaign, reviews, request).results
 
     def status(self, *row):

@@ -1,6 +1,5 @@
 """Reviews from whatever files the office has."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from tellmark.errors import Cancelled, TellmarkError
@@ -106,7 +105,7 @@ def _renumber(batches: list[Batch], listing: SubmissionList) -> Batch:
         for index, review in enumerate(batch.reviews):
             if review.manuscript and (number := listing.numbers.get(review.manuscript)):
                 others = ((review.manuscript, review.reviewer), *review.other_ids)
-                batch.reviews[index] = replace(review, manuscript=number, other_ids=others)
+                batch.reviews[index] = review._replace(manuscript=number, other_ids=others)
                 used = True
     if used:
         return Batch([], notices=[f"{listing.name} gave the paper number of each forum id."])

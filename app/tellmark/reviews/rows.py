@@ -3,7 +3,6 @@
 import ast
 import re
 from collections.abc import Callable
-from dataclasses import replace
 
 from tellmark.progress import Progress
 from tellmark.reviews import headers, systems
@@ -116,15 +115,15 @@ class _EasyChair:
         self._versions.append((identity, int(version) if version.isdecimal() else 0))
         writer = cell_id(_words(row, self._writer), review.where)
         if writer and id_key(writer) != id_key(review.reviewer):
-            review = replace(review, where=f"{review.where} (written by sub-reviewer {writer})")
+            review = review._replace(where=f"{review.where} (written by sub-reviewer {writer})")
         has_file = self._attachment is not None and is_yes(row[self._attachment])
         if has_file and review.untestable == NO_TEXT:
-            review = replace(review, untestable=ATTACHED)
+            review = review._replace(untestable=ATTACHED)
         return review
 
     def latest_only(self, reviews: list[Review]) -> list[Review]:
         latest = dict(sorted(self._versions))
         return [
-            review if version == latest[identity] else replace(review, untestable=SUPERSEDED)
+            review if version == latest[identity] else review._replace(untestable=SUPERSEDED)
             for review, (identity, version) in zip(reviews, self._versions, strict=True)
         ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sized
 from hashlib import sha256
+from itertools import chain
 from typing import Any, NamedTuple
 
 from tellmark.campaign.detect.first_texts import FirstTexts
@@ -13,7 +14,8 @@ from tellmark.reviews.values import Review
 from tellmark.schemes.base import PoolScheme
 from tellmark.text import now
 
-_CHUNK = 1_000
+_CHUNK = 1_000  # SQLite takes 32,766 values in a statement
+_REVIEW_ROW = f"({', '.join('?' * 14)})"
 _UNMISTAKABLE_LENGTH = 300  # two people can both write "No further comments."
 
 
@@ -131,12 +133,13 @@ class _Importer:
 
     def flush(self) -> None:
         db = self._db
-        db.executemany(
-            "INSERT INTO reviews (id, identity, digest, round, found_in, untestable, manuscript, reviewer,"
-            " mark_id, join_note, reviewer_key, follows, imported_at, last_mark)"
-            f" VALUES ({', '.join('?' * 14)})",
-            self._reviews,
-        )
+        if self._reviews:  # as one statement, since each one also updates the id counter
+            db.execute(
+                "INSERT OR FAIL INTO reviews (id, identity, digest, round, found_in, untestable, manuscript,"
+                " reviewer, mark_id, join_note, reviewer_key, follows, imported_at, last_mark)"
+                f" VALUES {', '.join([_REVIEW_ROW] * len(self._reviews))}",
+                list(chain.from_iterable(self._reviews)),
+            )
         db.executemany("INSERT INTO texts VALUES (?, CAST(? AS TEXT))", self._texts)
         db.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?, 0)", self._entries)
         db.executemany(
