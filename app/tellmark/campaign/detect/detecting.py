@@ -1,6 +1,6 @@
 """The whole detect step: read the files, import, test, and list what they held."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tellmark.campaign.detect.importing import import_reviews
@@ -36,11 +36,13 @@ def detect(
     """Imports and tests as one change: if either fails, the campaign is as it was."""
     request = request or Request()
     request.checked_alpha(campaign)
-    batch = reviews if isinstance(reviews, Batch) else read_reviews(reviews, mapping, progress)
+    if isinstance(reviews, Batch):
+        batch = replace(reviews, reviews=[*reviews.reviews])
+    else:
+        batch = read_reviews(reviews, mapping, progress)
     failures, notices = batch.failures, batch.notices
     with campaign.writing():
         ids = import_reviews(campaign, batch.reviews, round_=round_, progress=progress)
-        del batch  # the texts are in the campaign now
         if not ids:
             raise TellmarkError(" ".join(failures) or "The files hold no reviews; check them.")
         run_test(campaign, request, progress)

@@ -1,6 +1,5 @@
 """The import step: store each review once, join it to its mark, and fill its row of X."""
 
-from collections.abc import Iterable, Sized
 from hashlib import sha256
 from itertools import chain
 from typing import Any, NamedTuple
@@ -27,25 +26,27 @@ class _Known(NamedTuple):
 
 def import_reviews(
     campaign: Campaign,
-    reviews: Iterable[Review],
+    reviews: list[Review],
     *,
     round_: int | None = None,
     progress: Progress = silent,
 ) -> list[int]:
     """Each review's id, in order. All or nothing; it consults no mark and spends nothing.
 
-    `round_` is for the reviews that do not give their own.
+    `round_` is for the reviews that do not give their own. `reviews` is emptied on the way, so that
+    the memory of a stored text is used again.
     """
     check_round(round_)
-    total = len(reviews) if isinstance(reviews, Sized) else 0
+    total = len(reviews)
+    reviews.reverse()
     ids: list[int] = []
     with campaign.writing():
         importer = _Importer(campaign, round_)
-        for review in reviews:
+        while reviews:
             if len(ids) % _CHUNK == 0:
                 importer.flush()
                 progress("Importing reviews", len(ids), total)
-            ids.append(importer.add(review))
+            ids.append(importer.add(reviews.pop()))
         importer.flush()
         importer.drop_replaced()
     return ids

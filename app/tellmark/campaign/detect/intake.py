@@ -108,6 +108,7 @@ def import_files(
     for mapping, alike in groupby(paths, mappings.get):
         batch = read_reviews(list(alike), mapping, progress)
         whole.reviews.extend(batch.reviews)
+        batch.reviews.clear()
         whole.failures.extend(batch.failures)
         whole.notices.extend(batch.notices)
     if not whole.reviews:
