@@ -62,9 +62,9 @@ def test_both_sides_show_the_copy_in_step(window, office, press):
     assert viewer.canvas.part_in_view()[3] > copy.placed[0].box[3]
 
     left, right = viewer.canvas.verticalScrollBar(), viewer.text.verticalScrollBar()
-    left.setValue(0)
+    left.triggerAction(left.SliderAction.SliderToMinimum)
     assert right.value() == 0 < right.maximum()
-    right.setValue(right.maximum())
+    right.triggerAction(right.SliderAction.SliderToMaximum)
     assert left.value() == left.maximum() > 0
 
     press(Qt.Key.Key_Right, ALT)

@@ -45,7 +45,7 @@ class SideBySide(QWidget):
         self.page, self._count = 1, 0
         self._supply = PageSupply(session, self)
         self._on_show: Look | None = None
-        self._fresh_page = self._following = False
+        self._fresh_page = False
         self._settled = QTimer(self, singleShot=True, interval=_SETTLE_MS)
         self._lay_out()
         self._supply.arrived.connect(self._present)
@@ -64,8 +64,9 @@ class SideBySide(QWidget):
         controls.engine.currentIndexChanged.connect(lambda: self._ask())
         controls.highlight.toggled.connect(lambda on: self._fill(jump=on))
         left, right = self.canvas.verticalScrollBar(), self.text.verticalScrollBar()
-        left.valueChanged.connect(lambda: self._follow(left, right))
-        right.valueChanged.connect(lambda: self._follow(right, left))
+        # Only a person's scrolling: a pane also moves when it is laid out, away from the highlight.
+        left.actionTriggered.connect(lambda: _follow(left, right))
+        right.actionTriggered.connect(lambda: _follow(right, left))
         self.clear()
 
     def _lay_out(self) -> None:
@@ -184,9 +185,7 @@ class SideBySide(QWidget):
             else:
                 self._count = view.page_count if look.file == self.shown.file else self._count
                 self._count = self._count or max(self.shown.pairs, default=view.page_count)
-                self._following = True
                 self.canvas.show_page(view)
-                self._following = False
                 if self._fresh_page or not before or before.text != view.text:
                     self._fill(jump=self._fresh_page)
             self._fresh_page = False
@@ -213,7 +212,6 @@ class SideBySide(QWidget):
         boxes = [spot.box for spot in spots if spot.box]
         lit = self.controls.highlight.isChecked()
         left, right = self.canvas.verticalScrollBar(), self.text.verticalScrollBar()
-        self._following = True
         self.canvas.set_boxes(boxes if lit else [])
         self.text.setPlaceholderText(_NO_TEXT)
         self.text.show_text(view.text, view.spans if lit else ())
@@ -223,16 +221,8 @@ class SideBySide(QWidget):
             self.canvas.centre_on(boxes[0])
         elif jump:
             left.setValue(0)
-        self._following = False
         if not (jump and lit and view.spans):
-            self._follow(left, right)
-
-    def _follow(self, leader: QScrollBar, follower: QScrollBar) -> None:
-        # In proportion: with columns and floats, a height on the page is no one place in the text.
-        if not self._following and leader.maximum():
-            self._following = True
-            follower.setValue(round(follower.maximum() * leader.value() / leader.maximum()))
-            self._following = False
+            _follow(left, right)
 
     def _update_controls(self) -> None:
         each = self.controls
@@ -243,3 +233,9 @@ class SideBySide(QWidget):
         each.previous.setEnabled(self.page > 1)
         each.next.setEnabled(self.page < self._count)
         each.next_spot.setEnabled(bool(self.shown and self.shown.spots))
+
+
+def _follow(leader: QScrollBar, follower: QScrollBar) -> None:
+    # In proportion: with columns and floats, a height on the page is no one place in the text.
+    if leader.maximum():
+        follower.setValue(round(follower.maximum() * leader.sliderPosition() / leader.maximum()))
