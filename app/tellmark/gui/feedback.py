@@ -23,7 +23,7 @@ class Banner(QWidget):
         super().__init__()
         self.label = Label()
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        layout = row(self.label, button("Dismiss", self.hide))
+        layout = row(self.label, button("Hide", self.hide))
         layout.setStretch(0, 1)
         layout.setContentsMargins(10, 4, 10, 4)
         self.setLayout(layout)

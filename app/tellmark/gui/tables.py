@@ -15,7 +15,7 @@ Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _DISPLAY, _EDIT = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.EditRole.value
 _TIP, _INK = Qt.ItemDataRole.ToolTipRole.value, Qt.ItemDataRole.ForegroundRole.value
-_LONG_CELL = 30
+_LONG_CELL = 12
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,8 @@ class Column(Generic[Row]):
     tone: Callable[[Row], theme.Tone | None] | None = None
     edit: Callable[[Row, str], Row] | None = None
     """Returns the row as changed by the typed text."""
+    hint: str = ""
+    """Shown, in grey, in an empty cell."""
 
 
 class RowsModel(QAbstractTableModel, Generic[Row]):
@@ -48,14 +50,14 @@ class RowsModel(QAbstractTableModel, Generic[Row]):
         if role not in (_DISPLAY, _EDIT, _TIP, _INK):
             return None
         column, row = self.columns[index.column()], self.rows[index.row()]
-        if role == _INK:
-            tone = column.tone and column.tone(row)
-            return theme.ink(tone) if tone else None
         value = column.value(row)
         text = "" if value is None else str(value)
+        if role == _INK:
+            tone = column.tone and column.tone(row) if text else "quiet"
+            return theme.ink(tone) if tone else None
         if role == _TIP:  # tooltips are always read as markup
             return f"<p>{html.escape(text[:1000])}</p>" if len(text) > _LONG_CELL else None
-        return text
+        return text if role == _EDIT else text or column.hint
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = super().flags(index)
@@ -77,8 +79,11 @@ class Table(QTableView, Generic[Row]):
     chosen = Signal(object)
     """The current row, whenever it changes."""
 
-    def __init__(self, name: str, columns: Sequence[Column[Row]]) -> None:
+    def __init__(self, name: str, columns: Sequence[Column[Row]], *, ids: bool = False) -> None:
+        """With `ids`, a long cell keeps its end, which is where ids and file names differ."""
         super().__init__()
+        if ids:
+            self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.source: RowsModel[Row] = RowsModel(columns)
         self.setModel(self.source)
         self.setAccessibleName(name)

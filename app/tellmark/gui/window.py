@@ -14,7 +14,7 @@ from tellmark.gui.lanes import Failure
 from tellmark.gui.menus import build_menus
 from tellmark.gui.session import Session
 from tellmark.gui.welcome import Welcome, remember_campaign
-from tellmark.gui.widgets import Label, column, panel
+from tellmark.gui.widgets import Label, column, panel, row
 from tellmark.gui.workspace import Workspace
 from tellmark.text import counted, odds
 
@@ -37,13 +37,12 @@ class Window(QMainWindow):
         self._summary = Label(tone="quiet", wrap=False)
         self._stack = QStackedWidget()
         self._stack.addWidget(self.welcome)
-        layout = column(self.banner, self._stack)
+        status = row(self._summary, None, self.progress)  # QStatusBar draws dividers on Windows
+        status.setContentsMargins(10, 0, 6, 4)
+        layout = column(self.banner, self._stack, status)
+        layout.setStretch(1, 1)
         layout.setSpacing(0)
         self.setCentralWidget(panel(layout))
-        self._summary.setContentsMargins(8, 0, 0, 0)
-        self.statusBar().setStyleSheet("QStatusBar::item { border: none; }")  # Windows draws one
-        self.statusBar().addWidget(self._summary, 1)
-        self.statusBar().addPermanentWidget(self.progress)
         self.setAcceptDrops(True)
         self.setWindowTitle("Tellmark")
         self.resize(1280, 720)
@@ -85,6 +84,7 @@ class Window(QMainWindow):
             self._switch(path)
             self.session.overview = overview
             self.workspace = Workspace(self.session, tab)
+            self.workspace.tabBarClicked.connect(self.banner.hide)  # it was about the tab before
             self._stack.setCurrentIndex(self._stack.addWidget(self.workspace))
             remember_campaign(path)
             self._summarise()

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QTabBar, QTabWidget, QWidget
 
 from tellmark.gui.session import Session
 from tellmark.gui.tab import Tab
@@ -55,6 +56,13 @@ TABS: dict[str, Callable[[Session], Tab]] = {
 }
 
 
+class _RoomyBar(QTabBar):
+    """Not by a style sheet, which would keep the old colours when the system turns dark."""
+
+    def tabSizeHint(self, index: int) -> QSize:
+        return super().tabSizeHint(index).expandedTo(QSize(84, 26))
+
+
 class Workspace(QTabWidget):
     def __init__(self, session: Session, first: str = "Mark") -> None:
         super().__init__()
@@ -62,8 +70,8 @@ class Workspace(QTabWidget):
         self._made: dict[str, Tab] = {}
         self._fresh: set[str] = set()
         self.setAccessibleName("Steps")
+        self.setTabBar(_RoomyBar(expanding=False))
         self.setDocumentMode(True)
-        self.tabBar().setStyleSheet("QTabBar::tab { min-width: 84px; min-height: 26px; }")
         self._holders: dict[str, QWidget] = {title: panel(column()) for title in TABS}
         for title, holder in self._holders.items():
             self.addTab(holder, title)

@@ -24,10 +24,11 @@ class CopyList(QWidget):
         self.table: Table[ListedCopy] = Table(
             "Copies",
             [
-                Column("Manuscript", _manuscript, 96),
-                Column("Reviewer", lambda copy: copy.holder.reviewer or "All", 112),
-                Column("State", lambda copy: self._state(copy)[0], 80, lambda c: self._state(c)[1]),
+                Column("Manuscript", _manuscript, 112),
+                Column("Reviewer", lambda copy: copy.holder.reviewer or "All", 114),
+                Column("State", lambda copy: self._state(copy)[0], 76, lambda c: self._state(c)[1]),
             ],
+            ids=True,
         )
         self.tally = Label(tone="quiet")
         self.check_all = button("Check all", self._check_all, tip="Run the checks on every copy")

@@ -34,6 +34,7 @@ class Enquiries(QWidget):
                 Column("File", lambda answer: answer.source and answer.source.name, 160),
                 Column("Answer", lambda answer: answer.summary, 120, tone_of),
             ],
+            ids=True,
         )
         self.sentence = QPlainTextEdit(tabChangesFocus=True)
         self.sentence.setAccessibleName("A suspicious sentence")

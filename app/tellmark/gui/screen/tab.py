@@ -37,6 +37,7 @@ class ScreenTab(Tab):
                 Column("File", lambda each: each.file.name, 160),
                 Column("Result", lambda each: each.summary, 120, lambda each: _TONES[each.status]),
             ],
+            ids=True,
         )
         self.findings: Table[Labelled] = Table(
             "Findings",
