@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QApplication, QLineEdit, QTabWidget
+from PySide6.QtWidgets import QApplication, QTabWidget
 
 from tellmark.campaign.audit.answers import Audit
 from tellmark.campaign.audit.auditing import ListedCopy, audit_copy, confirm_checked
@@ -14,6 +14,7 @@ from tellmark.gui.audit.copy_list import CopyList
 from tellmark.gui.audit.enquiries import Enquiries
 from tellmark.gui.audit.verdicts import VerdictPanel, tone_of
 from tellmark.gui.lanes import Failure
+from tellmark.gui.person import PersonEdit
 from tellmark.gui.session import Session
 from tellmark.gui.tab import Tab
 from tellmark.gui.viewer.controls import native, shortcut
@@ -33,8 +34,7 @@ class AuditTab(Tab):
         self.answer: Audit | None = None
         self._wanted_mark: int | None = None
         self._confirming = False
-        self.person = QLineEdit(session.person)
-        self.person.setAccessibleName("Your name, for the record")
+        self.person = PersonEdit(session)
         tip = f"Record that you saw that the instruction is hidden ({native(_CONFIRM_KEYS)})"
         self.confirm = button("Confirm and go to next", self._confirm, primary=True, tip=tip)
         self.take_back = button("Take back the confirmation", self._take_back)
@@ -45,7 +45,6 @@ class AuditTab(Tab):
         paste = QKeySequence(QKeySequence.StandardKey.Paste).toString()
         shortcut(self, paste, self._paste)
         self.person.textChanged.connect(self._update_buttons)
-        self.person.editingFinished.connect(self._keep_name)
         self.viewer.spot_asked.connect(self.viewer.go_to_next_spot)
         self.viewer.page_shown.connect(self._update_buttons)
         self.copies.loaded.connect(self._loaded)
@@ -176,14 +175,9 @@ class AuditTab(Tab):
         else:
             self._record.setText(f"Or press {native(_CONFIRM_KEYS)}" if named else "Type your name")
 
-    def _keep_name(self) -> None:
-        if name := self.person.text().strip():
-            self.session.person = name
-
     def _confirm(self) -> None:
         copy = self._copy
         assert copy is not None
-        self._keep_name()
         self._confirming = True
         self._update_buttons()
         self.session.work(

@@ -4,12 +4,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QGridLayout, QPlainTextEdit, QWidget
 
 from tellmark.campaign.office import cases
 from tellmark.campaign.office.dossier import Dossier
 from tellmark.campaign.office.history import Event
+from tellmark.gui import dialogs
 from tellmark.gui.lanes import Failure
+from tellmark.gui.person import PersonEdit
 from tellmark.gui.session import Session
 from tellmark.gui.theme import Tone
 from tellmark.gui.widgets import Label, TextView, button, column, row
@@ -24,6 +26,15 @@ _DECISIONS = {
 
 def _entry(event: Event) -> str:
     return f"{event.title}\n{event.person}, {event.at}\n{event.note}".strip()
+
+
+def _question(dossier: Dossier) -> str:
+    result = dossier.case.result
+    return (
+        f"Record that {result.reviewer or 'the reviewer'} used a language model against your "
+        f"policy in the review of {result.manuscript}?\n\nThis case has no note, and no record "
+        "that the reviewer was asked. A watermark can have an innocent explanation."
+    )
 
 
 class DecisionPanel(QWidget):
@@ -43,9 +54,7 @@ class DecisionPanel(QWidget):
         self.note.setAccessibleName("Note")
         self.note.setPlaceholderText("A note, alone or with a decision. The evidence PDF shows it.")
         self.note.setFixedHeight(5 * self.fontMetrics().lineSpacing())
-        self.person = QLineEdit(session.person, maxLength=cases.MAX_PERSON)
-        self.person.setAccessibleName("Your name")
-        self.person.editingFinished.connect(self._keep_name)
+        self.person = PersonEdit(session)
         caption = Label("&Your name:", wrap=False)
         caption.setBuddy(self.person)
         self.decide = {
@@ -91,13 +100,12 @@ class DecisionPanel(QWidget):
         self.undo.setEnabled(self._last_standing() is not None)
         self.note.setEnabled(self._number is not None)
 
-    def _keep_name(self) -> None:
-        if self.person.text().strip():
-            self._session.person = self.person.text().strip()
-
     def _decide(self, state: str) -> None:
         note = self.note.toPlainText()
-        if self._dossier and (note.strip() or state != self._dossier.case.state):
+        if not self._dossier or not (note.strip() or state != self._dossier.case.state):
+            return
+        hasty = state == "confirmed" and not note.strip() and self._last_standing() is None
+        if not hasty or dialogs.confirm(self, _question(self._dossier), "Confirm"):
             self._record(cases.decide, state=state, note=note)
 
     def _add_note(self) -> None:
@@ -123,7 +131,6 @@ class DecisionPanel(QWidget):
         if self._saving:  # a double click
             return
         self._saving = True
-        self._keep_name()
         self._session.work(
             "Recording",
             change,

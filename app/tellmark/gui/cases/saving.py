@@ -10,7 +10,7 @@ def evidence(campaign: Campaign, review: int, path: Path, progress: Progress) ->
     from tellmark.reports.case import write_case_pdf
 
     write_case_pdf(campaign, review, path, progress)
-    return f"Saved {path}. Read its notes before you pass it on."
+    return f"Saved {path}. Read it before you pass it on: it shows your notes."
 
 
 def opening(campaign: Campaign, review: int, path: Path) -> str:

@@ -24,17 +24,17 @@ from tellmark.gui.widgets import EmptyState, Label, button, column, panel, row
 from tellmark.text import counted
 
 _COLUMNS: list[Column[Case]] = [
-    Column("Manuscript", lambda case: case.result.manuscript, 92),
-    Column("Round", lambda case: case.result.round, 52),
-    Column("Reviewer", lambda case: case.result.reviewer, 110),
+    Column("Manuscript", lambda case: case.result.manuscript, 104),
+    Column("Round", lambda case: case.result.round, 48),
+    Column("Reviewer", lambda case: case.result.reviewer, 112),
     Column(
         "Status",
         lambda case: case.status_title,
-        72,
+        64,
         lambda case: theme.STATUS_TONES.get(case.result.status),
     ),
     Column(
-        "Decision", lambda case: case.state.title(), 90, lambda case: STATE_TONES.get(case.state)
+        "Decision", lambda case: case.state.title(), 76, lambda case: STATE_TONES.get(case.state)
     ),
 ]
 
@@ -45,7 +45,7 @@ class CasesTab(Tab):
         self._cases: list[Case] = []
         self._chosen: int | None = None
         self.dossier: Dossier | None = None
-        self.table = Table("Cases", _COLUMNS)
+        self.table = Table("Cases", _COLUMNS, ids=True)
         self.table.chosen.connect(lambda case: self._choose(case.result.id))
         self.summary = Label()
         self.only_open = QCheckBox("Only o&pen cases")
