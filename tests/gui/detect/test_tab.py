@@ -72,6 +72,7 @@ def test_from_an_odd_sheet_to_a_report(window, do, campaign, tmp_path, monkeypat
     box.close()
     assert listed(tab.reviews) == [("see", "unmatched"), ("A", "waiting"), ("B", "waiting")]
     assert standing(campaign).runs == 0
+    assert tab.summary.advice.text() == "Choose “Test the reviews” when all are in."
 
     do(tab.pages.setCurrentWidget, tab.accounts)
     assert listed(tab.accounts)[:3] == [
@@ -82,6 +83,7 @@ def test_from_an_odd_sheet_to_a_report(window, do, campaign, tmp_path, monkeypat
     do(tab.accounts.table.selectRow, 0)
     do(tab.reader.match.click)
     dialog = open_dialog(tab)
+    assert dialog.manuscript.choices.stringList() == ["A", "B", "C", "D"]
     do(dialog.go.click)
     assert "No copy was made" in dialog.problem.text()
     do(dialog.manuscript.setText, "c")

@@ -69,10 +69,10 @@ class Grid(QTableView):
         across, down = self.horizontalHeader(), self.verticalHeader()
         across.setDefaultSectionSize(140)
         down.setDefaultSectionSize(self.fontMetrics().height() + 10)
-        down.setFixedWidth(170)
+        down.setFixedWidth(230)
         for header in (across, down):
             header.setHighlightSections(False)
-            header.setTextElideMode(Qt.TextElideMode.ElideRight)
+            header.setTextElideMode(Qt.TextElideMode.ElideMiddle)
             header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         # Most cells are empty, so a name leads to its first entry.
         across.sectionClicked.connect(lambda at: self._go(first_in_column(self._cells.view, at)))

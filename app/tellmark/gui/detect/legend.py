@@ -10,6 +10,8 @@ from tellmark.campaign.views.matrix_view import Entry, MatrixView
 from tellmark.gui import theme
 from tellmark.gui.evidence_view import legible
 
+_AMBER = "#f0a800"  # the brown of its text is too like a flag's red
+
 
 class Look(NamedTuple):
     tone: theme.Tone
@@ -38,6 +40,8 @@ LOOKS = {
 
 def dot(entry: Entry) -> QColor:
     """Untested entries are often the most, so they are paler."""
+    if entry == Entry.HELD:
+        return QColor(_AMBER)
     colour = theme.ink(LOOKS[entry].tone)
     colour.setAlpha(150 if entry == Entry.UNTESTED else 255)
     return colour

@@ -58,7 +58,6 @@ class Steps(QObject):
             known = imported.rows - imported.new
             said = f"Imported {counted(imported.new, 'new row')}"
             said += f"; {known:,} had been imported before." if known else "."
-            said += " Choose “Test the reviews” when all are in." if imported.new else ""
         self._session.told.emit(" ".join((said, *imported.notices[:_MOST_SENTENCES])))
         if sentences := imported.failures + imported.notices[_MOST_SENTENCES:]:
             shown = "\n\n".join((said, *sentences[:_MOST_SENTENCES]))

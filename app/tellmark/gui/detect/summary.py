@@ -12,6 +12,10 @@ _BUDGET_TIP = (
     "<p>Each test of an innocent review spends a little of the allowed chance of a false flag. "
     "When none is left, further reviews are set aside, so the guarantee always holds.</p>"
 )
+_NEXT = {
+    "waiting": "Choose “Test the reviews” when all are in.",
+    "unmatched": "An unmatched review is not tested. Choose it to match it.",
+}
 
 
 class Summary(QWidget):
@@ -29,7 +33,9 @@ class Summary(QWidget):
         self._bar.setFixedSize(170, 10)
         self._budget = panel(column(self.left, self._bar, None))
         self._budget.setToolTip(_BUDGET_TIP)
-        counts = row(*self.counts.values(), None)
+        self.advice = Label(tone="info")
+        counts = row(*self.counts.values())
+        counts.addWidget(self.advice, 1)
         counts.setSpacing(20)
         words = column(counts, self.guarantee)
         words.setSpacing(3)
@@ -44,6 +50,7 @@ class Summary(QWidget):
             count = counts.get(status, 0)
             label.setText(f"{count:,} {STATUSES[status][0].lower()}")
             label.setVisible(count > 0 or (status == "flagged" and standing.runs > 0))
+        self.advice.setText(next((said for status, said in _NEXT.items() if status in counts), ""))
         single = standing.method == "single"
         self.guarantee.setText(f"{standing.guarantee} {standing.note}".strip())
         self.guarantee.set_tone("warn" if single else None)
