@@ -18,13 +18,18 @@ if TYPE_CHECKING:
 
 _HOW_IT_WORKS = """\
 1. Mark. Drop in manuscripts. Each reviewer's copy hides a request to language models for a \
-randomly drawn, harmless watermark. Send out the copies, not the originals.
+randomly drawn, harmless watermark. Send out the copies, not the originals. Each time, save a \
+receipt (Campaign menu) and leave it with someone outside the office, in case of an appeal.
 
 2. Audit. See side by side what a person sees and what a model reads, and confirm each copy.
 
-3. Detect. Import the reviews and test them. A review that carries its own watermark is flagged.
+3. Detect. Import the reviews and test them. A review that carries its own watermark is flagged. One \
+that seems only to report the hidden line is held. One that could not be tested in full without \
+raising the chance of a false flag is set aside.
 
 4. Cases. Read each flagged or held review, write to the reviewer, and record a decision.
+
+Screen finds text that authors have hidden. Rehearse tries the watermark on today's models.
 
 A flag is strong evidence, not a verdict. No flag does not mean that a person wrote the review."""
 _ABOUT = f"""\

@@ -31,6 +31,7 @@ class PendingTable(Table[Manuscript]):
                     lambda each: "; ".join(each.reviewers),
                     220,
                     edit=self._set_reviewers,
+                    hint="Double-click to name them",
                 ),
                 Column(
                     "What will happen",
@@ -68,6 +69,12 @@ class PendingTable(Table[Manuscript]):
         self.set_rows([each for each in self.rows if each.source not in done])
         if not self.rows:
             self._assigned = None  # next week's manuscripts are not on this sheet
+
+    @property
+    def trouble(self) -> str:
+        """In full, why the chosen manuscript cannot be marked, or else the first that cannot."""
+        chosen = [self.current] if self.current else []
+        return next(filter(None, map(self._problem, chosen + self.rows)), "")
 
     def remove_selected(self) -> None:
         chosen = {index.row() for index in self.selectionModel().selectedRows()}

@@ -48,7 +48,7 @@ class MarkTab(Tab):
         assert session.path is not None
         self.folder = session.path.with_name(f"{session.path.stem} copies")
         self.pending = PendingTable(session)
-        self.copies = Table("Marked copies", _COLUMNS)
+        self.copies = Table("Marked copies", _COLUMNS, ids=True)
         self._summary = SettingsSummary(partial(actions.edit_settings, self, session))
         self._empty = EmptyState(
             "Drop manuscripts here",
@@ -69,7 +69,8 @@ class MarkTab(Tab):
         self.setLayout(layout)
         for table in (self.pending, self.copies):
             table.source.modelReset.connect(self._arrange)
-        self.copies.chosen.connect(self._arrange)
+            table.chosen.connect(self._arrange)
+        self.pending.source.dataChanged.connect(self._arrange)
         self.copies.activated.connect(self._audit)
         delete = QShortcut(
             QKeySequence.StandardKey.Delete, self.pending, self.pending.remove_selected
@@ -82,6 +83,7 @@ class MarkTab(Tab):
         self.screen_box.setChecked(True)
         self.names_box = QCheckBox("Keep the original names and folders")
         self._folder_label = Label(wrap=False, tone="quiet")
+        self.trouble = Label(tone="bad")
         self.make = button("Make marked copies", self._make, primary=True)
         return panel(
             column(
@@ -98,6 +100,7 @@ class MarkTab(Tab):
                     tone="quiet",
                 ),
                 self.pending,
+                self.trouble,
                 row(self.screen_box, self.names_box, None),
                 row(
                     self._folder_label,
@@ -116,9 +119,10 @@ class MarkTab(Tab):
             button("Show in folder", self._show_file),
         ]
         title = Label("Marked copies", bold=True, scale=1.15, wrap=False)
-        return panel(
-            column(row(title, None, self._see_alarm, *self._on_copy, self._add_more), self.copies)
-        )
+        tip = "A sheet of who gets which file. The files' names hold no reviewer's name."
+        self.save_list = button("Save this list…", self.export, tip=tip)
+        top = row(title, None, self._see_alarm, *self._on_copy, self.save_list, self._add_more)
+        return panel(column(top, self.copies))
 
     def _arrange(self) -> None:
         waiting, made = bool(self.pending.rows), self.session.overview.copies > 0
@@ -126,6 +130,8 @@ class MarkTab(Tab):
         self._pending_part.setVisible(waiting)
         self._copies_part.setVisible(made)
         self._add_more.setVisible(not waiting)
+        self.trouble.setText(self.pending.trouble)
+        self.trouble.setVisible(bool(self.trouble.text()))
         chosen = self.copies.current
         self._see_alarm.setVisible(bool(chosen and chosen.alarmed))
         for each in self._on_copy:
@@ -195,17 +201,14 @@ class MarkTab(Tab):
     def _made(self, sent: list[Manuscript], outcome: jobs.Outcome) -> None:
         self.pending.keep_failed(sent, outcome.problems)
         said = [f"{counted(outcome.made, 'copy', 'copies')} marked and verified."]
+        if outcome.made:
+            said.append("Check them on the Audit tab, then send out the copies, not the originals.")
         if outcome.problems:
-            first = next(iter(outcome.problems.values()))
-            said.append(
-                f"{counted(len(outcome.problems), 'manuscript')} could not be marked. {first}"
-            )
+            said.append(f"{counted(len(outcome.problems), 'manuscript')} could not be marked.")
         if outcome.alarmed:
             said.append(
                 f"{counted(outcome.alarmed, 'manuscript')} raised an alarm for hidden text."
             )
-        if outcome.made:
-            said.append("Check them on the Audit tab, then send out the copies, not the originals.")
         self.session.told.emit(" ".join(said))
 
     def _audit(self) -> None:

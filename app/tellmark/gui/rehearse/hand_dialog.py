@@ -27,7 +27,7 @@ class HandDialog(QDialog):
         self._busy = False
         self.setWindowTitle("Rehearse by hand")
         self.chatbot = QLineEdit(str(QSettings().value("rehearse/chatbot", "")))
-        self.chatbot.setPlaceholderText("Its name, for the table of results")
+        self.chatbot.setPlaceholderText("Type its name first, such as ChatGPT")
         self.scheme = picker("Watermark", scheme_options(settings))
         self.carrier = picker("Where the instruction is", carrier_options(settings))
         self.kind = picker("Trial", {name: EXPERIMENTS[name].title for name in BY_HAND})

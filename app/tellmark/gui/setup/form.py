@@ -37,6 +37,8 @@ PAGES = {
     "all": "Every page",
 }
 _ALPHAS = (0.0001, DEFAULT_ALPHA, 0.01, 0.05)
+_WHY_TWO = "Optional. It can still find a review from which the first was deleted."
+_FIXED = "Neither watermark can be changed once the campaign is made."
 
 
 def _combo(name: str, choices: Mapping[Any, str], current: object) -> QComboBox:
@@ -95,7 +97,7 @@ class SettingsForm(QTabWidget):
         }
         self.alpha = _combo("Chance of any false flag", alphas, settings.alpha)
         self.per = _combo("Copies", PER, settings.per)
-        self._explanation = _note()
+        self._explanation, self.second_note = _note(), _note()
         self._surnames = _spin("Number of surnames", 1, 160_000, PoolOptions.surnames)
         self._surnames.setGroupSeparatorShown(True)
         self._first_year = _spin("First year", 1900, 2099, PoolOptions.years[0])
@@ -118,9 +120,7 @@ class SettingsForm(QTabWidget):
         form.addRow("Citations from:", self._citation_row)
         form.addRow("Terms from:", self._terms_row)
         form.addRow("&Second watermark:", self.second)
-        form.addRow(
-            "", _note("Optional. It can still find a review from which the first was deleted.")
-        )
+        form.addRow("", self.second_note)
         form.addRow("Chance of any &false flag:", self.alpha)
         form.addRow("", _note("For all reviews together. Statisticians call it alpha."))
         form.addRow("C&opies:", self.per)
@@ -175,6 +175,8 @@ class SettingsForm(QTabWidget):
     def _scheme_changed(self) -> None:
         names = self._schemes()
         self._explanation.setText(SCHEMES[names[0]].explanation)
+        second = SCHEMES[names[1]].explanation if names[1:] else _WHY_TWO
+        self.second_note.setText(f"{second} {_FIXED}")
         self._form.setRowVisible(self._citation_row, self._is_new and "citation" in names)
         self._form.setRowVisible(self._terms_row, self._is_new and "term" in names)
         self._which.clear()
