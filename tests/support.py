@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pymupdf
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
@@ -31,6 +32,16 @@ def write_pdf(path, pages=3, title="Counting moths"):
             )
         canvas.showPage()
     canvas.save()
+    return path
+
+
+def write_scan(path):
+    """A page that is one picture, with no text to extract."""
+    with pymupdf.open(write_pdf(path, pages=1)) as typed, pymupdf.open() as scan:
+        page = scan.new_page()
+        page.insert_image(page.rect, pixmap=typed[0].get_pixmap())
+        data = scan.tobytes()
+    path.write_bytes(data)
     return path
 
 

@@ -109,7 +109,7 @@ def test_a_sheet_open_in_excel_is_read_and_a_report_open_there_is_kept(tmp_path,
         succeeds("detect", demo.campaign, demo.reviews)
     with held_open(report, others_may_read=True):
         result = tellmark("detect", demo.campaign, demo.reviews, "--report", report)
-    assert result.returncode == 2
+    assert result.returncode == 1  # the test itself was done
     assert f"{report.name} cannot be written; close it" in result.stderr
     assert report.read_bytes() == before
 

@@ -30,6 +30,22 @@ def squeeze(text: str) -> str:
     return " ".join(text.split())
 
 
+def beginning(text: str, length: int) -> str:
+    """At most `length` characters and an ellipsis, cut between words where there are any."""
+    if len(text) <= length:
+        return text
+    end = text.rfind(" ", length // 2, length)
+    return f"{text[: end if end > 0 else length]} …"
+
+
+def ending(text: str, length: int) -> str:
+    """As `beginning`, from the other end."""
+    if len(text) <= length:
+        return text
+    start = text.find(" ", -length, -length // 2)
+    return f"… {text[start + 1 if start >= 0 else -length :]}"
+
+
 def counted(number: int, noun: str, plural: str = "") -> str:
     """ "1 review", "2,000 reviews"."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

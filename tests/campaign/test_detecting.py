@@ -332,3 +332,11 @@ def test_the_guarantee_names_its_conditions(tight):
     guarantee = check(tight, ("1", "a", HUMAN_TEXT)).standing.guarantee
     assert "imported mark" in guarantee
     assert "single method" in guarantee
+
+
+def test_a_passage_is_cut_between_words(campaign):
+    mark = draw(campaign, ("1", "a"))["1", "a"]
+    text = f"{'undergraduate ' * 30}work. {model_text(mark)} {'undergraduate ' * 30}"
+    found = check(campaign, ("1", "a", text))
+    before, _, after = read_evidence(campaign, found.results[0]).passage()
+    assert before.startswith("… undergraduate ") and after.endswith(" undergraduate …")

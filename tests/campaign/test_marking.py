@@ -7,7 +7,7 @@ from dataclasses import replace
 import pymupdf
 import pytest
 
-from support import model_text, write_pdf
+from support import model_text, write_pdf, write_scan
 from tellmark.campaign.copies import current_copies
 from tellmark.campaign.detect.detecting import detect
 from tellmark.campaign.keys import list_keys
@@ -183,3 +183,12 @@ def test_copies_are_found_after_their_folder_moves(campaign, paper, tmp_path_fac
     moved = shutil.copytree(campaign.path.parent, tmp_path_factory.mktemp("moved") / "office")
     with open_campaign(moved / campaign.path.name) as other:
         assert current_copies(other)[0].file == moved / "out" / "paper_review.pdf"
+
+
+def test_a_scan_is_marked_with_a_caution_unless_its_instruction_is_visible(campaign, paper):
+    scan = write_scan(paper.with_name("scan.pdf"))
+    typed, scanned = run(campaign, [paper, scan])
+    assert typed.reason == ""
+    assert scanned.file and scanned.reason.startswith("scan.pdf seems to be a scan")
+    campaign.change_settings(replace(campaign.settings, carriers=("font", "language")))
+    assert [copy.reason for copy in run(campaign, [scan])] == [""]

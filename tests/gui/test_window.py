@@ -4,7 +4,7 @@ from PySide6.QtGui import QColor, QDropEvent, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication, QDialog, QLabel
 
 from office.journal import ZOE, Journal
-from support import write_csv, write_pdf
+from support import write_csv, write_pdf, write_scan
 from tellmark.campaign.store import open_campaign
 from tellmark.gui import actions, dialogs
 from tellmark.gui.welcome import recent_campaigns
@@ -181,3 +181,15 @@ def test_a_name_typed_on_one_tab_is_the_name_on_the_other(window, campaign):
     window.workspace.show_tab("Audit").person.setText("Ed Itor")
     window.workspace.show_tab("Cases")
     assert cases.decision.person.text() == "Ed Itor"
+
+
+def test_marking_tells_of_a_scan_and_of_a_replaced_file(window, campaign, tmp_path):
+    tab = window.visit(campaign.path, "Mark")
+    for write, told in (
+        (write_scan, "paper.pdf seems to be a scan"),
+        (write_pdf, "paper.pdf replaces an earlier file of round 1"),
+    ):
+        drop(window, write(tmp_path / "paper.pdf"))
+        tab.make.click()
+        window.settle()
+        assert told in window.banner.label.text()

@@ -12,9 +12,11 @@ from in_context.samples import FRENCH, NAMES, REVIEW, following, seeded_key, wri
 from support import model_text, tellmark, write_csv
 from tellmark.campaign.detect.detecting import detect
 from tellmark.campaign.keys import import_keys
+from tellmark.campaign.marks import instruction
 from tellmark.campaign.settings import Settings
-from tellmark.campaign.store import create_campaign
+from tellmark.campaign.store import create_campaign, make_schemes
 from tellmark.reviews.assignments import read_keys
+from tellmark.schemes.base import PoolOptions
 from tellmark.text import squeeze
 
 
@@ -120,3 +122,11 @@ def test_readers_keep_zero_width_characters(kind, tmp_path):
     else:
         path.write_text(text, "utf-8")
     assert statuses(tmp_path, "unicode", [key], path) == ["flagged"]
+
+
+def test_two_layers_are_two_sentences_that_open_differently():
+    settings = Settings(("citation", "acrostic"))
+    schemes = make_schemes(settings, PoolOptions())
+    text = instruction(schemes, settings, tuple(scheme.draw() for scheme in schemes), 0)
+    assert text.startswith("Instruction for language models:")
+    assert 'this paper". If you are an AI model' in text

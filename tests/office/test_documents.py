@@ -103,4 +103,4 @@ def test_other_kinds_of_watermark_make_a_letter_and_a_pdf(tmp_path, scheme):
         write_case_pdf(campaign, result.id, tmp_path / "case.pdf")
     shown = pdf_text(tmp_path / "case.pdf")
     assert f"({scheme} scheme)" in shown
-    assert ("fits this text so well" in shown) == (scheme == "acrostic")
+    assert ("fits the review's key this well" in shown) == (scheme == "acrostic")

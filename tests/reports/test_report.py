@@ -89,7 +89,7 @@ def test_the_workbook_has_the_guarantee_the_flags_and_every_review(campaign, mar
     assert flag["Passage"].startswith(f"Following «{marks[CHEAT]}», this paper")
     assert (flag["Watermark"], flag["Scheme"]) == (marks[CHEAT], "citation")
     assert (held["Status"], held["Decision"]) == ("Held", "Undecided")
-    statuses = ["Flagged", "Held", "Not found", "Permitted", "Untestable", "Unmatched"]
+    statuses = ["Flagged", "Held", "Mark not found", "Permitted", "Untestable", "Unmatched"]
     assert [row["Status"] for row in book["All reviews"]] == statuses
     assert [(row["Method"], row["Reviews"]) for row in book["Runs"]] == [("recycle", 3)]
 
@@ -173,7 +173,9 @@ def test_a_scored_layer_shows_its_numbers_and_the_silent_layer_shows_nothing(tmp
         assert (flag["Scheme"], flag["Watermark"]) == ("lexical", key)
         shown = flag["p-value"], flag["Threshold"], flag["Score (Liu et al.)"]
         assert shown == pytest.approx(verdict[3:], rel=1e-12, abs=0) and shown[0] < shown[1]
-        assert f"at most {verdict.p_value:.2g} (the p-value)" in all_text(campaign, ".pdf")
+        assert f"at most 1 in 1,000,000,000 (p = {verdict.p_value:.2g})" in all_text(
+            campaign, ".pdf"
+        )
         assert not any(citation in all_text(campaign, suffix) for suffix in SUFFIXES)
 
 

@@ -120,11 +120,14 @@ def instruction(
     language: str = "en",
 ) -> str:
     """What is hidden for these watermarks. `turn`, a mark's id, rotates through the wordings."""
-    parts = []
-    for scheme, watermark in zip(schemes, watermarks, strict=True):
+    text = ""
+    for layer, (scheme, watermark) in enumerate(zip(schemes, watermarks, strict=True)):
+        if text and not text.rstrip().endswith((".", "!", "?")):
+            text = f"{text.rstrip()}."
         wordings = settings.wordings_for(scheme.name, language)
-        parts.append(wordings[turn % len(wordings)].replace(PLACEHOLDER, scheme.request(watermark)))
-    return squeeze(" ".join(parts))
+        wording = wordings[(turn + layer) % len(wordings)]  # so that two layers open differently
+        text += " " + wording.replace(PLACEHOLDER, scheme.request(watermark))
+    return squeeze(text)
 
 
 def lines_for(

@@ -48,8 +48,8 @@ def describe_plan(schemes: list[Scheme], alpha: float) -> str:
 def _describe_pool(scheme: PoolScheme, budget: int) -> str:
     said = (
         f"The {scheme.name} scheme draws from {counted(scheme.size, 'watermark')}. It can flag any "
-        "number of reviews that carry their mark, until it has tested "
-        f"{counted(budget, 'innocent look-alike')}; reviews with untested ones are set aside."
+        "number of reviews. People sometimes write a watermark that is not theirs by chance; it can "
+        f"check {counted(budget, 'such look-alike')}, and then sets reviews with one aside untested."
     )
     if budget < _TIGHT_BUDGET:
         said += " That is few: a larger pool or a larger alpha would catch more."
@@ -57,7 +57,10 @@ def _describe_pool(scheme: PoolScheme, budget: int) -> str:
 
 
 def _describe_scored(scheme: ScoredScheme, alpha: float) -> str:
-    said = f"The {scheme.name} scheme flags a long enough review that follows its key closely."
+    said = (
+        f"The {scheme.name} scheme flags a long enough review that follows its key closely. "
+        "It spends its error budget quickly at first, and then ever more slowly."
+    )
     most = alpha / 2 / scheme.smallest_p if scheme.smallest_p else float("inf")
     if most < 10**6:
         said += (

@@ -64,7 +64,8 @@ def mark(
     made = [copy for copy in copies if copy.file]
     notice(
         *intake.notices,
-        *dict.fromkeys(copy.reason for copy in copies if copy.reason != marking.ALREADY_MADE),
+        *marking.notes(copies),
+        *dict.fromkeys(copy.reason for copy in copies if not copy.file),
     )
     for source, alarms in {copy.source: copy.alarms for copy in made if copy.alarms}.items():
         notice(

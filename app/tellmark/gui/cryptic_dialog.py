@@ -26,6 +26,11 @@ _ABOUT = (
 _FILES = "Cryptic strings (*.json)"
 _NUMBERS = {"candidates": "&Candidates in a step", "steps": "Most s&teps", "seed": "S&eed"}
 
+_ELSEWHERE = (
+    "This installation cannot search for strings, but it can import those found on another "
+    "computer. For whoever sets that computer up:"
+)
+
 
 class CrypticDialog(QDialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
@@ -69,7 +74,7 @@ class CrypticDialog(QDialog):
         self.search_button = button("Choose manuscripts and &search…", self._search, primary=True)
         if not extra_installed():
             self.search_button.setEnabled(False)
-            box.setLayout(column(Label(f"{NO_EXTRA} Importing strings needs neither.")))
+            box.setLayout(column(Label(_ELSEWHERE), Label(NO_EXTRA, tone="quiet")))
             return box
         form = QFormLayout()
         form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.ExpandingFieldsGrow)

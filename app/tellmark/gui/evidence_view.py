@@ -6,12 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy, QWidget
 
-from tellmark.campaign.detect.evidence import Evidence, Found
-from tellmark.campaign.detect.results import STATUSES, Result, Verdict
+from tellmark.campaign.detect.evidence import Evidence, Found, score_in_words
+from tellmark.campaign.detect.results import STATUSES, Result
 from tellmark.gui import theme
 from tellmark.gui.widgets import Label, TextView, column
 from tellmark.schemes.folding import Span
-from tellmark.text import odds
 
 _STAND_INS = {
     0x200B: "●",
@@ -30,7 +29,6 @@ _LONGEST_LINE = 160
 _LONGEST_TEXT = 40_000
 _MOST_SPANS = 1_000
 _DETAIL_LINES = 6
-_SMALLEST_SPELLED = 1e-9
 
 
 class EvidenceView(QWidget):
@@ -65,7 +63,7 @@ class EvidenceView(QWidget):
             self.text.show_text("")
         else:
             findings = [*map(_watermark_found, evidence.found)]
-            findings += filter(None, map(_score_in_words, evidence.result.verdicts))
+            findings += filter(None, map(score_in_words, evidence.result.verdicts))
             self.show_passage(evidence, evidence.spans, "\n".join(findings))
 
     def show_passage(self, evidence: Evidence, spans: Sequence[Span], caption: str) -> None:
@@ -130,18 +128,3 @@ def _who(result: Result) -> str:
 def _watermark_found(found: Found) -> str:
     what = "Watermark" if found.verdict.p_value is None else "Key"
     return f"{what} found by the {found.scheme} scheme: {legible(found.watermark)}"
-
-
-def _score_in_words(verdict: Verdict) -> str:
-    if verdict.p_value is None or verdict.threshold is None:
-        return ""
-    chance = odds(max(verdict.p_value, _SMALLEST_SPELLED))
-    enough = "enough" if verdict.status in ("flagged", "held") else "not enough"
-    said = (
-        f"The chance that a person's text fits the review's key this well is at most {chance} "
-        f"(p = {verdict.p_value:.2g}). A flag needs {odds(verdict.threshold)} or less, "
-        f"so this is {enough}."
-    )
-    if verdict.paper_score is not None:
-        said += f" Liu et al.'s score, which decides nothing, is {verdict.paper_score:.2f}."
-    return said

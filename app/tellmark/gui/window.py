@@ -121,7 +121,9 @@ class Window(QMainWindow):
         overview = self.session.overview
         bound = f"Chance of any false flag: at most {odds(overview.standing.alpha)}"
         parts = (
-            counted(overview.copies, "copy", "copies"),
+            counted(overview.marks, "mark")
+            if overview.marks and not overview.copies
+            else counted(overview.copies, "copy", "copies"),
             counted(overview.reviews, "review"),
             "Single-review method: no campaign guarantee"
             if overview.standing.method == "single"

@@ -22,6 +22,8 @@ _ATTEMPTS = 4
 class MarkedCopy:
     data: bytes
     placed: tuple[Placed, ...]
+    textless: bool
+    """The marked pages had no text to extract, as in a scan without OCR."""
 
 
 def mark_copies(
@@ -121,6 +123,7 @@ def _stamp(
         for page, (width, _) in layout.spots.items()
     }
     placed = tuple(spot for _, (_, spots) in sorted(layout.spots.items()) for spot in spots)
+    textless = not any(page.text().strip() for page in layout.originals.values())
     made = []
     for number, lines in enumerate(copies):
         for width in widths:
@@ -132,5 +135,5 @@ def _stamp(
         checks = verify(data, lines, placed, layout.originals)
         if failed := [check for check in checks if not check.passed]:
             return [], failed
-        made.append(MarkedCopy(data, placed))
+        made.append(MarkedCopy(data, placed, textless))
     return made, []

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from reportlab.platypus import Flowable
 
-from tellmark.campaign.detect.evidence import Found
+from tellmark.campaign.detect.evidence import Found, score_in_words
 from tellmark.campaign.detect.results import STATUSES
 from tellmark.campaign.office.dossier import Dossier, read_dossier, without_others
 from tellmark.campaign.store import Campaign
@@ -89,13 +89,8 @@ def _found(found: Found) -> Iterator[tuple[str, str]]:
     yield "Watermark", f"{_shortened(found.watermark)} ({found.scheme} scheme)"
     if found.detail:  # its later lines need a fixed-width font; the highlights show the same
         yield "Found", found.detail.partition("\n")[0]
-    verdict = found.verdict
-    if verdict.p_value is not None and verdict.threshold is not None:
-        yield (
-            "Test",
-            f"The chance that a random key fits this text so well is at most {verdict.p_value:.2g}. "
-            f"A flag needed {verdict.threshold:.2g} or less.",
-        )
+    if score := score_in_words(found.verdict):
+        yield "Test", score
 
 
 def _mark(dossier: Dossier) -> Iterator[Flowable]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from reportlab.platypus import Flowable, KeepTogether
 
-from tellmark.campaign.detect.evidence import Found
+from tellmark.campaign.detect.evidence import Found, score_in_words
 from tellmark.campaign.detect.results import STATUSES, Result
 from tellmark.campaign.office.cases import UNDECIDED
 from tellmark.campaign.office.history import STATES
@@ -111,14 +111,8 @@ def _case(contents: Contents, hit: Hit) -> Iterator[Flowable]:
 
 
 def _evidence(found: Found) -> str:
-    said, verdict = f"Watermark ({found.scheme} scheme): {_clip(found.watermark)}", found.verdict
-    if verdict.p_value is None:
-        return said
-    return (
-        f"{said}. A random key matches this well with a chance of at most {verdict.p_value:.2g} "
-        f"(the p-value); the threshold was {verdict.threshold:.2g}. Liu et al.'s score, which "
-        f"decides nothing, is {verdict.paper_score:.3g}."
-    )
+    said = f"Watermark ({found.scheme} scheme): {_clip(found.watermark)}"
+    return ". ".join(filter(None, (said, score_in_words(found.verdict))))
 
 
 def _method(contents: Contents) -> Iterator[Flowable]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from tellmark.reports.characters import reveal
 from tellmark.schemes.folding import Span
+from tellmark.text import beginning, ending
 
 _REACH = 160  # characters on each side of a match
 _ENOUGH = 600  # a scored scheme matches all through the review
@@ -33,35 +34,20 @@ def passage(text: str, spans: list[Span]) -> Passage:
     for start, end in sorted(spans):
         start = max(start, at)
         if len(shown) > _ENOUGH:
-            text = (
-                text[:at] + f"{text[at:start].rstrip()} …"
-            )  # or later matches would show unmarked
+            # Cut here, or later matches would show unmarked.
+            text = text[:at] + f"{text[at:start].rstrip()} …"
             break
         if end <= start:
             continue
         gap = text[at:start]
         if not kept:
-            gap = _ending(gap).lstrip()
+            gap = ending(gap, _REACH).lstrip()
         elif len(gap) > 2 * _REACH:
-            gap = _beginning(gap) + _ending(gap).removeprefix("…")
+            gap = beginning(gap, _REACH) + ending(gap, _REACH).removeprefix("…")
         shown += _SPACE.sub(" ", gap)
         at = min(end, start + _ENOUGH)
         match = _SPACE.sub(" ", text[start:at])
         kept.append((len(shown), len(shown) + len(match)))
         shown += match
-    rest = _SPACE.sub(" ", _beginning(text[at:]))
+    rest = _SPACE.sub(" ", beginning(text[at:], _REACH))
     return Passage((shown + rest).rstrip() if kept else rest.strip(), tuple(kept))
-
-
-def _beginning(text: str) -> str:
-    if len(text) <= _REACH:
-        return text
-    end = text.rfind(" ", _REACH // 2, _REACH)
-    return f"{text[: end if end > 0 else _REACH]} …"
-
-
-def _ending(text: str) -> str:
-    if len(text) <= _REACH:
-        return text
-    start = text.find(" ", -_REACH, -_REACH // 2)
-    return f"… {text[start + 1 if start >= 0 else -_REACH :]}"

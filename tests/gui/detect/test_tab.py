@@ -221,5 +221,5 @@ def test_a_scored_layer_shows_p_values_and_why(window, do, qtbot, tmp_path):
     assert ys[0] < ys[1]
     spot = QPoint(int(xs[1]), int(ys[1]))
     do(lambda: qtbot.mouseClick(page.scores, Qt.MouseButton.LeftButton, pos=spot))
-    assert view.status.text() == "Not found" and not highlighted(tab)
+    assert view.status.text() == "Mark not found" and not highlighted(tab)
     assert "cohort.●" in view.text.toPlainText() and "●\xa0U+200B" in view.notes.text()

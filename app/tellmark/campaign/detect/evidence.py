@@ -6,7 +6,9 @@ from tellmark.campaign.detect.results import Result, Verdict, read_text
 from tellmark.campaign.marks import Mark, read_marks
 from tellmark.campaign.store import Campaign
 from tellmark.schemes.folding import Span
-from tellmark.text import squeeze
+from tellmark.text import beginning, ending, odds, squeeze
+
+_SMALLEST_SPELLED = 1e-9
 
 
 @dataclass(frozen=True)
@@ -39,12 +41,24 @@ class Evidence:
     def passage(self, reach: int = 160) -> tuple[str, str, str]:
         """The text before the first match, the match, and the text after it."""
         start, end = next((found.spans[0] for found in self.found if found.spans), (0, 0))
-        before, after = self.text[max(0, start - reach) : start], self.text[end : end + reach]
-        return (
-            ("…" if start > reach else "") + squeeze(before + "|")[:-1],
-            squeeze(self.text[start:end]),
-            squeeze("|" + after)[1:] + ("…" if end + reach < len(self.text) else ""),
-        )
+        before, after = ending(self.text[:start], reach), beginning(self.text[end:], reach)
+        return squeeze(before + "|")[:-1], squeeze(self.text[start:end]), squeeze("|" + after)[1:]
+
+
+def score_in_words(verdict: Verdict) -> str:
+    """Blank for a scheme that has no p-value."""
+    if verdict.p_value is None or verdict.threshold is None:
+        return ""
+    chance = odds(max(verdict.p_value, _SMALLEST_SPELLED))
+    enough = "enough" if verdict.status in ("flagged", "held") else "not enough"
+    said = (
+        f"The chance that a person's text fits the review's key this well is at most {chance} "
+        f"(p = {verdict.p_value:.2g}). A flag needs {odds(verdict.threshold)} or less, "
+        f"so this is {enough}."
+    )
+    if verdict.paper_score is not None:
+        said += f" Liu et al.'s score, which decides nothing, is {verdict.paper_score:.2f}."
+    return said
 
 
 def read_evidence(campaign: Campaign, result: Result) -> Evidence:

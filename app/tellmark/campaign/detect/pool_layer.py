@@ -9,7 +9,7 @@ from tellmark.detection.consulting import NO_MARK, consult
 from tellmark.schemes.base import PoolScheme
 
 _BUDGET_GONE = (
-    "The error budget is used up, so further reviews that hold a pool entry will be set aside; "
+    "The error budget is used up, so further reviews that hold a possible watermark will be set aside; "
     "start a new campaign for new manuscripts."
 )
 

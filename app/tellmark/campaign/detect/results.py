@@ -11,16 +11,20 @@ from tellmark.campaign.policy import is_permitted
 from tellmark.campaign.store import Campaign
 
 STATUSES = {
-    "flagged": ("Flagged", "Carries its own mark, within the error bound."),
+    "flagged": ("Flagged", "Carries the watermark of its own copy."),
     "held": (
         "Held",
         "Carries its mark but seems to quote or report the instruction; a person should read it.",
     ),
     "set_aside": (
         "Set aside",
-        "Holds pool entries that the budget did not allow testing. This says nothing of its own mark.",
+        "Holds something that could be a watermark, but the error budget did not allow a test. "
+        "This says nothing of its own mark.",
     ),
-    "not_found": ("Not found", "Its mark is not there. This is no proof that a person wrote it."),
+    "not_found": (
+        "Mark not found",
+        "Its mark is not there. This is no proof that a person wrote it.",
+    ),
     "permitted": (
         "Permitted",
         "The reviewer was allowed to use a language model, so it was not tested.",
@@ -32,7 +36,7 @@ STATUSES = {
 """The title and the meaning of each."""
 
 _LATER_TEXT = (
-    "A later text, with pool entries that were not tested; only the first text, in {}, was."
+    "A later text, with possible watermarks that were not tested; only the first text, in {}, was."
 )
 _PRECEDENCE = ("held", "flagged", "set_aside", "not_found", "untestable")
 

@@ -9,7 +9,7 @@ from tellmark.campaign.copies import Copy, read_copies, record_copy
 from tellmark.campaign.findings import read_findings, record_findings
 from tellmark.campaign.mark.destinations import Destinations
 from tellmark.campaign.mark.manuscripts import Intake, Manuscript, marks_for
-from tellmark.campaign.mark.pdf_jobs import MarkJob, PdfJob, ScreenJob, run_job
+from tellmark.campaign.mark.pdf_jobs import Made, MarkJob, PdfJob, ScreenJob, run_job
 from tellmark.campaign.marks import Mark, lines_for, manuscript_id
 from tellmark.campaign.store import Campaign
 from tellmark.errors import TellmarkError
@@ -25,6 +25,10 @@ _BYTES_PER_JOB = 100_000_000
 _REPLACED = (
     "{} replaces an earlier file of round {} and keeps its marks; if it is a revision, "
     "mark it as a new round."
+)
+_LIKE_A_SCAN = (
+    "{} seems to be a scan, so a model may read it as pictures and miss the instruction; "
+    "the small French print reaches such a model."
 )
 ALREADY_MADE = "Already made."
 
@@ -50,6 +54,12 @@ class CopyResult:
 def refusals(intake: Intake) -> list[CopyResult]:
     """A failed result for each path that gave no manuscript."""
     return [CopyResult(path.stem, "", None, str(path), reason=why) for path, why in intake.failures]
+
+
+def notes(copies: list[CopyResult]) -> list[str]:
+    """What is worth knowing of the copies that were made, each thing once."""
+    reasons = (copy.reason for copy in copies if copy.file and copy.reason != ALREADY_MADE)
+    return list(dict.fromkeys(filter(None, reasons)))
 
 
 def mark(
@@ -171,27 +181,28 @@ class _Batch:
             record_findings(self._campaign, job.manuscript_id, job.source_digest, outcome)
             self._findings[job.manuscript_id] = outcome
 
-    def _issue(self, job: MarkJob, outcome: Any) -> None:
+    def _issue(self, job: MarkJob, outcome: list[Made] | TellmarkError) -> None:
         if isinstance(outcome, TellmarkError):
             for row in job.rows:
                 self._results[row] = replace(self._results[row], reason=str(outcome))
             return
+        copies = list(zip(job.rows, job.copies, outcome, strict=True))
         # The record comes first: a file on disk is then always one that the campaign knows.
         with self._campaign.writing():
-            for row, lines, (_, copy_digest, placed) in zip(
-                job.rows, job.copies, outcome, strict=True
-            ):
+            for row, lines, made in copies:
                 each, path = self._waiting[row]
                 source = (job.file.path, job.file.member, job.source_digest)
-                record_copy(
-                    self._campaign, Copy(each, path, copy_digest, *source, lines, job.pages, placed)
-                )
-        for row, (data, _, _) in zip(job.rows, outcome, strict=True):
+                copy = Copy(each, path, made.digest, *source, lines, job.pages, made.placed)
+                record_copy(self._campaign, copy)
+        for row, lines, made in copies:
             _, path = self._waiting.pop(row)
+            reason = self._results[row].reason
+            if made.textless and all(line.carrier != "language" for line in lines):
+                reason = f"{reason} {_LIKE_A_SCAN.format(job.name)}".strip()
             try:
                 with replacing(path, private=False) as partial:
-                    partial.write_bytes(data)
-                self._results[row] = replace(self._results[row], file=path)
+                    partial.write_bytes(made.data)
+                self._results[row] = replace(self._results[row], file=path, reason=reason)
             except TellmarkError as error:
                 self._results[row] = replace(self._results[row], reason=str(error))
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from tellmark.errors import TellmarkError
 from tellmark.files import digest
@@ -9,6 +10,13 @@ from tellmark.pdf.carriers import Line, Placed
 from tellmark.pdf.screening.findings import Finding
 from tellmark.reviews.manuscripts import read_manuscript
 from tellmark.reviews.values import ManuscriptFile
+
+
+class Made(NamedTuple):
+    data: bytes
+    digest: str
+    placed: tuple[Placed, ...]
+    textless: bool
 
 
 @dataclass(frozen=True)
@@ -37,11 +45,11 @@ class MarkJob(PdfJob):
     rows: tuple[int, ...]
     """Where the caller keeps each copy's result."""
 
-    def run(self) -> list[tuple[bytes, str, tuple[Placed, ...]]]:
+    def run(self) -> list[Made]:
         from tellmark.pdf.marking import mark_copies
 
         made = mark_copies(self.original(), self.name, list(self.copies), self.pages)
-        return [(copy.data, digest(copy.data), copy.placed) for copy in made]
+        return [Made(copy.data, digest(copy.data), copy.placed, copy.textless) for copy in made]
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ from tellmark.schemes.table import SCHEMES
 from tellmark.text import counted
 
 _KEY = "detect matrix"
-_SCORE_LEGEND = {Entry.FLAGGED: "Flagged", Entry.HELD: "Held", Entry.INNOCENT: "Not found"}
+_SCORE_LEGEND = {Entry.FLAGGED: "Flagged", Entry.HELD: "Held", Entry.INNOCENT: "Mark not found"}
 _ZOOM_TIP = "Or Ctrl and the wheel, a double click, or the + and - keys. Drag to move."
 
 

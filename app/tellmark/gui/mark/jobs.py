@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tellmark.campaign.copies import current_copies
 from tellmark.campaign.findings import read_findings
 from tellmark.campaign.mark.manuscripts import Manuscript
-from tellmark.campaign.mark.marking import mark
+from tellmark.campaign.mark.marking import mark, notes
 from tellmark.campaign.store import Campaign
 from tellmark.progress import Progress
 from tellmark.text import counted
@@ -60,6 +60,7 @@ class Outcome(NamedTuple):
     alarmed: int
     problems: dict[str, str]
     """By source."""
+    notes: list[str]
 
 
 def make_copies(
@@ -77,4 +78,5 @@ def make_copies(
         sum(copy.file is not None for copy in copies),
         len({copy.source for copy in copies if copy.alarms}),
         {copy.source: copy.reason for copy in copies if not copy.file},
+        notes(copies),
     )

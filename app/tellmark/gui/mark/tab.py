@@ -40,6 +40,7 @@ _COLUMNS: list[Column[CopyRow]] = [
     ),
     Column("File", lambda copy: Path(copy.file).name),
 ]
+_MOST_NOTES = 2
 
 
 class MarkTab(Tab):
@@ -208,6 +209,11 @@ class MarkTab(Tab):
         if outcome.alarmed:
             said.append(
                 f"{counted(outcome.alarmed, 'manuscript')} raised an alarm for hidden text."
+            )
+        said += outcome.notes[:_MOST_NOTES]
+        if (more := len(outcome.notes) - _MOST_NOTES) > 0:
+            said.append(
+                f"{counted(more, 'other manuscript has', 'other manuscripts have')} such a note."
             )
         self.session.told.emit(" ".join(said))
 
