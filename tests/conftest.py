@@ -1,6 +1,9 @@
 import os
+from importlib.resources import files
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+# On Windows the offscreen platform finds no fonts of its own.
+os.environ.setdefault("QT_QPA_FONTDIR", str(files("tellmark_fonts")))
 
 import pytest
 
