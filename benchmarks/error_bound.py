@@ -16,7 +16,7 @@ from tellmark.detection.matrix import Budget, Limits, Matrix, entries_allowed, i
 from tellmark.detection.recycle import ordinariness, recycle
 from tellmark.schemes.term import Term
 
-ALPHA, TRIALS = 0.05, 20_000
+ALPHA, TRIALS = 0.05, 100_000
 
 
 def entries_of(scheme, texts):

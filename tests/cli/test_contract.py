@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from support import HUMAN_TEXT, model_text, tellmark, write_csv
+from support import HUMAN_TEXT, model_text, tellmark, write_csv, write_pdf
 
 
 def test_the_main_job(tmp_path, paper):
@@ -74,3 +74,17 @@ def test_help_loads_no_heavy_library():
     loaded = {line.rpartition("|")[2].strip().split(".")[0] for line in result.stderr.splitlines()}
     assert "typer" in loaded
     assert not loaded & {"PySide6", "scipy", "pymupdf", "numpy", "torch", "openai", "reportlab"}
+
+
+def test_a_long_list_of_reviews_is_one_json_object(campaign, tmp_path):
+    sheet = write_csv(tmp_path / "many.csv", ((n, "a", HUMAN_TEXT) for n in range(10_001)))
+    listed = tellmark("detect", campaign.path, sheet, "--json").json["reviews"]
+    assert [review["manuscript"] for review in listed] == [str(n) for n in range(10_001)]
+
+
+def test_a_missing_campaign_is_the_one_error_while_reviews_are_being_read(tmp_path):
+    sheet = write_csv(tmp_path / "many.csv", ((n, "a", HUMAN_TEXT) for n in range(100_000)))
+    result = tellmark("detect", tmp_path / "none.tellmark", sheet, write_pdf(tmp_path / "1.pdf"))
+    assert result.returncode == 2
+    (line,) = result.stderr.splitlines()
+    assert "none.tellmark does not exist" in line

@@ -1,10 +1,12 @@
 import random
+import re
 
 import pytest
 
 from support import HUMAN_TEXT
 from tellmark.errors import TellmarkError
 from tellmark.schemes.base import PoolOptions, PoolScheme
+from tellmark.schemes.folding import words
 from tellmark.schemes.table import SCHEMES
 from tellmark.schemes.wording import check_wording
 
@@ -132,3 +134,12 @@ def test_keywords_give_the_rarest_thousand():
 def test_a_wording_must_ask_for_the_mark_and_no_verdict(wording):
     with pytest.raises(TellmarkError):
         check_wording(wording)
+
+
+def test_words_are_spaced_alike_in_short_and_long_texts():
+    chance = random.Random(1)
+    for length in (0, 1, 2, 50, 399, 400, 401, 5000):
+        for letters in (b"ab  ,.\n\xc3", b" ,"):
+            text = bytes(chance.choices(letters, k=length))
+            expected = b" " + b"".join(word + b" " for word in re.findall(rb"[ab\xc3]+", text))
+            assert words(text) == expected

@@ -11,7 +11,7 @@ from tellmark.cli.output import (
     Round,
     finish,
     notice,
-    print_json,
+    print_long_json,
     print_table,
     progress_bar,
     say,
@@ -51,26 +51,27 @@ def detect(
     as_json: AsJson = False,
 ) -> None:
     """Import reviews, test them, and list the flags. The same file again changes nothing."""
-    from tellmark.campaign.detect import detecting
-    from tellmark.campaign.detect.ledger import Request
-    from tellmark.campaign.store import open_campaign
-    from tellmark.reports.export import check_report_path, write_report
+    from tellmark.reviews.ahead import reading_ahead
     from tellmark.reviews.mapping import load_mapping
 
-    request = Request(method.lower(), alpha, rho, omega, again)
-    for path in report or ():
-        check_report_path(path, protected=[campaign, *reviews])
-    with open_campaign(campaign) as opened, progress_bar() as progress:
-        columns = load_mapping(mapping) if mapping else None
-        found = detecting.detect(
-            opened, reviews, request, mapping=columns, round_=round_, progress=progress
-        )
-        failures = list(found.failures)
+    columns = load_mapping(mapping) if mapping else None
+    with progress_bar() as progress, reading_ahead(reviews, columns, progress) as batch:
+        from tellmark.campaign.detect import detecting
+        from tellmark.campaign.detect.ledger import Request
+        from tellmark.campaign.store import open_campaign
+        from tellmark.reports.export import check_report_path, write_report
+
+        request = Request(method.lower(), alpha, rho, omega, again)
         for path in report or ():
-            try:
-                write_report(opened, path, progress)
-            except TellmarkError as error:  # the test is done and recorded, so still show it
-                failures.append(str(error))
+            check_report_path(path, protected=[campaign, *reviews])
+        with open_campaign(campaign) as opened:
+            found = detecting.detect(opened, batch, request, round_=round_, progress=progress)
+            failures = list(found.failures)
+            for path in report or ():
+                try:
+                    write_report(opened, path, progress)
+                except TellmarkError as error:  # the test is done and recorded, so still show it
+                    failures.append(str(error))
     notice(*found.notices, found.standing.note, *failures)
     show(found, as_json)
     finish(len(found.results), len(failures))
@@ -81,7 +82,7 @@ def show(found: "Detection", as_json: bool) -> None:
 
     standing = found.standing
     if as_json:
-        reviews = [
+        reviews = (
             {
                 "id": str(result.id),
                 "manuscript": result.manuscript,
@@ -91,7 +92,7 @@ def show(found: "Detection", as_json: bool) -> None:
                 "reason": result.reason,
             }
             for result in found.results
-        ]
+        )
         names = (
             "alpha",
             "method",
@@ -101,7 +102,7 @@ def show(found: "Detection", as_json: bool) -> None:
             "discarded_watermarks",
             "guarantee",
         )
-        print_json({name: getattr(standing, name) for name in names} | {"reviews": reviews})
+        print_long_json({name: getattr(standing, name) for name in names}, "reviews", reviews)
         return
     listed = [
         result for result in found.results if result.status in ("flagged", "held", "unmatched")

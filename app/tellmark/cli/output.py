@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -33,6 +34,16 @@ def notice(*sentences: str) -> None:
 
 def print_json(value: Any) -> None:
     print(json.dumps(value, default=str))
+
+
+def print_long_json(fields: dict[str, Any], name: str, rows: Iterator[Any]) -> None:
+    """As `print_json`, with a last field whose list is never in memory all at once."""
+    print(json.dumps(fields | {name: []}).removesuffix("]}"), end="")
+    comma = ""
+    while part := list(islice(rows, 5_000)):
+        print(comma + json.dumps(part)[1:-1], end="")
+        comma = ", "
+    print("]}")
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -51,6 +51,9 @@ class Scheme(ABC):
     def canonical(self, watermark: str) -> str:
         """A watermark typed elsewhere as `draw` would write it; an error if it could not."""
 
+    def prepare(self) -> None:  # noqa: B027 - most have nothing to do
+        """Builds now the tables that the first review would have to wait for."""
+
     def request(self, watermark: str) -> str:
         """The part of the instruction that changes from mark to mark."""
         return watermark
@@ -86,6 +89,9 @@ class PoolScheme(Scheme):
 
         This is the one matcher: it is never told which entry was drawn.
         """
+
+    def prepare(self) -> None:
+        self.find(self.watermark(0))
 
     def commonness(self, index: int) -> float:
         """How likely people are to write this entry anyway, relative to the others."""

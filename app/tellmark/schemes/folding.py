@@ -9,6 +9,8 @@ from collections.abc import Iterable
 from functools import cache
 from itertools import accumulate
 
+import numpy as np
+
 Span = tuple[int, int]
 
 WORD = rb"[a-z0-9\x80-\xff]"
@@ -20,6 +22,7 @@ _PUNCTUATION = {
     **dict.fromkeys("‐‑", "-"),
     **{"。": ".", "ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"},
 }
+_WORTH_AN_ARRAY = 400
 _KEPT = (string.ascii_lowercase + string.digits).encode() + bytes(range(128, 256))
 _ONLY_WORDS = bytes(byte if byte in _KEPT else 32 for byte in range(256))
 
@@ -58,10 +61,12 @@ def fold(text: str) -> bytes:
 
 def words(folded: bytes) -> bytes:
     """Only the words, with one space between them and one at each end."""
-    spaced = b" " + folded.translate(_ONLY_WORDS) + b" "
-    while b"  " in spaced:
-        spaced = spaced.replace(b"  ", b" ")
-    return spaced
+    spaced = folded.translate(_ONLY_WORDS)
+    if len(spaced) < _WORTH_AN_ARRAY:
+        return b" ".join([b"", *spaced.split(), b""])
+    codes = np.frombuffer(b"x %b " % spaced, np.uint8)
+    inked = codes != 32
+    return bytes(codes[1:][inked[1:] | inked[:-1]])  # a space stays only after a letter
 
 
 def phrase_spans(folded: bytes, phrase: bytes) -> list[Span]:

@@ -1,5 +1,6 @@
 """The whole detect step: read the files, import, test, and list what they held."""
 
+from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -26,7 +27,7 @@ class Detection:
 
 def detect(
     campaign: Campaign,
-    reviews: list[Path] | Batch,
+    reviews: list[Path] | Batch | Future[Batch],
     request: Request | None = None,
     *,
     mapping: Mapping | None = None,
@@ -38,6 +39,10 @@ def detect(
     request.checked_alpha(campaign)
     if isinstance(reviews, Batch):
         batch = replace(reviews, reviews=[*reviews.reviews])
+    elif isinstance(reviews, Future):
+        for scheme in campaign.schemes:
+            scheme.prepare()
+        batch = reviews.result()
     else:
         batch = read_reviews(reviews, mapping, progress)
     failures, notices = batch.failures, batch.notices
