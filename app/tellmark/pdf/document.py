@@ -1,5 +1,6 @@
 """Opening a user's PDF, or saying truly why not."""
 
+from itertools import count
 from pathlib import Path
 
 import pymupdf
@@ -9,6 +10,8 @@ from tellmark.files import read_bytes
 
 MAX_PDF_BYTES = 500_000_000
 MAX_PAGES = 10_000
+_OPENS_BETWEEN_SWEEPS = 64
+_opened = count(1)
 _WORD_PROCESSOR_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")
 
 # MuPDF would print its complaints to stdout, in the middle of --json.
@@ -25,6 +28,9 @@ def open_pdf(data: bytes, name: str) -> pymupdf.Document:
         raise TellmarkError(f"{name} is a Word or other office file; save it as PDF first.")
     if b"%PDF-" not in data[:4096]:
         raise TellmarkError(f"{name} is not a PDF; download it again or save it as PDF first.")
+    if next(_opened) % _OPENS_BETWEEN_SWEEPS == 0:
+        pymupdf.TOOLS.store_shrink(100)  # MuPDF's cache keeps closed files' pictures and fonts
+        pymupdf.TOOLS.reset_mupdf_warnings()
     damaged = TellmarkError(f"{name} is damaged; download it again or ask for a new PDF.")
     try:
         document = pymupdf.open(stream=data, filetype="pdf")
