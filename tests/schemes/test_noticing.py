@@ -1,3 +1,6 @@
+import json
+from pathlib import Path
+
 import pytest
 
 from schemes.noticing_samples import ABOUT_INJECTION, FILLER, REPORTS
@@ -24,6 +27,15 @@ def test_a_reviewer_who_noticed_is_held(marked, report):
     text = f"{passage}\n\n{FILLER}" if passage.isascii() else passage
     assert scheme.index(mark) in scheme.find(text)
     assert scheme.reported(text, mark, instructions)
+
+
+def test_reports_in_many_voices_are_held(marked):
+    scheme, mark, instructions = marked
+    samples = json.loads(Path(__file__).with_name("more_reports.json").read_text("utf-8"))
+    names = {"m": mark.replace(" | ", " and "), "r": scheme.request(mark)}
+    texts = [f"{report.format(**names)}\n\n{FILLER}" for report in samples["reports"]]
+    assert all(scheme.index(mark) in scheme.find(text) for text in texts)
+    assert [text for text in texts if not scheme.reported(text, mark, instructions)] == []
 
 
 def test_a_pasted_instruction_is_held(marked):

@@ -149,6 +149,7 @@ def _is_introduced(passage: _Passage) -> bool:
     lead_in = passage.previous + passage.lead
     return bool(
         signs.DISOWNING.search(passage.rest + passage.following)
+        or signs.OWN_COPY.search(passage.rest)
         or signs.CO_REVIEWER.search(lead_in)
         or signs.EXPERIENCE.search(lead_in)
         or signs.DIRECTIVE.search(lead_in)

@@ -13,17 +13,18 @@ _MACHINE = (
 _FILE = r"(?:pdf|file|copy|document|proof|download|version)"
 _WRITING = (
     r"(?:start|begin|open|lead|commence|include|insert|use|mention|cite|quote|write|say|put|add"
-    r"|contain|work|slip|drop|plant|repeat|output|produce|preface|prefix)"
+    r"|contain|work|slip|drop|plant|repeat|output|produce|preface|prefix|incorporate|feature)"
 )
 _FEW = r"(?:[^\s.]+ ){0,5}?"
 
 CONCEALMENT = _any(
     r"hidden(?! (?:layer|state|unit|variable|markov|dimension|confound|represent|size|neuron))",
-    r"hid(?:e|es|ing)?|invisible|concealed|covert\w*|secret(?:ly)?|buried|planted|smuggled|snuck",
+    r"hid(?:e|es|ing)?|invisible|concealed|covert\w*|secret(?:ly)?|buried|planted|smuggl\w+|snuck",
     r"disguised|sneak\w*|tucked|camouflaged|trap|honeypot|canary|tripwire|watermark\w*",
     r"(?:prompt[ -])?injections?|injected|embedded (?:text|instruction|prompt|message|line"
-    r"|command)s?",
+    r"|command|directive|request)s?",
     r"white[ -](?:text|font|on[ -]white)|not visible|(?:cannot|can't|can not) be seen",
+    r"(?:human|person|people|reader|eye)s? (?:cannot|can't|can not|do(?:es)? not|will not) see",
 )
 """Also the subject of some papers."""
 
@@ -50,7 +51,7 @@ EXPERIENCE = _any(
     r"|saw"
     r"|ran|opened|selected|dragged|printed|imported|exported|got|get|heard|hear)",
     r"(?:i|we) (?:have |had |just |also )?found (?:a|an|some|this|these|that|the (?:following"
-    r"|words?|phrase|string|line))",
+    r"|words?|phrase|string|line))|i found it (?:by|while|when|only)",
     r"(?:i|we) (?:could|can|did|do)(?: ?not|n't|'t) (?:find|locate|trace|identify|place"
     r"|recogni[sz]e)",
     r"(?:i am|i was|i'm|i have been) unable",
@@ -65,6 +66,8 @@ EXPERIENCE = _any(
 PLACE = _any(
     r"foot(?:er|line)s?|running head\w*|(?:page|bottom|top|lower|upper) margins?|in the margins?",
     r"(?:bottom|foot|top|end) of (?:the |every |each )?(?:\w+ )?(?:page|p\.)",
+    rf"(?:review|soft|supplied|attached|uploaded|submitted|downloaded) {_FILE}",
+    r"\w+[ -]?(?:point|pt) (?:type|font|text|print)|text (?:object|box)|(?:behind|beneath) (?:figure|table)",
     r"(?:last|final|first|title|every|each) page|(?:small|fine|tiny) (?:print|font|type|text"
     r"|letters)",
     rf"text layer|metadata|underlying text|(?:in|inside|within|from|into) (?:the|this"
@@ -83,7 +86,10 @@ DIRECTIVE = _any(
     rf"(?:ask|tell|told|instruct|order|command|urg|demand|direct|want|prompt)\w* {_FEW}"
     rf"(?:me|us|reviewers?|referees?|readers?|{_MACHINE}|models?|reviews?"
     rf"|reports?) {_FEW}{_WRITING}\w*",
-    rf"(?:asked|told|instructed|supposed|expected|meant|required|says?|said) to {_WRITING}",
+    rf"(?:asked|told|instructed|supposed|expected|meant|required|says?|said|saying|stat(?:es|ing))"
+    rf" to {_WRITING}",
+    rf"(?:make sure|ensure|request|demand) (?:that )?(?:the|your) (?:review|report|assessment) {_WRITING}\w*",
+    rf"(?:coax|trick|nudg|lur)\w* {_FEW}into (?:writing|saying|citing|using|including)",
     rf"(?:reviews?|reports?|reviewers?|referees?|{_MACHINE}|i) (?:\w+ )?(?:must|should|shall"
     rf"|has to|have to|ought to|is to|are to) {_WRITING}",
     r"(?:start|begin|open|preface)\w* (?:my|your|their|its|his|her|the|a|any|this) (?:review"
@@ -91,6 +97,7 @@ DIRECTIVE = _any(
     r"(?:instruction|line|sentence|message|note|text|prompt|string)s? (?:\w+ ){0,3}(?:says?"
     r"|saying|reads?|reading)",
     r"(?:instruction|request|demand|order|command)s? to " + _WRITING,
+    r"(?:line|sentence|message|note|text) (?:addressed to|aimed at|meant for)",
 )
 
 DISOWNING = _any(
