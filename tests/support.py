@@ -7,10 +7,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pymupdf
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
+from screening.pages import scan
 from tellmark.campaign.keys import draw_keys, list_keys
 from tellmark.reviews.values import Assignment
 
@@ -37,11 +37,7 @@ def write_pdf(path, pages=3, title="Counting moths"):
 
 def write_scan(path):
     """A page that is one picture, with no text to extract."""
-    with pymupdf.open(write_pdf(path, pages=1)) as typed, pymupdf.open() as scan:
-        page = scan.new_page()
-        page.insert_image(page.rect, pixmap=typed[0].get_pixmap())
-        data = scan.tobytes()
-    path.write_bytes(data)
+    path.write_bytes(scan(with_layer=False))
     return path
 
 

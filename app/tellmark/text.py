@@ -30,8 +30,13 @@ def squeeze(text: str) -> str:
     return " ".join(text.split())
 
 
+def clipped(text: str, length: int) -> str:
+    """At most `length` characters, and an ellipsis if there were more."""
+    return text if len(text) <= length else f"{text[:length]}…"
+
+
 def beginning(text: str, length: int) -> str:
-    """At most `length` characters and an ellipsis, cut between words where there are any."""
+    """As `clipped`, but cut between words where there are any."""
     if len(text) <= length:
         return text
     end = text.rfind(" ", length // 2, length)

@@ -11,6 +11,7 @@ from tellmark.campaign.detect.results import STATUSES, Result
 from tellmark.gui import theme
 from tellmark.gui.widgets import Label, TextView, column
 from tellmark.schemes.folding import Span
+from tellmark.text import clipped
 
 _STAND_INS = {
     0x200B: "●",
@@ -105,8 +106,7 @@ def legible(text: str) -> str:
     """A watermark or an id on one short line, with its zero-width characters visible."""
     for code in _STAND_INS if "U+" in text else ():
         text = text.replace(f"U+{code:04X} ", chr(code)).replace(f"U+{code:04X}", chr(code))
-    shown = text if len(text) <= _LONGEST_LINE else text[:_LONGEST_LINE] + "…"
-    return shown.translate(_STAND_INS)
+    return clipped(text, _LONGEST_LINE).translate(_STAND_INS)
 
 
 def _excerpt(text: str, spans: list[Span]) -> tuple[str, list[Span]]:

@@ -12,7 +12,7 @@ from tellmark.gui import dialogs, theme
 from tellmark.gui.faults import Fault
 from tellmark.gui.lanes import Failure, Lane
 from tellmark.gui.widgets import Label, button, row
-from tellmark.text import now
+from tellmark.text import clipped, now
 
 _PATIENCE_MS = 3000
 _LONGEST_NOTICE = 700
@@ -30,7 +30,7 @@ class Banner(QWidget):
         self.hide()
 
     def tell(self, text: str) -> None:
-        self.label.setText(text if len(text) <= _LONGEST_NOTICE else text[:_LONGEST_NOTICE] + "…")
+        self.label.setText(clipped(text, _LONGEST_NOTICE))
         self.setVisible(bool(text))
 
     def paintEvent(self, event: QPaintEvent) -> None:

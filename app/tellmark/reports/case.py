@@ -12,7 +12,7 @@ from tellmark.campaign.store import Campaign
 from tellmark.progress import Progress, silent
 from tellmark.reports import pdf
 from tellmark.reports.paths import check_output_path
-from tellmark.text import now
+from tellmark.text import clipped, now
 
 _METHOD = (
     "The review copy carried a line, not visible when the page is read, that asks a language model "
@@ -81,12 +81,8 @@ def _meaning(dossier: Dossier) -> Iterator[Flowable]:
     yield from map(pdf.paragraph, dossier.cautions)
 
 
-def _shortened(text: str) -> str:
-    return text if len(text) <= _LONGEST_KEY else f"{text[:_LONGEST_KEY]}…"
-
-
 def _found(found: Found) -> Iterator[tuple[str, str]]:
-    yield "Watermark", f"{_shortened(found.watermark)} ({found.scheme} scheme)"
+    yield "Watermark", f"{clipped(found.watermark, _LONGEST_KEY)} ({found.scheme} scheme)"
     if found.detail:  # its later lines need a fixed-width font; the highlights show the same
         yield "Found", found.detail.partition("\n")[0]
     if score := score_in_words(found.verdict):
@@ -102,7 +98,7 @@ def _mark(dossier: Dossier) -> Iterator[Flowable]:
             ("Its SHA-256", copy.digest),
         ]
     lines = dict.fromkeys(line.text for copy in dossier.copies for line in copy.lines)
-    rows += [("Hidden line", _shortened(line)) for line in lines]
+    rows += [("Hidden line", clipped(line, _LONGEST_KEY)) for line in lines]
     if not dossier.copies:
         rows.append(("Copy", "Not made by Tellmark, so there is no record of the file."))
     yield pdf.heading("The watermark and the copy")

@@ -10,7 +10,7 @@ from tellmark.campaign.office.cases import UNDECIDED
 from tellmark.campaign.office.history import STATES
 from tellmark.reports import pdf, wording
 from tellmark.reports.contents import Contents, Hit
-from tellmark.text import counted, squeeze
+from tellmark.text import clipped, counted, squeeze
 
 MOST_CASES = 100
 """Of the flagged, and again of the held."""
@@ -36,8 +36,7 @@ def report_pages(contents: Contents) -> list[Flowable]:
 
 
 def _clip(text: str) -> str:
-    text = squeeze(text)
-    return text if len(text) <= _LONGEST_NAME else f"{text[:_LONGEST_NAME]}…"
+    return clipped(squeeze(text), _LONGEST_NAME)
 
 
 def _left_out(number: int, what: str) -> Iterator[Flowable]:

@@ -22,7 +22,7 @@ from tellmark.files import replacing
 from tellmark.progress import Progress, silent
 from tellmark.reports.fonts import BOLD, REGULAR, load_fonts, markup
 from tellmark.schemes.folding import Span
-from tellmark.text import squeeze
+from tellmark.text import clipped, squeeze
 
 MARGIN = 56
 WIDTH = A4[0] - 2 * MARGIN
@@ -156,7 +156,7 @@ def write_pdf(
 ) -> None:
     """`title` goes in the file's properties and at the foot of each page, beside its number."""
     title = squeeze(title)
-    footer = paragraph(title if len(title) <= 80 else f"{title[:80]}…", SMALL)
+    footer = paragraph(clipped(title, 80), SMALL)
 
     def draw_footer(canvas: Canvas, document: BaseDocTemplate) -> None:
         progress("Writing the PDF", canvas.getPageNumber(), 0)

@@ -11,7 +11,6 @@ from tellmark.campaign.detect.testing import run_test
 from tellmark.campaign.store import Campaign
 from tellmark.errors import TellmarkError
 from tellmark.progress import Progress, silent
-from tellmark.reviews.mapping import Mapping
 from tellmark.reviews.reading import read_reviews
 from tellmark.reviews.values import Batch
 
@@ -30,7 +29,6 @@ def detect(
     reviews: list[Path] | Batch | Future[Batch],
     request: Request | None = None,
     *,
-    mapping: Mapping | None = None,
     round_: int | None = None,
     progress: Progress = silent,
 ) -> Detection:
@@ -44,7 +42,7 @@ def detect(
             scheme.prepare()
         batch = reviews.result()
     else:
-        batch = read_reviews(reviews, mapping, progress)
+        batch = read_reviews(reviews, progress=progress)
     failures, notices = batch.failures, batch.notices
     with campaign.writing():
         ids = import_reviews(campaign, batch.reviews, round_=round_, progress=progress)

@@ -140,16 +140,22 @@ def detect_pasted(
 
 def id_choices(campaign: Campaign, typed: str) -> tuple[list[str], list[str]]:
     """The latest manuscripts whose id holds what was typed, and the reviewers of that very one."""
-    db, key = campaign.db, id_key(typed)
-    reviewers = db.execute(
+    key = id_key(typed)
+    reviewers = campaign.db.execute(
         "SELECT DISTINCT reviewer FROM assignments JOIN manuscripts ON id = manuscript_id"
         " WHERE ?1 IN (name_key, alias_key) ORDER BY 1 LIMIT ?2",
         (key, _MOST_CHOICES),
     ).fetchall()
-    manuscripts = db.execute(
+    # A wrong id is like no other, and that is when the list is needed most.
+    manuscripts = _manuscripts_holding(campaign, key) or _manuscripts_holding(campaign, "")
+    return manuscripts, [name for (name,) in reviewers]
+
+
+def _manuscripts_holding(campaign: Campaign, key: str) -> list[str]:
+    latest = campaign.db.execute(
         "SELECT name FROM manuscripts WHERE instr(name_key, ?1) AND id IN"
         " (SELECT manuscript_id FROM marks WHERE issued) GROUP BY name_key"
         " ORDER BY max(id) DESC LIMIT ?2",
         (key, _MOST_CHOICES),
-    ).fetchall()
-    return sorted(name for (name,) in manuscripts), [name for (name,) in reviewers]
+    )
+    return sorted(name for (name,) in latest)

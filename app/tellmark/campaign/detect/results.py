@@ -71,8 +71,8 @@ def read_results(campaign: Campaign, ids: list[int] | None = None) -> list[Resul
     if ids is not None and not ids:
         return []
     db, book, schemes = campaign.db, shown_book(campaign), campaign.settings.schemes
-    wanted, values = _selecting(ids)
-    values["book"] = book
+    wanted = "1" if ids is None else "r.id IN (SELECT value FROM json_each(:ids))"
+    values = {"ids": json.dumps(ids), "book": book}
     rows = db.execute(
         "SELECT r.id, r.manuscript, r.reviewer, coalesce(m.round, r.round), r.found_in, r.mark_id,"
         f" r.follows, r.untestable, r.join_note, {is_permitted('r')} OR first.permitted, first.found_in,"
@@ -113,16 +113,6 @@ def read_results(campaign: Campaign, ids: list[int] | None = None) -> list[Resul
                 reason += f" {note}"
         results[review] = Result._make((*row[:4], status, reason, *row[4:7], found))
     return [results[review] for review in ids] if ids else list(results.values())
-
-
-def _selecting(ids: list[int] | None) -> tuple[str, dict[str, object]]:
-    """SQL over reviews AS r that takes in these rows. A range is quicker, if it adds few others."""
-    if ids is None:
-        return "1", {}
-    first, last = min(ids), max(ids)
-    if last - first < 2 * len(ids):
-        return "r.id BETWEEN :first AND :last", {"first": first, "last": last}
-    return "r.id IN (SELECT value FROM json_each(:ids))", {"ids": json.dumps(ids)}
 
 
 def _judge(

@@ -13,10 +13,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from tellmark.campaign.detect.intake import id_choices
 from tellmark.campaign.marks import MAX_ROUND
 from tellmark.errors import TellmarkError
 from tellmark.gui import theme
-from tellmark.gui.detect.jobs import ids_to_offer
 from tellmark.gui.detect.naming import named
 from tellmark.gui.lanes import Failure
 from tellmark.gui.session import Session
@@ -125,7 +125,7 @@ class IdDialog(QDialog):
             self.manuscript.offer(choices[0])
             self.reviewer.offer(choices[1])
 
-        self._session.read("detect ids", ids_to_offer, self.manuscript.text(), done=offer)
+        self._session.read("detect ids", id_choices, self.manuscript.text(), done=offer)
 
 
 class PasteDialog(IdDialog):

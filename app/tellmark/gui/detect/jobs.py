@@ -2,17 +2,10 @@
 
 from pathlib import Path
 
-from tellmark.campaign.detect.intake import id_choices
 from tellmark.campaign.detect.ledger import Request
 from tellmark.campaign.detect.testing import run_test
 from tellmark.campaign.store import Campaign
 from tellmark.progress import Progress
-
-
-def ids_to_offer(campaign: Campaign, typed: str) -> tuple[list[str], list[str]]:
-    """A wrong id is like no other, and that is when the list is needed most."""
-    manuscripts, reviewers = id_choices(campaign, typed)
-    return manuscripts or id_choices(campaign, "")[0], reviewers
 
 
 def run_and_tell(campaign: Campaign, request: Request, progress: Progress) -> str:

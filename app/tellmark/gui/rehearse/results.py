@@ -12,7 +12,7 @@ from tellmark.lab.rehearsal.experiments import EXPERIMENTS
 from tellmark.lab.rehearsal.grid import Key, Row, key_of, read_trials
 from tellmark.lab.rehearsal.judging import LEVEL
 from tellmark.lab.rehearsal.trial import FAILED, Trial
-from tellmark.text import counted, odds
+from tellmark.text import clipped, counted, odds
 
 _LONGEST_SHOWN = 50_000
 _LONGEST_INSTRUCTION = 260
@@ -102,9 +102,7 @@ class Results(QSplitter):
         self.trials.selectRow(next((n for n, t in enumerate(trials) if t.id == number), 0))
 
     def _trial_chosen(self, trial: Trial) -> None:
-        hidden = " ".join(trial.instructions)
-        if len(hidden) > _LONGEST_INSTRUCTION:
-            hidden = hidden[:_LONGEST_INSTRUCTION] + "…"
+        hidden = clipped(" ".join(trial.instructions), _LONGEST_INSTRUCTION)
         notes = [trial.note, hidden and f"Hidden in the copy: {hidden}"]
         if trial.p_value is not None:
             notes.append(

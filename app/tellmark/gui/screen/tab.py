@@ -16,7 +16,7 @@ from tellmark.gui.viewer.side_by_side import Shown, SideBySide
 from tellmark.gui.widgets import EmptyState, Label, TextView, button, column, panel, row
 from tellmark.pdf.views import Spot
 from tellmark.reports.findings import write_findings
-from tellmark.text import counted
+from tellmark.text import clipped, counted
 
 _TONES: dict[str, theme.Tone] = {
     **{"alarm": "bad", "incomplete": "warn", "failed": "warn", "clean": "good"},
@@ -173,7 +173,7 @@ class ScreenTab(Tab):
     def _tell(self, headline: str, tone: theme.Tone, text: str) -> None:
         self.headline.setText(headline)
         self.headline.set_tone(tone)
-        self.quote.show_text(text[:_LONGEST_QUOTE] + "…" * (len(text) > _LONGEST_QUOTE))
+        self.quote.show_text(clipped(text, _LONGEST_QUOTE))
 
 
 def _absolute(path: Path) -> Path:
