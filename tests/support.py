@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import sys
+from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -51,6 +52,13 @@ def draw(campaign, *pairs):
     """Draws a mark for each (manuscript, reviewer), and returns all the campaign's by that pair."""
     draw_keys(campaign, [Assignment(*pair) for pair in pairs])
     return {(key.manuscript, key.reviewer): key.watermark for key in list_keys(campaign)}
+
+
+def look_alikes(campaign, count, step):
+    """Pool entries that are nobody's mark, whatever was drawn."""
+    pool, drawn = campaign.schemes[0], {key.watermark for key in list_keys(campaign)}
+    entries = map(pool.watermark, range(0, pool.size, step))
+    return list(islice((entry for entry in entries if entry not in drawn), count))
 
 
 def model_text(citation):

@@ -4,7 +4,7 @@ import sqlite3
 import pytest
 
 from office.journal import BOLA, TOVE, ZOE, Journal
-from support import HUMAN_TEXT, draw, model_text
+from support import HUMAN_TEXT, draw, look_alikes, model_text
 from tellmark.campaign.detect.ledger import Request
 from tellmark.campaign.office import cases
 from tellmark.campaign.office.dossier import read_dossier
@@ -109,8 +109,8 @@ def test_a_case_with_history_outlives_a_permission(campaign, journal):
 
 def test_a_case_from_another_method_stays_but_borrows_no_guarantee(campaign):
     # A hundred look-alikes are within `single`'s limit, and far beyond this budget.
-    marks, scheme = draw(campaign, ("7", ZOE)), campaign.schemes[0]
-    others = " ".join(f"See {scheme.watermark(n * 1_001)}." for n in range(100))
+    marks = draw(campaign, ("7", ZOE))
+    others = " ".join(f"See {other}." for other in look_alikes(campaign, 100, step=1_001))
     row, journal = ("7", ZOE, f"{others} {others} See {marks['7', ZOE]}."), Journal(campaign)
     (result,) = journal.receive(row, request=Request("single"))
     cases.add_note(campaign, result.id, "Ed", "Looked odd.")

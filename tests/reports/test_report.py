@@ -8,7 +8,7 @@ import openpyxl
 import pymupdf
 import pytest
 
-from support import HUMAN_TEXT, draw, model_text
+from support import HUMAN_TEXT, draw, look_alikes, model_text
 from tellmark.campaign.detect.detecting import detect
 from tellmark.campaign.detect.ledger import Request, standing
 from tellmark.campaign.detect.results import STATUSES
@@ -152,7 +152,7 @@ def test_decisions_and_totals(campaign, marks):
 def test_discards_are_listed_as_the_ledger_counts_them(campaign, method, discards_reviews):
     pool, people = campaign.schemes[0], [(str(n), "r") for n in range(12)]
     drawn = draw(campaign, *people)
-    cited = [pool.watermark(index * 11) for index in range(40)]
+    cited = look_alikes(campaign, 40, step=11)
     texts = {who: f"Compare {cited[0]} and {cited[n + 1]}." for n, who in enumerate(people)}
     texts[people[0]] = "Compare " + ", ".join(cited)
     found = run(campaign, texts, Request(method, alpha=3.5 / pool.size)).standing
