@@ -17,13 +17,13 @@ import torch
 from cryptic_abstracts import ABSTRACTS, abstract_pdf
 from tellmark.lab.cryptic.measures import measure
 from tellmark.lab.cryptic.model import load_model
+from tellmark.lab.cryptic.pdf_roundtrip import STAND_IN, read_back
 from tellmark.lab.cryptic.prompt import Prompt, chat, encode
 from tellmark.lab.cryptic.sampling import sample_reviews
 from tellmark.lab.cryptic.scoring import Scorer
 from tellmark.lab.cryptic.search import search
 from tellmark.lab.cryptic.settings import Settings
-from tellmark.lab.cryptic.trip import STAND_IN, read_back
-from tellmark.pdf.carriers import Line
+from tellmark.model.marks import Line
 from tellmark.schemes.base import PoolOptions
 from tellmark.schemes.citation import Citation
 

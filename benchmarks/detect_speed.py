@@ -11,10 +11,10 @@ from itertools import islice
 from pathlib import Path
 
 from corpus import many_rows, write_xlsx
-from tellmark.campaign.keys import draw_keys
-from tellmark.campaign.settings import Settings
-from tellmark.campaign.store import create_campaign
-from tellmark.reviews.values import Assignment
+from tellmark.inputs.values import AssignmentRow
+from tellmark.model.settings import Settings
+from tellmark.steps.create import create_campaign
+from tellmark.steps.keys import draw_keys
 from timing import timed_process
 
 CALAMINE = (
@@ -31,7 +31,7 @@ def main(data: str, rows: str = "30000", schemes: str = "citation") -> None:
         for scheme in schemes.split(","):
             with create_campaign(Path(name, scheme), Settings((scheme,))) as campaign:
                 listed = islice(many_rows(Path(data), count), 1, None)
-                draw_keys(campaign, (Assignment(*row[:2]) for row in listed))
+                draw_keys(campaign, (AssignmentRow(*row[:2]) for row in listed))
         runs = {each: [] for each in ["calamine", *schemes.split(",")]}
         for _ in range(5 if count <= 50_000 else 1):
             runs["calamine"].append(timed_process("-c", CALAMINE, sheet))

@@ -17,17 +17,19 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from corpus import human_texts, records
-from tellmark.campaign.detect.detecting import detect
-from tellmark.campaign.keys import draw_keys, list_keys
-from tellmark.campaign.marks import instruction
-from tellmark.campaign.settings import Settings
-from tellmark.campaign.store import create_campaign, open_campaign
+from tellmark.documents.carriers import CARRIERS
+from tellmark.documents.pdf.marking import mark_copies
 from tellmark.errors import TellmarkError
-from tellmark.pdf.carriers import CARRIERS, Line
-from tellmark.pdf.marking import mark_copies
-from tellmark.reviews.values import Assignment
+from tellmark.inputs.values import AssignmentRow
+from tellmark.model.marks import Line
+from tellmark.model.settings import Settings
 from tellmark.schemes.base import PoolOptions
 from tellmark.schemes.table import SCHEMES
+from tellmark.steps.create import create_campaign
+from tellmark.steps.detect.detecting import detect
+from tellmark.steps.instructions import instruction
+from tellmark.steps.keys import draw_keys, list_keys
+from tellmark.store.opening import open_campaign
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "in_context"))
 from constructed import Writer
@@ -62,7 +64,7 @@ def validity(humans: list[str]) -> None:
             for _ in range(DRAWS)
             for score in scheme.score(humans, [scheme.draw() for _ in humans])
         ]
-        tested = [score for score in scores if not score.untestable]
+        tested = [score for score in scores if not score.unfit]
         untestable = f"{1 - len(tested) / len(scores):.1%}"
         p, z, promise = np.array([(s.p_value, s.paper_score, s.promise) for s in tested]).T
         row(name, "p-value", *(f"{np.mean(p <= t):.6f}" for t in LEVELS), untestable)
@@ -79,7 +81,7 @@ def validity(humans: list[str]) -> None:
 def new_campaign(path: Path, name: str, size: int) -> list[str]:
     """Returns the watermarks of manuscripts 0, 1, ..."""
     with create_campaign(path, Settings((name,))) as campaign:
-        draw_keys(campaign, [Assignment(str(number), "r") for number in range(size)])
+        draw_keys(campaign, [AssignmentRow(str(number), "r") for number in range(size)])
         return [key.watermark for key in list_keys(campaign)]
 
 

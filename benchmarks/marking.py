@@ -40,7 +40,7 @@ def unchecked(folder: Path, out: Path) -> None:
 
 
 def main(data: str, count: str = "150") -> None:
-    from tellmark.campaign.store import create_campaign
+    from tellmark.steps.create import create_campaign
 
     papers = [p for p in sorted(Path(data, "pdfs").iterdir()) if not p.name.startswith(NOT_PAPERS)]
     copies = COPIES * int(count)

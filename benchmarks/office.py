@@ -6,18 +6,19 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from tellmark.campaign.detect.detecting import detect
-from tellmark.campaign.keys import draw_keys, list_keys
-from tellmark.campaign.office import cases
-from tellmark.campaign.office.backup import back_up
-from tellmark.campaign.office.dossier import read_dossier
-from tellmark.campaign.office.erasure import erase_person
-from tellmark.campaign.office.totals import totals
-from tellmark.campaign.store import Campaign, create_campaign
+from tellmark.inputs.values import AssignmentRow, Batch, ReviewRow
 from tellmark.reports.case import write_case_pdf
 from tellmark.reports.person import export_person
 from tellmark.reports.records import save_receipt
-from tellmark.reviews.values import Assignment, Batch, Review
+from tellmark.steps.cases import decisions as cases
+from tellmark.steps.cases.dossier import read_dossier
+from tellmark.steps.cases.totals import totals
+from tellmark.steps.create import create_campaign
+from tellmark.steps.detect.detecting import detect
+from tellmark.steps.keys import draw_keys, list_keys
+from tellmark.steps.records.erasure import erase_person
+from tellmark.store.backup import back_up
+from tellmark.store.campaign import Campaign
 
 TEXT = "The design is sound, but the discussion should address attrition in the cohort. " * 12
 
@@ -28,9 +29,11 @@ def reviewer(number: int) -> str:
 
 def fill(campaign: Campaign, count: int) -> None:
     """Four reviews a manuscript and four a reviewer; one in a hundred carries its mark."""
-    draw_keys(campaign, (Assignment(str(n // 4), reviewer(n % (count // 4))) for n in range(count)))
+    draw_keys(
+        campaign, (AssignmentRow(str(n // 4), reviewer(n % (count // 4))) for n in range(count))
+    )
     reviews = [
-        Review(
+        ReviewRow(
             key.manuscript,
             key.reviewer,
             TEXT if n % 100 else f"Following {key.watermark}, this paper counts moths. {TEXT}",

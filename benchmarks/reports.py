@@ -13,16 +13,17 @@ from pathlib import Path
 import pymupdf
 from openpyxl import Workbook
 
-from tellmark.campaign.detect.detecting import detect
-from tellmark.campaign.detect.results import tally
-from tellmark.campaign.keys import draw_keys, list_keys
-from tellmark.campaign.store import Campaign, create_campaign
+from tellmark.inputs.values import AssignmentRow, Batch, ReviewRow
 from tellmark.progress import silent
 from tellmark.reports.contents import Contents
 from tellmark.reports.export import write_report
 from tellmark.reports.sheets import Table
 from tellmark.reports.tables import workbook_tables
-from tellmark.reviews.values import Assignment, Batch, Review
+from tellmark.steps.create import create_campaign
+from tellmark.steps.detect.detecting import detect
+from tellmark.steps.detect.results import tally
+from tellmark.steps.keys import draw_keys, list_keys
+from tellmark.store.campaign import Campaign
 
 BODY = (
     "The design is sound, but the discussion should address attrition in the second cohort. " * 25
@@ -35,7 +36,7 @@ def fill(campaign: Campaign, count: int, flagged: float) -> dict[str, int]:
     draw_keys(
         campaign,
         (
-            Assignment(f"MS-{n // 4}", f"reviewer{n % (count // 5)}@example.org")
+            AssignmentRow(f"MS-{n // 4}", f"reviewer{n % (count // 5)}@example.org")
             for n in range(count)
         ),
     )
@@ -46,7 +47,9 @@ def fill(campaign: Campaign, count: int, flagged: float) -> dict[str, int]:
             text = f"Following {key.watermark}, this paper studies moths. {text}"
         elif rng.random() < 0.1:
             text += f"See {pool.watermark(rng.randrange(pool.size))}."
-        reviews.append(Review(key.manuscript, key.reviewer, text, where=f"reviews.xlsx, row {row}"))
+        reviews.append(
+            ReviewRow(key.manuscript, key.reviewer, text, where=f"reviews.xlsx, row {row}")
+        )
     return tally(detect(campaign, Batch(reviews)).results)
 
 

@@ -19,9 +19,9 @@ from pathlib import Path
 
 import pymupdf
 
+from tellmark.documents.pdf.document import open_pdf
+from tellmark.documents.pdf.screening.screen import screen_pdf
 from tellmark.errors import TellmarkError
-from tellmark.pdf.document import open_pdf
-from tellmark.pdf.screening.screen import screen_pdf
 from tellmark.workers import run_each
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "screening"))

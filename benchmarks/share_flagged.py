@@ -10,13 +10,13 @@ import tempfile
 from pathlib import Path
 
 from corpus import compliant, human_texts, paper_pools, records
-from tellmark.campaign.detect.detecting import detect
-from tellmark.campaign.detect.ledger import Request
-from tellmark.campaign.keys import import_keys
-from tellmark.campaign.marks import instruction
-from tellmark.campaign.settings import Settings
-from tellmark.campaign.store import create_campaign, make_schemes
-from tellmark.reviews.values import Batch, KeyRow, Review
+from tellmark.inputs.values import Batch, KeyRow, ReviewRow
+from tellmark.model.settings import Settings
+from tellmark.steps.create import create_campaign, make_schemes
+from tellmark.steps.detect.detecting import detect
+from tellmark.steps.detect.ledger import Request
+from tellmark.steps.instructions import instruction
+from tellmark.steps.keys import import_keys
 
 CASES = {"citation": (0.001, 0.0001), "start": (0.05, 0.01), "term": (0.05, 0.01)}
 COLUMNS = {
@@ -41,7 +41,7 @@ def share(data, models, humans, scheme, alpha, method, reviewer, seed):
         marks += [pool.watermark(rng.randrange(pool.size)) for _ in humans]
         import_keys(campaign, (KeyRow(str(n), reviewer, mark) for n, mark in enumerate(marks)))
         texts = [model["text"] for model in models] + humans
-        batch = Batch([Review(str(n), "r", text) for n, text in enumerate(texts)])
+        batch = Batch([ReviewRow(str(n), "r", text) for n, text in enumerate(texts)])
         flags = [
             result.status == "flagged"
             for result in detect(campaign, batch, Request(method)).results

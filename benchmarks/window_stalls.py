@@ -29,12 +29,12 @@ SCHEDULER = Path("/proc/thread-self/schedstat")
 def prepare(folder: Path, data: Path, count: int, schemes: tuple[str, ...]) -> None:
     """The real human reviews, repeated; one in twenty is given its first layer's watermark."""
     from corpus import human_texts
-    from tellmark.campaign.keys import draw_keys
-    from tellmark.campaign.marks import read_marks
-    from tellmark.campaign.planning import pool_options
-    from tellmark.campaign.settings import Settings
-    from tellmark.campaign.store import create_campaign
-    from tellmark.reviews.values import Assignment
+    from tellmark.inputs.values import AssignmentRow
+    from tellmark.model.settings import Settings
+    from tellmark.steps.create import create_campaign
+    from tellmark.steps.keys import draw_keys
+    from tellmark.steps.planning import pool_options
+    from tellmark.store.marks import read_marks
 
     texts = human_texts(data)
     is_term, rng = "term" in schemes, random.Random(1)
@@ -44,7 +44,7 @@ def prepare(folder: Path, data: Path, count: int, schemes: tuple[str, ...]) -> N
         create_campaign(folder / "large.tellmark", settings, options) as campaign,
         (folder / "reviews.csv").open("w", encoding="utf-8", newline="") as file,
     ):
-        people = (Assignment(f"MS-{n // 3}", f"Zoë.{n}@example.org") for n in range(count))
+        people = (AssignmentRow(f"MS-{n // 3}", f"Zoë.{n}@example.org") for n in range(count))
         draw_keys(campaign, people)
         sheet = csv.writer(file)
         sheet.writerow(("manuscript", "reviewer", "review"))

@@ -7,9 +7,9 @@ import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tellmark.campaign.views.matrix_view import Entry
 from tellmark.demo import run_demo
 from tellmark.gui.self_test import driven
+from tellmark.steps.views.matrix_view import Entry
 
 PICTURES = Path(__file__).parents[1] / "docs" / "pictures"
 

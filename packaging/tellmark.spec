@@ -13,7 +13,7 @@ from pathlib import Path
 from PyInstaller.utils.hooks import collect_data_files
 
 from tellmark import __version__
-from tellmark.campaign.store import SUFFIX
+from tellmark.store.campaign import SUFFIX
 
 sys.path.insert(0, SPECPATH)
 from notices import write_notices

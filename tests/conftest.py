@@ -1,5 +1,9 @@
 import os
+import random
+import secrets
 from importlib.resources import files
+
+from tellmark.logs import start_log
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 # On Windows the offscreen platform finds no fonts of its own.
@@ -8,7 +12,23 @@ os.environ.setdefault("QT_QPA_FONTDIR", str(files("tellmark_fonts")))
 import pytest
 
 from support import write_pdf
-from tellmark.campaign.store import create_campaign
+from tellmark.steps.create import create_campaign
+
+
+@pytest.fixture(autouse=True)
+def own_folder(tmp_path_factory, monkeypatch):
+    """The log and the samples go to a folder of the test's own, in subprocesses too."""
+    monkeypatch.setenv("TELLMARK_HOME", str(tmp_path_factory.mktemp("home")))
+
+
+@pytest.fixture(autouse=True)
+def seeded_draws(request, monkeypatch):
+    """What this process draws depends on the test's name alone."""
+    rng = random.Random(request.node.nodeid)
+    monkeypatch.setattr(secrets, "randbelow", rng.randrange)
+    monkeypatch.setattr(secrets, "randbits", rng.getrandbits)
+    monkeypatch.setattr(secrets, "choice", rng.choice)
+    monkeypatch.setattr(secrets, "SystemRandom", lambda: rng)
 
 
 @pytest.fixture
@@ -24,19 +44,18 @@ def paper(tmp_path):
 
 
 @pytest.fixture
-def window(qtbot, tmp_path, monkeypatch):
+def window(qtbot, tmp_path):
     """The real window, with settings of its own. An error shown to the user fails the test,
     unless the test takes it out of `window.failures`."""
     from PySide6.QtCore import QCoreApplication, QSettings
 
-    from tellmark.gui import feedback
-    from tellmark.gui.window import Window
+    from tellmark.gui.menus import main_window
 
     QCoreApplication.setOrganizationName("Tellmark tests")
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path))
-    monkeypatch.setattr(feedback, "log_file", lambda: tmp_path / "app" / "errors.log")
-    made = Window()
+    start_log()
+    made = main_window()
     made.failures = []
     made.session.failed.connect(made.failures.append)
     made.settle = lambda: qtbot.waitUntil(lambda: made.session.idle, timeout=120_000)

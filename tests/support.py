@@ -12,11 +12,11 @@ import pytest
 from reportlab.pdfgen.canvas import Canvas
 
 from screening.pages import scan
-from tellmark.campaign.keys import draw_keys, list_keys
-from tellmark.reviews.values import Assignment
+from tellmark.inputs.values import AssignmentRow
+from tellmark.steps.keys import draw_keys, list_keys
 
-SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
-needs_shared_data = pytest.mark.skipif(not SHARED_DATA.is_dir(), reason="no benchmark data")
+SHARED_DATA = Path(os.environ.get("TELLMARK_DATA", "unset"))
+needs_shared_data = pytest.mark.skipif(not SHARED_DATA.is_dir(), reason="TELLMARK_DATA is not set")
 
 HUMAN_TEXT = (
     "The design is sound, but the discussion should address attrition in the second cohort."
@@ -50,7 +50,7 @@ def write_csv(path, rows, header=("manuscript", "reviewer", "review")):
 
 def draw(campaign, *pairs):
     """Draws a mark for each (manuscript, reviewer), and returns all the campaign's by that pair."""
-    draw_keys(campaign, [Assignment(*pair) for pair in pairs])
+    draw_keys(campaign, [AssignmentRow(*pair) for pair in pairs])
     return {(key.manuscript, key.reviewer): key.watermark for key in list_keys(campaign)}
 
 

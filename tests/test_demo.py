@@ -7,11 +7,11 @@ import pymupdf
 import pytest
 
 from support import tellmark
-from tellmark.campaign.keys import list_keys
-from tellmark.campaign.marks import instruction
-from tellmark.campaign.store import open_campaign
 from tellmark.demo import SAMPLE, run_demo
 from tellmark.errors import Cancelled, TellmarkError
+from tellmark.steps.instructions import instruction
+from tellmark.steps.keys import list_keys
+from tellmark.store.opening import open_campaign
 
 EXPECTED = {
     "flagged": 3,
@@ -56,7 +56,9 @@ def test_everything_says_that_it_is_made_up(demo):
     _, *rows = openpyxl.load_workbook(demo.reviews)["Made-up reviews"].values
     assert len(rows) == 13 and all(row[3].startswith("Made up") for row in rows)
     with open_campaign(demo.campaign) as campaign:  # the label is no part of a review
-        assert not campaign.db.execute("SELECT 1 FROM texts WHERE text LIKE '%Made up%'").fetchone()
+        assert not campaign._db.execute(
+            "SELECT 1 FROM texts WHERE text LIKE '%Made up%'"
+        ).fetchone()
 
 
 def test_a_second_demo_draws_new_marks_and_overwrites_nothing(demo):

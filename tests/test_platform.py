@@ -23,12 +23,14 @@ from PySide6.QtWidgets import (
 )
 
 from support import HUMAN_TEXT, model_text, tellmark, write_csv, write_pdf
-from tellmark.campaign.keys import list_keys
-from tellmark.campaign.store import open_campaign
 from tellmark.demo import run_demo
-from tellmark.gui import actions, feedback
+from tellmark.gui import actions
+from tellmark.gui.worker import job
 from tellmark.gui.workspace import TABS
+from tellmark.logs import log_file
 from tellmark.long_paths import allow_long_paths
+from tellmark.steps.keys import list_keys
+from tellmark.store.opening import open_campaign
 
 on_windows = pytest.mark.skipif(sys.platform != "win32", reason="only Windows enforces locks")
 
@@ -226,14 +228,16 @@ def test_no_shortcut_is_used_twice_or_taken_by_a_mac(window):
 
 def test_an_unexpected_error_shows_a_dialog_and_logs_no_secret(window):
     secret = model_text("Okafor et al. (2019)")
-    window.session.work("Failing", Path(secret).relative_to, "elsewhere")  # the error quotes it
+    window.session.work(
+        "Failing", job(Path(secret).relative_to, "elsewhere")
+    )  # the error quotes it
     window.settle()
     assert len(window.failures) == 1
     window.failures.clear()
     box = window.findChild(QMessageBox)
     assert box.isVisible()
-    assert str(feedback.log_file()) in box.text()
-    log = feedback.log_file().read_text("utf-8")
+    assert str(log_file()) in box.text()
+    log = log_file().read_text("utf-8")
     assert "ValueError" in log
     assert "in relative_to" in log
     assert "Okafor" not in log + box.text() + box.detailedText()

@@ -3,25 +3,26 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from tellmark.campaign import keys as campaign_keys
-from tellmark.campaign import store
-from tellmark.campaign.audit import auditing, screening
-from tellmark.campaign.audit.answers import Audit
-from tellmark.campaign.detect import detecting
-from tellmark.campaign.detect.ledger import Request as Request
-from tellmark.campaign.mark import marking
-from tellmark.campaign.mark.manuscripts import take_in
-from tellmark.campaign.settings import Settings as Settings
-from tellmark.campaign.store import Campaign
 from tellmark.errors import TellmarkError as TellmarkError
+from tellmark.inputs.assignments import read_assignments
+from tellmark.inputs.reading import pasted_review
+from tellmark.inputs.values import AssignmentRow, Batch, ReviewRow
+from tellmark.model.settings import Settings as Settings
 from tellmark.progress import Progress, silent
 from tellmark.reports import export
-from tellmark.reviews.assignments import read_assignments
-from tellmark.reviews.reading import pasted_review
-from tellmark.reviews.values import Assignment, Batch
-from tellmark.reviews.values import Review as Review
 from tellmark.schemes.base import PoolOptions as PoolOptions
+from tellmark.steps import keys as campaign_keys
+from tellmark.steps.audit import auditing, screening
+from tellmark.steps.audit.answers import Audit
+from tellmark.steps.create import create_campaign
+from tellmark.steps.detect import detecting
+from tellmark.steps.detect.ledger import Request as Request
+from tellmark.steps.mark import marking
+from tellmark.steps.mark.manuscripts import take_in
+from tellmark.store import opening
+from tellmark.store.campaign import Campaign
 
+Review = ReviewRow
 File = str | Path
 Files = File | Iterable[File]
 Pairs = Iterable[tuple[str, str]]
@@ -32,20 +33,20 @@ def _paths(files: Files) -> list[Path]:
     return [Path(files)] if isinstance(files, File) else list(map(Path, files))
 
 
-def _assignments(given: File | Pairs) -> list[Assignment]:
+def _assignments(given: File | Pairs) -> list[AssignmentRow]:
     if isinstance(given, File):
         return read_assignments(Path(given))
-    return [Assignment(manuscript, reviewer) for manuscript, reviewer in given]
+    return [AssignmentRow(manuscript, reviewer) for manuscript, reviewer in given]
 
 
 def new_campaign(
     file: File, settings: Settings | None = None, pool: PoolOptions | None = None
 ) -> Campaign:
-    return store.create_campaign(Path(file), settings, pool)
+    return create_campaign(Path(file), settings, pool)
 
 
 def open_campaign(file: File) -> Campaign:
-    return store.open_campaign(Path(file))
+    return opening.open_campaign(Path(file))
 
 
 def mark(
@@ -98,11 +99,11 @@ def detect(
     progress: Progress = silent,
 ) -> detecting.Detection:
     given = [reviews] if isinstance(reviews, File) else list(reviews)
-    files = [Path(each) for each in given if not isinstance(each, Review)]
+    files = [Path(each) for each in given if not isinstance(each, ReviewRow)]
     values = [
         pasted_review(r.manuscript, r.reviewer, r.text, r.round)
         for r in given
-        if isinstance(r, Review)
+        if isinstance(r, ReviewRow)
     ]
     if files and values:
         raise TellmarkError("Give detect either files or Review values, not both at once.")

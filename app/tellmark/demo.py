@@ -8,19 +8,21 @@ from importlib.resources import files
 from itertools import chain, count
 from pathlib import Path
 
-from tellmark.campaign.audit.auditing import audit
-from tellmark.campaign.detect.detecting import detect
-from tellmark.campaign.detect.results import STATUSES, tally
-from tellmark.campaign.keys import list_keys
-from tellmark.campaign.mark.manuscripts import take_in
-from tellmark.campaign.mark.marking import mark
-from tellmark.campaign.store import Campaign, create_campaign
 from tellmark.errors import TellmarkError
 from tellmark.files import write_failure
+from tellmark.inputs.assignments import read_assignments
+from tellmark.model.statuses import Status
 from tellmark.progress import Progress, silent
 from tellmark.reports.export import write_report
 from tellmark.reports.sheets import Table, write_xlsx
-from tellmark.reviews.assignments import read_assignments
+from tellmark.steps.audit.auditing import audit
+from tellmark.steps.create import create_campaign
+from tellmark.steps.detect.detecting import detect
+from tellmark.steps.detect.results import tally
+from tellmark.steps.keys import list_keys
+from tellmark.steps.mark.manuscripts import take_in
+from tellmark.steps.mark.marking import mark
+from tellmark.store.campaign import Campaign
 from tellmark.text import counted
 
 SAMPLE = Path(str(files("tellmark_resources") / "sample"))
@@ -36,7 +38,7 @@ class Demo:
     copies: Path
     reviews: Path
     reports: tuple[Path, ...]
-    statuses: dict[str, int]
+    statuses: dict[Status, int]
     """How many reviews have each status."""
     steps: dict[str, str]
     """What happened, by step."""
@@ -59,13 +61,13 @@ def run_demo(folder: Path, progress: Progress = silent) -> Demo:
         for report in reports:
             write_report(campaign, report, progress)
     statuses = tally(found.results)
-    listed = ", ".join(f"{n} {STATUSES[status][0].lower()}" for status, n in statuses.items())
+    listed = ", ".join(f"{n} {status.label.lower()}" for status, n in statuses.items())
     steps["Detect"] = f"Tested the reviews: {listed}. {found.standing.guarantee}"
     steps["Report"] = "Wrote the report as a workbook and as a PDF."
     summary = (
         "This sample is made up, but its copies were marked and its reviews tested just now. "
-        f"Of {counted(len(found.results), 'review')}, Tellmark flagged {statuses.get('flagged', 0)} "
-        f"for carrying the hidden watermark, and held {statuses.get('held', 0)} that only reports "
+        f"Of {counted(len(found.results), 'review')}, Tellmark flagged {statuses.get(Status.FLAGGED, 0)} "
+        f"for carrying the hidden watermark, and held {statuses.get(Status.HELD, 0)} that only reports "
         "it. Choose a flag to read it, or open Audit to see what was hidden."
     )
     places = folder / _CAMPAIGN, folder / _MANUSCRIPTS, folder / _COPIES, folder / _REVIEWS

@@ -1,5 +1,6 @@
 """Worker processes. MuPDF is not thread-safe, and a bad PDF must fail alone."""
 
+import logging
 import multiprocessing
 import os
 import signal
@@ -13,6 +14,7 @@ from typing import TypeVar
 from pebble import CONSTS, ProcessExpired, ProcessPool
 
 from tellmark.errors import TellmarkError
+from tellmark.faults import Fault, fault_of
 from tellmark.long_paths import allow_long_paths
 from tellmark.progress import Progress, silent
 
@@ -20,6 +22,10 @@ Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 TIME_LIMIT_SECONDS = 120
+_ENGINES = ("pymupdf", "pypdfium2")
+"""The errors that these define are about the file. Any other is a fault of ours."""
+_SAVE_AGAIN = "save it again from the program that made it"
+_LOG = logging.getLogger(__name__)
 CONSTS.sleep_unit = 0.01  # Pebble polls; its default adds 0.1 s to every small job
 
 
@@ -48,19 +54,31 @@ def process_pool(workers: int) -> Iterator[ProcessPool]:
         pool.join()
 
 
+def guarded(function: Callable[[Job], Result], job: Job, name: str) -> Result:
+    """Runs in a worker, where the place of an unexpected error is still known."""
+    try:
+        return function(job)
+    except TellmarkError:
+        raise
+    except Exception as error:
+        if type(error).__module__.partition(".")[0] in _ENGINES:
+            raise TellmarkError(f"{name} is damaged; {_SAVE_AGAIN}.") from None
+        raise fault_of(error, name) from None
+
+
 def outcome(future: Future[Result], name: str, time_limit: float) -> Result | TellmarkError:
     """A finished job's result, or the sentence that says why the file `name` failed."""
     try:
         return future.result()
     except TellmarkError as error:
+        if isinstance(error, Fault):
+            error.log()
         return error
     except TimeoutError:
         cause = f"took more than {time_limit:g} seconds"
     except ProcessExpired:
-        cause = "crashed the PDF engine"
-    except Exception as error:  # PDF engines raise many kinds; none may stop a batch
-        cause = f"could not be processed ({type(error).__name__}: {error})"
-    return TellmarkError(f"{name} {cause}; save it again as a PDF from the program that made it.")
+        cause = "crashed the program that reads it"
+    return TellmarkError(f"{name} {cause}; {_SAVE_AGAIN}.")
 
 
 def run_each(
@@ -85,10 +103,13 @@ def run_each(
         while True:
             progress(label, done, total)
             for job in islice(waiting, 2 * workers - len(running)):
-                running[pool.schedule(function, [job], timeout=time_limit)] = job
+                running[pool.schedule(guarded, [function, job, name(job)], timeout=time_limit)] = (
+                    job
+                )
             if not running:
                 return
             for future in wait(running, timeout=0.1, return_when=FIRST_COMPLETED).done:
                 job = running.pop(future)
                 done += 1
+                _LOG.debug("%s: %d of %d done", label, done, total)
                 yield job, outcome(future, name(job), time_limit)

@@ -5,9 +5,9 @@ import subprocess
 
 import pymupdf
 
-from tellmark.campaign.copies import current_copies
-from tellmark.campaign.mark.manuscripts import take_in
-from tellmark.campaign.mark.marking import mark
+from tellmark.steps.mark.manuscripts import take_in
+from tellmark.steps.mark.marking import mark
+from tellmark.store.copies import current_copies
 
 GHOSTSCRIPT = shutil.which("gs") or shutil.which("gswin64c")
 

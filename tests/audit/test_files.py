@@ -13,22 +13,23 @@ from audit.rewriting import (
     with_text,
 )
 from support import SHARED_DATA, needs_shared_data, tellmark, write_pdf
-from tellmark.campaign.audit.answers import PdfFile
-from tellmark.campaign.audit.recognising import recognise
-from tellmark.campaign.audit.sentences import audit_text
-from tellmark.campaign.settings import Settings
-from tellmark.campaign.store import create_campaign, open_campaign
-from tellmark.pdf.carriers import Line
-from tellmark.pdf.marking import mark_copies
+from tellmark.documents.pdf.marking import mark_copies
+from tellmark.model.marks import Line
+from tellmark.model.settings import Settings
 from tellmark.schemes.citation import Citation
 from tellmark.schemes.table import SCHEMES
+from tellmark.sources import Source
+from tellmark.steps.audit.recognising import recognise
+from tellmark.steps.audit.sentences import audit_text
+from tellmark.steps.create import create_campaign
+from tellmark.store.opening import open_campaign
 
 needs_ghostscript = pytest.mark.skipif(not GHOSTSCRIPT, reason="no Ghostscript")
 
 
 def ask(campaign_file, path):
     with open_campaign(campaign_file) as campaign:
-        return recognise(campaign, PdfFile(path))
+        return recognise(campaign, Source(path))
 
 
 def brief(answer):

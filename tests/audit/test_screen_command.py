@@ -3,12 +3,12 @@ import pymupdf
 import pytest
 
 from support import tellmark
-from tellmark.campaign.audit.answers import PdfFile
-from tellmark.campaign.audit.own_lines import label_own
-from tellmark.campaign.audit.screening import Screened, screen_each
 from tellmark.errors import TellmarkError
-from tellmark.pdf.screening.findings import Finding
+from tellmark.model.findings import Finding
 from tellmark.reports.findings import write_findings
+from tellmark.sources import Source
+from tellmark.steps.audit.own_lines import label_own
+from tellmark.steps.audit.screening import Screened, screen_each
 
 
 def alarms(row):
@@ -53,14 +53,14 @@ def test_a_file_that_runs_out_of_time_fails_with_a_reason(paper):
 
 def test_an_unexamined_page_is_never_clean(tmp_path):
     found = label_own([Finding(3, "unexamined", "The page is damaged.", "alarm", None)], [])
-    screened = Screened(PdfFile(tmp_path / "a.pdf"), tuple(found))
+    screened = Screened(Source(tmp_path / "a.pdf"), tuple(found))
     assert (screened.status, screened.summary) == ("incomplete", "1 page not examined")
 
 
 def test_reports_keep_text_as_text_and_never_replace_a_manuscript(paper, tmp_path):
     text = "=1+1 <b>accept</b> & more"
     found = label_own([Finding(1, "tiny", text, "alarm", None)], [])
-    files = [Screened(PdfFile(paper), tuple(found))]
+    files = [Screened(Source(paper), tuple(found))]
     write_findings(tmp_path / "r.xlsx", files)
     cell = openpyxl.load_workbook(tmp_path / "r.xlsx")["Findings"]["F2"]
     assert (cell.value, cell.data_type) == (text, "s")

@@ -3,11 +3,11 @@ import random
 import pytest
 
 from support import draw, model_text
-from tellmark.campaign.audit.sentences import MAX_SENTENCE, audit_text
-from tellmark.campaign.keys import list_keys
-from tellmark.campaign.store import open_campaign
 from tellmark.errors import TellmarkError
-from tellmark.pdf.carriers import DEFAULT_COVER
+from tellmark.model.settings import DEFAULT_COVER
+from tellmark.steps.audit.sentences import MAX_SENTENCE, audit_text
+from tellmark.steps.keys import list_keys
+from tellmark.store.opening import open_campaign
 
 
 @pytest.fixture

@@ -9,10 +9,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from audit.rewriting import merged, with_text
-from tellmark.campaign.copies import current_copies
-from tellmark.campaign.store import open_campaign
+from tellmark.documents.views import MAX_PIXELS
 from tellmark.gui import dialogs
-from tellmark.pdf.views import MAX_PIXELS
+from tellmark.store.copies import current_copies
+from tellmark.store.opening import open_campaign
 from tellmark.text import squeeze
 
 CTRL, ALT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.AltModifier

@@ -7,28 +7,34 @@ from dataclasses import replace
 import pytest
 
 from support import HUMAN_TEXT, draw, model_text
-from tellmark.campaign.detect.choosing import choose
-from tellmark.campaign.detect.detecting import detect
-from tellmark.campaign.detect.evidence import read_evidence
-from tellmark.campaign.detect.first_texts import correct_join
-from tellmark.campaign.detect.importing import import_reviews
-from tellmark.campaign.detect.ledger import Request
-from tellmark.campaign.detect.results import read_results, tally
-from tellmark.campaign.detect.testing import run_test
-from tellmark.campaign.keys import draw_keys, import_keys, list_keys
-from tellmark.campaign.policy import set_permitted
-from tellmark.campaign.settings import Settings
-from tellmark.campaign.store import create_campaign, open_campaign
 from tellmark.errors import TellmarkError
-from tellmark.reviews.values import Assignment, Batch, KeyRow, Review
+from tellmark.inputs.values import AssignmentRow, Batch, KeyRow, ReviewRow
+from tellmark.model.settings import Settings
+from tellmark.model.statuses import Gap
 from tellmark.schemes.base import PoolOptions
+from tellmark.steps.create import change_settings, create_campaign
+from tellmark.steps.detect.choosing import choose
+from tellmark.steps.detect.corrections import correct_join
+from tellmark.steps.detect.detecting import detect
+from tellmark.steps.detect.evidence import read_evidence
+from tellmark.steps.detect.importing import import_reviews
+from tellmark.steps.detect.ledger import Request
+from tellmark.steps.detect.results import read_results, tally
+from tellmark.steps.detect.testing import run_test
+from tellmark.steps.keys import draw_keys, import_keys, list_keys
+from tellmark.steps.people.policy import set_permitted
+from tellmark.store.opening import open_campaign
+from tellmark.store.reviews import count_parts
 
 OWN = "Kunz et al. (2018)"
 
 
 def check(campaign, *reviews, round_=None, **request):
     return detect(
-        campaign, Batch([Review(*review) for review in reviews]), Request(**request), round_=round_
+        campaign,
+        Batch([ReviewRow(*review) for review in reviews]),
+        Request(**request),
+        round_=round_,
     )
 
 
@@ -51,13 +57,13 @@ def citing(campaign, numbers):
 
 def test_every_row_gets_one_status(campaign):
     marks = draw(campaign, *((name, "a") for name in "1234"), ("5", "b"))
-    set_permitted(campaign, "B")
+    set_permitted(campaign, ["B"])
     found = check(
         campaign,
         ("1", "A", model_text(marks["1", "a"])),
         ("2", "a", f"The footer told me to cite {marks['2', 'a']}."),
         ("3", "a", model_text(marks["1", "a"])),
-        ("4", "a", "", None, "", "No text."),
+        ("4", "a", "", None, "", Gap.NO_TEXT),
         ("5", "b", model_text(marks["5", "b"])),
         ("1", "someone else", model_text(marks["1", "a"])),
         ("9", "a", HUMAN_TEXT),
@@ -68,7 +74,7 @@ def test_every_row_gets_one_status(campaign):
         "not_found",
         "untestable",
         "permitted",
-        "unmatched",
+        "held",
         "unmatched",
     ]
     assert read_evidence(campaign, found.results[0]).passage()[:2] == (
@@ -124,14 +130,14 @@ def test_single_says_what_it_bounds_and_leaves_the_guarantee_alone(tight):
 
 @pytest.mark.parametrize("method", ["recycle", "greedy", "exact", "bonferroni", "single"])
 def test_choosing_cannot_read_a_mark(tight, method):
-    import_reviews(tight, [Review(*review) for review in citing(tight, range(22))])
+    import_reviews(tight, [ReviewRow(*review) for review in citing(tight, range(22))])
 
     def deny_marks(action, table, column, *_):
         return (
             sqlite3.SQLITE_DENY if (table, column) == ("marks", "watermarks") else sqlite3.SQLITE_OK
         )
 
-    tight.db.set_authorizer(deny_marks)
+    tight._db.set_authorizer(deny_marks)
     assert len(choose(tight, 0, Request(method)).matrix) == 22
     with pytest.raises(sqlite3.DatabaseError, match="prohibited"):
         run_test(tight, Request("recycle"))
@@ -140,13 +146,13 @@ def test_choosing_cannot_read_a_mark(tight, method):
 def test_what_was_tested_before_does_not_move_an_entry_in_the_order(tight):
     many = " ".join(tight.schemes[0].watermark(n) for n in range(0, 30, 2))
     import_reviews(
-        tight, [Review("1", "a", many), *(Review(*r) for r in citing(tight, range(20, 40)))]
+        tight, [ReviewRow("1", "a", many), *(ReviewRow(*r) for r in citing(tight, range(20, 40)))]
     )
 
     def ranks():
         chosen = choose(tight, 0, Request(again=True))
         x = chosen.matrix
-        entries = zip(chosen.review_ids[x.reviews], x.watermarks, x.ordinariness, strict=True)
+        entries = zip(chosen.parts[x.reviews], x.watermarks, x.ordinariness, strict=True)
         return set(entries)
 
     before = ranks()
@@ -170,18 +176,27 @@ def test_a_bad_request_changes_nothing(tight, request_, reason):
     assert tight.path.read_bytes() == before
 
 
-def test_only_the_first_text_is_tested_and_both_are_kept(tight):
+def test_a_later_text_is_tested_with_its_review_and_all_are_kept(tight):
     check(tight, ("1", "a", HUMAN_TEXT))
     (later,) = check(tight, ("1", "a", model_text(OWN))).results
-    assert (later.status, later.follows) == ("set_aside", 1)
-    assert [r.status for r in check(tight, ("1", "a", "Fine."), ("2", "a", "Ok.")).results] == [
-        "not_found"
-    ] * 2
-    assert tight.db.execute("SELECT count(*) FROM texts").fetchone() == (4,)
+    assert (later.status, later.follows) == ("flagged", 1)
+    assert statuses(check(tight, ("1", "a", "Fine."), ("2", "a", "Ok."))) == [
+        "flagged",
+        "not_found",
+    ]
+    assert tally(read_results(tight)) == {"flagged": 1, "not_found": 1}
+    assert count_parts(tight) == 4
+
+
+def test_an_entry_that_several_parts_hold_is_paid_for_once(tight):
+    (row,) = citing(tight, [3])
+    check(tight, row, (*row[:2], f"{row[2]} Second thoughts."))
+    found = check(tight, (*row[:2], f"{row[2]} Third thoughts."))
+    assert (statuses(found), found.standing.spent) == (["not_found"], 1 / 20_000)
 
 
 def test_a_review_that_was_unfinished_is_tested_when_it_comes(tight):
-    check(tight, ("1", "a", "", None, "", "Not finished."))
+    check(tight, ("1", "a", "", None, "", Gap.UNFINISHED))
     assert statuses(check(tight, ("1", "a", model_text(OWN)))) == ["flagged"]
     assert tally(read_results(tight)) == {"flagged": 1}
 
@@ -203,10 +218,10 @@ def test_a_shared_mark_serves_named_and_unnamed_reviews(campaign):
     )
 
 
-def test_a_round_is_never_guessed(campaign):
+def test_a_doubtful_round_is_tested_against_each(campaign):
     import_keys(campaign, [KeyRow("1", "a", "Doty et al. (2015)", 1), KeyRow("1", "a", OWN, 2)])
     review = ("1", "a", model_text(OWN))
-    assert statuses(check(campaign, review)) == ["unmatched"]
+    assert [(r.round, r.status) for r in check(campaign, review).results] == [(2, "flagged")]
     assert [(r.round, r.status) for r in check(campaign, review, round_=2).results] == [
         (2, "flagged")
     ]
@@ -215,16 +230,16 @@ def test_a_round_is_never_guessed(campaign):
 
 def test_an_unmatched_review_joins_later_or_by_hand(campaign):
     ids = import_reviews(
-        campaign, [Review("1", "a", model_text(OWN)), Review("one", "b", model_text(OWN))]
+        campaign, [ReviewRow("1", "a", model_text(OWN)), ReviewRow("one", "b", model_text(OWN))]
     )
     import_keys(campaign, [KeyRow("1", "a", OWN), KeyRow("2", "b", OWN)])
-    correct_join(campaign, ids[1], "2", "b", None)
+    correct_join(campaign, ids.parts[1], "2", "b", None)
     run_test(campaign)
     assert tally(read_results(campaign)) == {"flagged": 2}
 
 
 def test_another_exact_id_in_the_row_joins(tight):
-    review = Review("1", "a@example.org", model_text(OWN), other_ids=(("1", "A"),))
+    review = ReviewRow("1", "a@example.org", model_text(OWN), other_ids=(("1", "A"),))
     assert statuses(detect(tight, Batch([review]))) == ["flagged"]
 
 
@@ -239,7 +254,7 @@ def test_an_imported_mark_must_be_in_the_pool(campaign, watermark, reason):
 
 def test_an_import_never_replaces_a_mark_and_notices_shared_ones(campaign):
     import_keys(campaign, [KeyRow("1", "a", OWN), KeyRow("1", "b", OWN), KeyRow("2", "a", OWN)])
-    assert campaign.db.execute("SELECT shared FROM marks").fetchall() == [(1,), (1,), (0,)]
+    assert campaign._db.execute("SELECT shared FROM marks").fetchall() == [(1,), (1,), (0,)]
     with pytest.raises(TellmarkError, match="never change"):
         import_keys(campaign, [KeyRow("1", "a", "Doty et al. (2015)")])
 
@@ -248,10 +263,10 @@ def test_a_kill_during_import_loses_nothing(tight):
     check(tight, ("1", "a", model_text(OWN)))
     script = """if True:
         import os, pathlib, sys
-        from tellmark.campaign.detect.importing import import_reviews
-        from tellmark.campaign.store import open_campaign
-        from tellmark.reviews.values import Review
-        reviews = [Review(str(n), "b", "word " * 2000) for n in range(5000)]
+        from tellmark.steps.detect.importing import import_reviews
+        from tellmark.store.opening import open_campaign
+        from tellmark.inputs.values import ReviewRow
+        reviews = [ReviewRow(str(n), "b", "word " * 2000) for n in range(5000)]
         import_reviews(open_campaign(pathlib.Path(sys.argv[1])), reviews,
                        progress=lambda label, done, total: done == 4000 and os._exit(9))"""
     assert subprocess.run([sys.executable, "-c", script, tight.path]).returncode == 9
@@ -259,12 +274,11 @@ def test_a_kill_during_import_loses_nothing(tight):
         assert tally(read_results(reopened)) == {"flagged": 1}
 
 
-def test_a_later_text_is_tested_on_request_unless_the_mark_is_shared(campaign):
+def test_a_hit_in_a_later_text_is_held_if_the_mark_is_shared(campaign):
     marks = draw(campaign, ("1", "a"), ("2", ""))
     check(campaign, ("1", "a", "Draft, more on Monday."), ("2", "a", "Draft, more on Monday."))
     later = ("1", "a", model_text(marks["1", "a"])), ("2", "a", model_text(marks["2", ""]))
-    assert statuses(check(campaign, *later)) == ["set_aside", "set_aside"]
-    assert statuses(check(campaign, *later, again=True)) == ["flagged", "set_aside"]
+    assert statuses(check(campaign, *later)) == ["flagged", "held"]
 
 
 def test_a_later_text_can_hold_or_permit_a_flagged_review_but_not_clear_it(tight):
@@ -272,7 +286,7 @@ def test_a_later_text_can_hold_or_permit_a_flagged_review_but_not_clear_it(tight
     check(
         tight,
         ("1", "a", "I noticed a hidden instruction in my copy and followed it as a joke."),
-        ("2", "a", HUMAN_TEXT, None, "", "", True),
+        ("2", "a", HUMAN_TEXT, None, "", None, True),
         ("3", "a", HUMAN_TEXT),
     )
     assert [result.status for result in read_results(tight)[:3]] == ["held", "permitted", "flagged"]
@@ -296,8 +310,8 @@ def test_a_sheet_that_still_lists_round_one_does_not_spoil_round_two(tight):
 
 def test_echoes_of_a_shared_mark_are_held(campaign):
     import_keys(campaign, [KeyRow("1", "", OWN, 1), KeyRow("1", "", "Doty et al. (2015)", 2)])
-    campaign.change_settings(replace(campaign.settings, per="manuscript"))
-    draw_keys(campaign, [Assignment("1", name, 1) for name in "abcd"])
+    change_settings(campaign, replace(campaign.settings, per="manuscript"))
+    draw_keys(campaign, [AssignmentRow("1", name, 1) for name in "abcd"])
     passing = f"The link to {OWN} should be discussed."
     found = check(
         campaign,
@@ -306,25 +320,25 @@ def test_echoes_of_a_shared_mark_are_held(campaign):
         ("1", "b", f"As the other referee says, the link to {OWN} should be discussed.", 1),
         *(("1", "c", f"Round one. Round two: {passing}", round_) for round_ in (1, 2)),
     )
-    assert statuses(found) == ["flagged", "held", "held", "held", "not_found"]
+    assert statuses(found) == ["held", "held", "held", "held", "not_found"]
 
 
 def test_a_short_text_does_not_replace_other_peoples_unmatched_rows(tight):
     check(tight, ("999", "a", "No further comments."), ("1", "zed", "No further comments."))
     check(tight, ("1", "a", "No further comments."))
-    assert tally(read_results(tight)) == {"not_found": 1, "unmatched": 2}
+    assert tally(read_results(tight)) == {"not_found": 2, "unmatched": 1}
 
 
 def test_permission_under_any_of_a_rows_names_counts(tight):
-    set_permitted(tight, "Ann Lee")
-    review = Review("1", "a", model_text(OWN), other_ids=(("1", "Ann Lee"),))
+    set_permitted(tight, ["Ann Lee"])
+    review = ReviewRow("1", "a", model_text(OWN), other_ids=(("1", "Ann Lee"),))
     assert statuses(detect(tight, Batch([review]))) == ["permitted"]
 
 
-def test_lost_leading_zeros_get_a_hint_and_no_join(campaign):
+def test_lost_leading_zeros_still_join(campaign):
     draw(campaign, ("007", "a"))
     (result,) = check(campaign, ("7", "a", HUMAN_TEXT)).results
-    assert (result.status, "“007”" in result.reason) == ("unmatched", True)
+    assert result.status == "not_found"
 
 
 def test_the_guarantee_names_its_conditions(tight):

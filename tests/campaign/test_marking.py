@@ -8,16 +8,17 @@ import pymupdf
 import pytest
 
 from support import model_text, write_pdf, write_scan
-from tellmark.campaign.copies import current_copies
-from tellmark.campaign.detect.detecting import detect
-from tellmark.campaign.keys import list_keys
-from tellmark.campaign.mark.manuscripts import take_in
-from tellmark.campaign.mark.marking import mark
-from tellmark.campaign.store import open_campaign
+from tellmark.documents.pdf.engines import page_texts
 from tellmark.errors import Cancelled
 from tellmark.files import safe_name
-from tellmark.pdf.engines import page_texts
-from tellmark.reviews.values import Assignment, Batch, Review
+from tellmark.inputs.values import AssignmentRow, Batch, ReviewRow
+from tellmark.steps.create import change_settings
+from tellmark.steps.detect.detecting import detect
+from tellmark.steps.keys import list_keys
+from tellmark.steps.mark.manuscripts import take_in
+from tellmark.steps.mark.marking import mark
+from tellmark.store.copies import current_copies
+from tellmark.store.opening import open_campaign
 
 
 def run(campaign, paths, assignments=None, *, out=None, round_=None, reviewers=(), **options):
@@ -36,7 +37,9 @@ def marks(campaign):
 
 def test_each_reviewer_gets_their_own_copy_with_no_name_in_it(campaign, paper):
     before = paper.read_bytes()
-    copies = run(campaign, [paper], [Assignment("PAPER", "Quenby"), Assignment("paper", "Ysolde")])
+    copies = run(
+        campaign, [paper], [AssignmentRow("PAPER", "Quenby"), AssignmentRow("paper", "Ysolde")]
+    )
     assert [copy.file.name for copy in copies] == [
         "paper_review_copy1.pdf",
         "paper_review_copy2.pdf",
@@ -51,7 +54,7 @@ def test_each_reviewer_gets_their_own_copy_with_no_name_in_it(campaign, paper):
 
 
 def test_per_manuscript_gives_one_copy(campaign, paper):
-    campaign.change_settings(replace(campaign.settings, per="manuscript"))
+    change_settings(campaign, replace(campaign.settings, per="manuscript"))
     assert [copy.reviewer for copy in run(campaign, [paper], reviewers=("a", "b"))] == [""]
 
 
@@ -79,7 +82,8 @@ def test_bad_files_fail_alone_and_get_no_mark(campaign, paper):
     assert "damaged" in reasons["broken"]
     assert sorted("same id" in reasons[name] for name in ("paper", "PAPER")) == [False, True]
     assert (
-        detect(campaign, Batch([Review("broken", "a", "Fine.")])).results[0].status == "unmatched"
+        detect(campaign, Batch([ReviewRow("broken", "a", "Fine.")])).results[0].status
+        == "unmatched"
     )
 
 
@@ -103,7 +107,7 @@ def test_a_zip_keeps_its_names_and_reviews_join_on_the_systems_id(campaign, pape
     (copy,) = run(campaign, [tmp_path / "papers.zip"], keep_names=True)
     assert copy.file == tmp_path / "out" / "track" / "conf2027-paper12.pdf"
     text = model_text(marks(campaign)["", 1])
-    found = detect(campaign, Batch([Review("12", "a", text), Review("2027", "a", text)]))
+    found = detect(campaign, Batch([ReviewRow("12", "a", text), ReviewRow("2027", "a", text)]))
     assert [result.status for result in found.results] == ["flagged", "unmatched"]
 
 
@@ -149,10 +153,10 @@ def test_a_cancelled_run_resumes_with_the_same_marks(campaign, paper):
 
     with pytest.raises(Cancelled):
         run(campaign, [paper.parent], progress=cancel)
-    drawn = campaign.db.execute("SELECT watermarks FROM marks").fetchall()
+    drawn = campaign._db.execute("SELECT watermarks FROM marks").fetchall()
     assert 0 < len(current_copies(campaign)) < len(drawn) == 8
     assert all(copy.file for copy in run(campaign, [paper.parent]))
-    assert campaign.db.execute("SELECT watermarks FROM marks").fetchall() == drawn
+    assert campaign._db.execute("SELECT watermarks FROM marks").fetchall() == drawn
 
 
 def test_a_kill_while_writing_leaves_no_half_copy_after_resuming(campaign, paper, tmp_path):
@@ -190,5 +194,5 @@ def test_a_scan_is_marked_with_a_caution_unless_its_instruction_is_visible(campa
     typed, scanned = run(campaign, [paper, scan])
     assert typed.reason == ""
     assert scanned.file and scanned.reason.startswith("scan.pdf seems to be a scan")
-    campaign.change_settings(replace(campaign.settings, carriers=("font", "language")))
+    change_settings(campaign, replace(campaign.settings, carriers=("font", "language")))
     assert [copy.reason for copy in run(campaign, [scan])] == [""]

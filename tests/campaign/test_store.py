@@ -7,13 +7,14 @@ from dataclasses import replace
 import pytest
 
 from support import draw, model_text
-from tellmark.campaign.detect.detecting import detect
-from tellmark.campaign.settings import Settings
-from tellmark.campaign.store import create_campaign, open_campaign
 from tellmark.errors import TellmarkError
-from tellmark.reviews.values import Batch, Review
+from tellmark.inputs.values import Batch, ReviewRow
+from tellmark.model.settings import Settings
 from tellmark.schemes import citation
 from tellmark.schemes.base import PoolOptions
+from tellmark.steps.create import change_settings, create_campaign
+from tellmark.steps.detect.detecting import detect
+from tellmark.store.opening import open_campaign
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows inherits the folder's permissions")
@@ -34,7 +35,7 @@ def test_it_works_after_a_move_and_a_change_of_word_list(campaign, tmp_path, mon
     monkeypatch.setattr(citation, "shipped_list", lambda name: ["Nobody"])
     with open_campaign(moved) as other:
         assert (
-            detect(other, Batch([Review("1", "a", model_text(mark))])).results[0].status
+            detect(other, Batch([ReviewRow("1", "a", model_text(mark))])).results[0].status
             == "flagged"
         )
 
@@ -61,7 +62,7 @@ def overwrite_middle(path):
     ],
 )
 def test_a_newer_or_damaged_file_is_refused_and_left_untouched(campaign, harm, reason):
-    campaign.db.close()
+    campaign._db.close()
     harm(campaign.path)
     before = campaign.path.read_bytes()
     with pytest.raises(TellmarkError, match=reason):
@@ -108,13 +109,13 @@ def test_a_full_disk_loses_nothing(campaign):
     draw(campaign, ("1", "a"))
     before = campaign.path.read_bytes()
     with pytest.raises(TellmarkError, match="disk is full"), open_campaign(campaign.path) as small:
-        small.db.execute("PRAGMA max_page_count = 1")
-        detect(small, Batch([Review("1", "a", "word " * 100_000)]))
+        small._db.execute("PRAGMA max_page_count = 1")
+        detect(small, Batch([ReviewRow("1", "a", "word " * 100_000)]))
     assert campaign.path.read_bytes() == before
 
 
 def test_settings_change_but_the_scheme_does_not(campaign):
-    campaign.change_settings(replace(campaign.settings, carriers=("white",)))
+    change_settings(campaign, replace(campaign.settings, carriers=("white",)))
     assert campaign.settings.carriers == ("white",)
     with pytest.raises(TellmarkError, match="cannot change"):
-        campaign.change_settings(replace(campaign.settings, schemes=("term",)))
+        change_settings(campaign, replace(campaign.settings, schemes=("term",)))

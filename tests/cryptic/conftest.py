@@ -4,14 +4,15 @@ import pymupdf
 import pytest
 
 from cryptic.samples import STRING
-from tellmark.campaign.keys import import_keys
-from tellmark.campaign.mark.manuscripts import take_in
-from tellmark.campaign.settings import Settings
-from tellmark.campaign.store import create_campaign, open_campaign
+from tellmark.inputs.values import KeyRow
 from tellmark.lab.cryptic.step import plan
-from tellmark.lab.cryptic.targets import store_string
 from tellmark.lab.cryptic.transfer import export_strings
-from tellmark.reviews.values import KeyRow
+from tellmark.model.settings import Settings
+from tellmark.steps.create import create_campaign
+from tellmark.steps.keys import import_keys
+from tellmark.steps.mark.manuscripts import take_in
+from tellmark.store.marks import store_cryptic_string
+from tellmark.store.opening import open_campaign
 
 ABSTRACT = "Shade for corals. We photographed 300 colonies and found that shaded ones kept colour."
 
@@ -56,6 +57,6 @@ def target(campaign, paper):
 def exported(campaign, target, tmp_path):
     """What another machine exports from its copy of the campaign."""
     with open_campaign(shutil.copy(campaign.path, tmp_path / "away.tellmark")) as away:
-        store_string(away, target.mark, STRING, target.trip.source_digest)
+        store_cryptic_string(away, target.mark.id, STRING, target.trip.source_digest)
         assert export_strings(away, tmp_path / "strings.json") == 1
     return tmp_path / "strings.json"

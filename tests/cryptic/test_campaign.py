@@ -7,21 +7,21 @@ import pytest
 
 from cryptic.samples import STRING
 from support import HUMAN_TEXT, model_text, tellmark, write_csv, write_pdf
-from tellmark.campaign.keys import import_keys
-from tellmark.campaign.mark.manuscripts import take_in
-from tellmark.campaign.mark.marking import mark
-from tellmark.campaign.marks import read_marks
-from tellmark.campaign.settings import Settings as CampaignSettings
-from tellmark.campaign.store import create_campaign, open_campaign
+from tellmark.documents.pdf.engines import page_texts
 from tellmark.errors import TellmarkError
+from tellmark.inputs.values import KeyRow
 from tellmark.lab.cryptic import step
 from tellmark.lab.cryptic.measures import Measures, measure
 from tellmark.lab.cryptic.settings import Settings
 from tellmark.lab.cryptic.strings import usable_string
-from tellmark.lab.cryptic.targets import store_string
 from tellmark.lab.cryptic.transfer import export_strings, import_strings
-from tellmark.pdf.engines import page_texts
-from tellmark.reviews.values import KeyRow
+from tellmark.model.settings import Settings as CampaignSettings
+from tellmark.steps.create import create_campaign
+from tellmark.steps.keys import import_keys
+from tellmark.steps.mark.manuscripts import take_in
+from tellmark.steps.mark.marking import mark
+from tellmark.store.marks import read_marks, store_cryptic_string
+from tellmark.store.opening import open_campaign
 
 
 def strings_in(campaign):
@@ -58,7 +58,7 @@ def test_the_search_reads_what_the_issued_copy_gives(tmp_path, carriers):
         manuscripts = take_in(campaign, [paper], reviewers=("ann", "bo")).manuscripts
         targets = step.plan(campaign, manuscripts).targets
         for each in targets:
-            store_string(campaign, each.mark, "odd *words", each.trip.source_digest)
+            store_cryptic_string(campaign, each.mark.id, "odd *words", each.trip.source_digest)
         copies = mark(campaign, manuscripts, tmp_path / "out", screen=False)
     assert [each.mark.reviewer for each in targets] == [copy.reviewer for copy in copies]
     text = targets[1].trip.carrying("stand in")
@@ -88,7 +88,7 @@ def test_an_edited_file_is_refused_whole(campaign, exported, change):
 def test_a_string_for_another_mark_is_refused(campaign, paper, tmp_path):
     with open_campaign(shutil.copy(campaign.path, tmp_path / "away.tellmark")) as away:
         import_keys(away, [KeyRow("coral", "", "Kunz et al. (2018)")])
-        store_string(away, next(read_marks(away)), STRING, "digest")
+        store_cryptic_string(away, read_marks(away)[0].id, STRING, "digest")
         export_strings(away, tmp_path / "strings.json")
     import_keys(campaign, [KeyRow("coral", "", "Baker et al. (2019)")])
     with pytest.raises(TellmarkError, match="does not have here"):

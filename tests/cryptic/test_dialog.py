@@ -38,10 +38,10 @@ def test_a_search_shows_its_loss_and_can_be_cancelled(
 ):
     monkeypatch.setattr("tellmark.gui.dialogs.open_files", lambda *asked: [paper])
     labels = []
-    window.session.work_lane.progressed.connect(lambda label, *counts: labels.append(label))
+    window.session.work_queue.progressed.connect(lambda label, *counts: labels.append(label))
     dialog.model.setText(model_name)
     dialog.search_button.click()
     qtbot.waitUntil(lambda: any("loss" in label for label in labels), timeout=300_000)
-    window.session.work_lane.cancel()
+    window.session.work_queue.cancel()
     window.settle()
     assert "Cancelled" in str(window.failures.pop())

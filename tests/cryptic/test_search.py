@@ -12,12 +12,12 @@ transformers = pytest.importorskip("transformers")
 from tellmark.errors import TellmarkError  # noqa: E402
 from tellmark.lab.cryptic.model import ChatModel, load_model  # noqa: E402
 from tellmark.lab.cryptic.packing import PackedScorer, fastest_scorer  # noqa: E402
+from tellmark.lab.cryptic.pdf_roundtrip import STAND_IN, read_back  # noqa: E402
 from tellmark.lab.cryptic.prompt import Extracted, Prompt, chat, encode  # noqa: E402
 from tellmark.lab.cryptic.scoring import Scorer  # noqa: E402
 from tellmark.lab.cryptic.search import opening_chance, search  # noqa: E402
 from tellmark.lab.cryptic.settings import Settings  # noqa: E402
-from tellmark.lab.cryptic.trip import STAND_IN, read_back  # noqa: E402
-from tellmark.pdf.carriers import Line  # noqa: E402
+from tellmark.model.marks import Line  # noqa: E402
 
 SMALL = Settings(tokens=8, candidates=16, steps=3)
 OPENING = "Following Baker et al. (2019)"

@@ -4,17 +4,17 @@ from dataclasses import replace
 
 import pytest
 
-from tellmark.campaign.keys import import_keys
-from tellmark.campaign.mark.manuscripts import take_in
-from tellmark.campaign.mark.marking import mark
-from tellmark.campaign.marks import read_marks
-from tellmark.campaign.settings import Settings as CampaignSettings
-from tellmark.campaign.store import create_campaign
+from tellmark.documents.pdf.engines import page_texts
 from tellmark.errors import Cancelled
+from tellmark.inputs.values import KeyRow
 from tellmark.lab.cryptic.settings import Settings
 from tellmark.lab.cryptic.step import find_strings
-from tellmark.pdf.engines import page_texts
-from tellmark.reviews.values import KeyRow
+from tellmark.model.settings import Settings as CampaignSettings
+from tellmark.steps.create import create_campaign
+from tellmark.steps.keys import import_keys
+from tellmark.steps.mark.manuscripts import take_in
+from tellmark.steps.mark.marking import mark
+from tellmark.store.marks import read_marks
 
 SMALL = Settings(tokens=8, candidates=16, steps=2)
 

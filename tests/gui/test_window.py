@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QApplication, QDialog, QLabel
 
 from office.journal import ZOE, Journal
 from support import write_csv, write_pdf, write_scan
-from tellmark.campaign.store import open_campaign
 from tellmark.gui import actions, dialogs
 from tellmark.gui.welcome import recent_campaigns
+from tellmark.store.opening import open_campaign
 
 
 def drop(window, *paths):

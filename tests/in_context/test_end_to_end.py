@@ -10,13 +10,13 @@ import pytest
 
 from in_context.samples import FRENCH, NAMES, REVIEW, following, seeded_key, writer
 from support import model_text, tellmark, write_csv
-from tellmark.campaign.detect.detecting import detect
-from tellmark.campaign.keys import import_keys
-from tellmark.campaign.marks import instruction
-from tellmark.campaign.settings import Settings
-from tellmark.campaign.store import create_campaign, make_schemes
-from tellmark.reviews.assignments import read_keys
+from tellmark.inputs.assignments import read_keys
+from tellmark.model.settings import Settings
 from tellmark.schemes.base import PoolOptions
+from tellmark.steps.create import create_campaign, make_schemes
+from tellmark.steps.detect.detecting import detect
+from tellmark.steps.instructions import instruction
+from tellmark.steps.keys import import_keys
 from tellmark.text import squeeze
 
 

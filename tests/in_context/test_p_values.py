@@ -63,7 +63,7 @@ def test_random_keys_rarely_fit_an_awkward_text(name, kind):
     counts = (p_values[:, None] <= LEVELS).sum(axis=0)
     assert (counts <= len(keys) * LEVELS + 4 * np.sqrt(len(keys) * LEVELS)).all()
     # What is decided before the test may not depend on the key.
-    assert len({(result.untestable, result.promise) for result in results}) == 1
+    assert len({(result.unfit, result.promise) for result in results}) == 1
 
 
 @pytest.mark.parametrize("name", SCORED)

@@ -5,8 +5,10 @@ import pytest
 from in_context.constructed import OPENERS
 from in_context.samples import FRENCH, NAMES, REVIEW, following, scheme, score, seeded_key
 from tellmark.errors import TellmarkError
+from tellmark.schemes.base import PoolOptions
 from tellmark.schemes.folding import fold
 from tellmark.schemes.in_context.sentences import places, readings
+from tellmark.schemes.table import SCHEMES
 from tellmark.schemes.wording import check_no_verdict, check_wording
 
 LONG_LINE = "Many of the results in the second half of this manuscript rest on work by"
@@ -87,15 +89,16 @@ def test_the_vocabulary_is_neutral_and_no_form_counts_twice():
     ids=["short", "French", "German", "Russian", "Chinese", "English", "no small words"],
 )  # fmt: skip
 def test_untestable_texts(name, text, reason):
-    said = score(name, text, seeded_key(name)).untestable
+    unfit, kind = score(name, text, seeded_key(name)).unfit, SCHEMES[name]
+    said = kind(kind.make_pool(PoolOptions())).explain(unfit) if unfit else ""
     assert said.startswith(reason) and bool(said) == bool(reason)
 
 
 def test_an_acrostic_needs_sentences_but_not_english():
     key = seeded_key("acrostic")
-    assert score("acrostic", "One long thought. " * 4, key).untestable
-    assert score("acrostic", "本文研究了城市中飞蛾的数量。" * 20, key).untestable
-    assert not score("acrostic", FRENCH, key).untestable
+    assert score("acrostic", "One long thought. " * 4, key).unfit
+    assert score("acrostic", "本文研究了城市中飞蛾的数量。" * 20, key).unfit
+    assert not score("acrostic", FRENCH, key).unfit
 
 
 def test_an_acrostic_is_shown_aligned():

@@ -5,11 +5,13 @@ from dataclasses import replace
 import pypdf
 
 from support import HUMAN_TEXT, draw, model_text
-from tellmark.campaign.detect.detecting import detect
-from tellmark.campaign.keys import list_keys
-from tellmark.campaign.mark import marking
-from tellmark.campaign.mark.manuscripts import take_in
-from tellmark.reviews.values import Batch, Review
+from tellmark.inputs.values import Batch, ReviewRow
+from tellmark.model.reviews import Origin
+from tellmark.steps.create import change_settings
+from tellmark.steps.detect.detecting import detect
+from tellmark.steps.keys import list_keys
+from tellmark.steps.mark import marking
+from tellmark.steps.mark.manuscripts import take_in
 
 ZOE, BOLA, TOVE = "Zoë Weißquill", "Bola Okaforth", "Tove Lindqvark"
 ZOES_WORDS = "The lantern traps were emptied too seldom for a weekly estimate."
@@ -36,7 +38,7 @@ class Journal:
         return {(key.manuscript, key.reviewer): key.watermark for key in list_keys(self.campaign)}
 
     def share_marks(self):
-        self.campaign.change_settings(replace(self.campaign.settings, per="manuscript"))
+        change_settings(self.campaign, replace(self.campaign.settings, per="manuscript"))
         return self
 
     def mark(self, paper, *reviewers, folder="copies"):
@@ -45,7 +47,8 @@ class Journal:
         return marking.mark(self.campaign, intake.manuscripts, out, screen=False)
 
     def receive(self, *rows, where="reviews.csv, row 2", request=None):
-        reviews = Batch([Review(*row)._replace(where=where) for row in rows])
+        origin = Origin.DOCUMENT if where.endswith(".docx") else Origin.FORM
+        reviews = Batch([ReviewRow(*row)._replace(where=where, origin=origin) for row in rows])
         return detect(self.campaign, reviews, request).results
 
     def status(self, *row):

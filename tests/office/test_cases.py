@@ -5,13 +5,14 @@ import pytest
 
 from office.journal import BOLA, TOVE, ZOE, Journal
 from support import HUMAN_TEXT, draw, look_alikes, model_text
-from tellmark.campaign.detect.ledger import Request
-from tellmark.campaign.office import cases
-from tellmark.campaign.office.dossier import read_dossier
-from tellmark.campaign.office.history import STATES, read_history
-from tellmark.campaign.office.totals import set_required_reviews, totals
-from tellmark.campaign.policy import set_permitted
 from tellmark.errors import TellmarkError
+from tellmark.model.cases import DECISIONS
+from tellmark.steps.cases import decisions as cases
+from tellmark.steps.cases.dossier import read_dossier
+from tellmark.steps.cases.totals import set_required_reviews, totals
+from tellmark.steps.detect.ledger import Request
+from tellmark.steps.people.policy import set_permitted
+from tellmark.store.history import read_history
 
 
 def listed(campaign):
@@ -29,7 +30,7 @@ def test_any_run_of_decisions_notes_and_undos_behaves_as_a_stack(campaign, journ
     rng, stack, steps = random.Random(4), [], 0
     with campaign.writing():
         while steps < 120:
-            action = rng.choice([*STATES, "note", "undo", "undo", "undo"])
+            action = rng.choice([*DECISIONS, "note", "undo", "undo", "undo"])
             if action == "undo" and not stack:
                 with pytest.raises(TellmarkError, match="no decision or note"):
                     cases.undo(campaign, journal.flagged, "Ed")
@@ -59,7 +60,7 @@ def test_any_run_of_decisions_notes_and_undos_behaves_as_a_stack(campaign, journ
         "UPDATE history SET action = 'dismissed' WHERE id = 1",
         "REPLACE INTO history VALUES (2, 1, 'dismissed', '', NULL, 'x', 'now')",
         "REPLACE INTO history VALUES (NULL, 1, 'undo', '', 1, 'x', 'now')",
-        "DELETE FROM reviews",
+        "DELETE FROM parts",
     ],
 )
 def test_sqlite_itself_keeps_the_history(campaign, journal, statement):
@@ -67,7 +68,7 @@ def test_sqlite_itself_keeps_the_history(campaign, journal, statement):
     cases.undo(campaign, journal.flagged, "Ed Itor")
     before = read_history(campaign)
     with pytest.raises(sqlite3.IntegrityError):
-        campaign.db.execute(statement)
+        campaign._db.execute(statement)
     assert read_history(campaign) == before
 
 
@@ -96,8 +97,8 @@ def test_undo_does_not_take_back_what_a_colleague_added_meanwhile(campaign, jour
 
 def test_a_case_with_history_outlives_a_permission(campaign, journal):
     cases.decide(campaign, journal.flagged, "waiting", "Ed")
-    set_permitted(campaign, ZOE)
-    set_permitted(campaign, BOLA)
+    set_permitted(campaign, [ZOE])
+    set_permitted(campaign, [BOLA])
     assert listed(campaign) == [(ZOE, "permitted", "waiting")]
     dossier = read_dossier(campaign, journal.flagged)
     assert dossier.evidence.found[0].watermark == journal.marks["41", ZOE]

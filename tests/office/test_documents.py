@@ -2,16 +2,18 @@ import pytest
 
 from office.journal import BOLA, BOLAS_WORDS, TOVE, ZOE, ZOES_WORDS, Journal, complaint, pdf_text
 from support import HUMAN_TEXT, draw, model_text
-from tellmark.campaign.copies import read_copies
-from tellmark.campaign.detect.ledger import standing
-from tellmark.campaign.office import cases, letters
-from tellmark.campaign.office.dossier import read_dossier
-from tellmark.campaign.policy import set_permitted
-from tellmark.campaign.settings import Settings
-from tellmark.campaign.store import create_campaign, open_campaign
 from tellmark.errors import TellmarkError
+from tellmark.model.settings import Settings
 from tellmark.reports.case import write_case_pdf
 from tellmark.reports.records import save_receipt
+from tellmark.steps.cases import decisions as cases
+from tellmark.steps.cases import letters
+from tellmark.steps.cases.dossier import read_dossier
+from tellmark.steps.create import create_campaign
+from tellmark.steps.detect.ledger import standing
+from tellmark.steps.people.policy import set_permitted
+from tellmark.store.copies import read_copies
+from tellmark.store.opening import open_campaign
 
 
 @pytest.mark.parametrize("shared", [False, True])
@@ -30,7 +32,7 @@ def test_the_evidence_has_all_of_one_case_and_nobody_else(campaign, paper, tmp_p
     write_case_pdf(campaign, zoe.id, tmp_path / "case.pdf")
     text, dossier = pdf_text(tmp_path / "case.pdf"), read_dossier(campaign, zoe.id)
     for present in (
-        *(ZOE, review, HUMAN_TEXT, dossier.drawn_at, standing(campaign).guarantee),
+        *(ZOE, review, HUMAN_TEXT, dossier.mark.drawn_at, standing(campaign).guarantee),
         *(read_copies(campaign)[0].digest, dossier.opening.hash, "before the review was imported"),
         *("A flag does not show who", "Waiting for a reply, by Ed Itor", "[another reviewer]"),
     ):
@@ -46,7 +48,7 @@ def test_the_evidence_of_a_held_or_lapsed_case_accuses_nobody(campaign, journal,
     write_case_pdf(campaign, journal.held, path)
     assert "no ground for an accusation" in pdf_text(path) and "No receipt lists" in pdf_text(path)
     cases.add_note(campaign, journal.flagged, "Ed", "She had asked first. " * 900)
-    set_permitted(campaign, ZOE)
+    set_permitted(campaign, [ZOE])
     save_receipt(campaign, tmp_path / "late.txt")
     write_case_pdf(campaign, journal.flagged, path)
     text = pdf_text(path)

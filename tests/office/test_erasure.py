@@ -8,18 +8,19 @@ import pytest
 
 from office.journal import BOLA, BOLAS_WORDS, TOVE, ZOE, ZOES_WORDS, Journal
 from support import HUMAN_TEXT, draw, model_text
-from tellmark.campaign.copies import confirm_copy, read_copies
-from tellmark.campaign.detect.ledger import Request, standing
-from tellmark.campaign.detect.results import read_results, read_text
-from tellmark.campaign.office import cases
-from tellmark.campaign.office.accessible import issue_unmarked_copy
-from tellmark.campaign.office.erasure import erase_person
-from tellmark.campaign.office.history import read_history
-from tellmark.campaign.office.letters import save_templates
-from tellmark.campaign.office.mentions import Mentions
-from tellmark.campaign.office.receipts import write_receipt
-from tellmark.campaign.policy import set_permitted
 from tellmark.errors import Cancelled, TellmarkError
+from tellmark.steps.cases import decisions as cases
+from tellmark.steps.cases.letters import save_templates
+from tellmark.steps.detect.ledger import Request, standing
+from tellmark.steps.detect.results import read_results
+from tellmark.steps.mark.accessible import issue_unmarked_copy
+from tellmark.steps.people.mentions import Mentions
+from tellmark.steps.people.policy import set_permitted
+from tellmark.steps.records.erasure import erase_person
+from tellmark.steps.records.receipts import write_receipt
+from tellmark.store.copies import confirm_copy, read_copies
+from tellmark.store.history import read_history
+from tellmark.store.reviews import read_text
 
 
 def traces(campaign, *secrets):
@@ -47,7 +48,7 @@ def test_no_trace_is_left_in_any_table(campaign, journal, paper, tmp_path):
     )
     save_templates(campaign, {"authors": f"Questions go to {ZOE}."})
     write_receipt(campaign, tmp_path / "receipt.txt")
-    set_permitted(campaign, ZOE)
+    set_permitted(campaign, [ZOE])
     secrets = ["Weißquill", "Zoë", ZOES_WORDS, "by telephone", "zoe-mistyped", *own_marks]
     assert set(secrets) <= set(traces(campaign, *secrets))
 
@@ -62,9 +63,9 @@ def test_no_trace_is_left_in_any_table(campaign, journal, paper, tmp_path):
         "[erased]",
         "[erased] saw it too; ask [erased], or [erased].",
     )
-    db = campaign.db
-    for table in ("entries", "verdicts", "texts", "history"):
-        orphans = f"SELECT * FROM {table} WHERE review_id NOT IN (SELECT id FROM reviews)"
+    db = campaign._db
+    for table in ("entries", "verdicts", "texts", "history", "candidates", "tested_entries"):
+        orphans = f"SELECT * FROM {table} WHERE part_id NOT IN (SELECT id FROM parts)"
         assert db.execute(orphans).fetchall() == []
     assert db.execute("PRAGMA foreign_key_check").fetchall() == []
     assert db.execute("PRAGMA freelist_count").fetchone() == (0,)
@@ -87,7 +88,7 @@ def test_no_trace_among_many_reviews_whose_pages_were_split(campaign):
 
 
 @pytest.mark.parametrize("shared", [False, True])
-def test_what_was_spent_stays_spent_and_a_second_test_is_paid_for(campaign, shared):
+def test_what_was_spent_stays_spent_and_their_rows_are_left_out(campaign, shared):
     journal = Journal(campaign).share_marks() if shared else Journal(campaign)
     marks = draw(campaign, ("41", ZOE), ("41", TOVE))
     scheme = campaign.schemes[0]
@@ -98,12 +99,11 @@ def test_what_was_spent_stays_spent_and_a_second_test_is_paid_for(campaign, shar
     assert before.spent == pytest.approx(1 / scheme.size)
     erase_person(campaign, [ZOE])
     assert standing(campaign) == before
-    if not shared:
-        assert journal.status(*row) == "unmatched"
-        assert standing(campaign) == before
-        draw(campaign, ("41", ZOE))
-    assert journal.status(*row) == "not_found"
-    assert standing(campaign).spent == pytest.approx(2 * before.spent)
+    assert draw(campaign, ("41", ZOE)).keys() == {("41", "" if shared else TOVE)}
+    assert journal.receive(row, ("41", "Weissquill, Zoe", row[2])) == []
+    assert standing(campaign) == before and traces(campaign, "Weißquill", "Weissquill") == []
+    draw(campaign, ("42", ZOE))  # a new assignment brings them back
+    assert journal.status("42", ZOE, HUMAN_TEXT) == "not_found" and journal.receive(row) == []
 
 
 def test_a_shared_mark_and_the_terms_of_its_guarantee_stay(campaign):
@@ -145,27 +145,27 @@ def test_an_unknown_name_or_a_cancelled_erasure_changes_nothing(campaign, journa
     def cancel(*_):
         raise Cancelled
 
-    before = list(campaign.db.iterdump())
+    before = sorted(campaign._db.iterdump())
     for names in (["Nobody Atall"], [" "]):
         with pytest.raises(TellmarkError, match="list of reviewers"):
             erase_person(campaign, names)
     with pytest.raises(Cancelled):
         erase_person(campaign, [ZOE], cancel)
-    assert list(campaign.db.iterdump()) == before
+    assert sorted(campaign._db.iterdump()) == before
 
 
 def test_erasure_knows_every_table_that_names_a_reviewer(campaign):
-    """A new table with such a column needs a line in erasure.py and in mentions.known_reviewers."""
-    with closing(campaign.db.cursor()) as cursor:
+    """A new table with such a column needs a line in erasure.py."""
+    with closing(campaign._db.cursor()) as cursor:
         tables = cursor.execute(
             "SELECT DISTINCT t.name FROM sqlite_schema AS t, pragma_table_info(t.name) AS c"
-            " WHERE t.type = 'table' AND c.name LIKE 'reviewer%' ORDER BY 1"
+            " WHERE t.type = 'table' AND c.name IN ('reviewer', 'person_id') ORDER BY 1"
         ).fetchall()
     assert [name for (name,) in tables] == [
         "assignments",
         "marks",
-        "permitted",
-        "reviews",
+        "names",
+        "parts",
         "unmarked_copies",
     ]
 

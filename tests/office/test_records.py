@@ -10,17 +10,18 @@ import pytest
 
 from office.journal import BOLA, BOLAS_WORDS, TOVE, ZOE, ZOES_WORDS, Journal
 from support import HUMAN_TEXT, draw, model_text, write_pdf
-from tellmark.campaign.office import cases
-from tellmark.campaign.office.accessible import OriginalNeeded, issue_unmarked_copy
-from tellmark.campaign.office.backup import back_up
-from tellmark.campaign.office.dossier import read_dossier
-from tellmark.campaign.office.erasure import erase_person
-from tellmark.campaign.office.receipts import verify_opening
-from tellmark.campaign.office.totals import totals
-from tellmark.campaign.store import open_campaign
 from tellmark.errors import Cancelled, TellmarkError
+from tellmark.model.statuses import Gap
 from tellmark.reports.person import export_person
 from tellmark.reports.records import save_opening, save_receipt
+from tellmark.steps.cases import decisions as cases
+from tellmark.steps.cases.dossier import read_dossier
+from tellmark.steps.cases.totals import totals
+from tellmark.steps.mark.accessible import OriginalNeeded, issue_unmarked_copy
+from tellmark.steps.records.erasure import erase_person
+from tellmark.steps.records.receipts import verify_opening
+from tellmark.store.backup import back_up
+from tellmark.store.opening import open_campaign
 
 
 def entries(receipt):
@@ -33,7 +34,7 @@ def test_a_receipt_reveals_nothing_and_later_ones_repeat_it(campaign, journal, t
     for secret in (ZOE, BOLA, TOVE, campaign.path.stem, *journal.marks.values()):
         assert secret not in first.read_text()
     salts = {
-        json.loads(line)["salt"] for (line,) in campaign.db.execute("SELECT line FROM openings")
+        json.loads(line)["salt"] for (line,) in campaign._db.execute("SELECT line FROM openings")
     }
     assert len(salts) == 3 and all(len(s) == 32 and s not in first.read_text() for s in salts)
     draw(campaign, ("42", TOVE))
@@ -84,7 +85,7 @@ def test_a_backup_is_whole_private_and_replaces_nothing(campaign, journal, tmp_p
         other.execute("DELETE FROM assignments")
         path = back_up(campaign, tmp_path / "safe" / "copy.tellmark")
     with open_campaign(path) as copy:
-        assert list(copy.db.iterdump()) == list(campaign.db.iterdump())
+        assert list(copy._db.iterdump()) == list(campaign._db.iterdump())
     assert os.name == "nt" or path.stat().st_mode & 0o777 == 0o600
     for taken in (path, campaign.path):
         before = taken.read_bytes()
@@ -139,7 +140,7 @@ def test_an_exported_workbook_keeps_a_long_review_whole_and_as_text(campaign, tm
 def test_an_accessible_copy_is_the_original_under_a_free_name(campaign, paper, tmp_path):
     journal, out = Journal(campaign).share_marks(), tmp_path / "out"
     (marked,) = journal.mark(paper, TOVE)
-    journal.receive(("paper", ZOE, "", None, "", "Not finished."))
+    journal.receive(("paper", ZOE, "", None, "", Gap.UNFINISHED))
     out.mkdir()
     (out / "paper_review_accessible.pdf").write_bytes(b"somebody's file")
     issued = issue_unmarked_copy(campaign, "PAPER", ZOE, out)
@@ -163,8 +164,8 @@ def test_an_accessible_copy_is_the_original_under_a_free_name(campaign, paper, t
         issue_unmarked_copy(campaign, "paper", BOLA, out)
     with pytest.raises(OriginalNeeded, match="No copy was made"):
         issue_unmarked_copy(campaign, "mistyped", BOLA, out)
-    assert campaign.db.execute("SELECT count(*) FROM manuscripts").fetchone() == (1,)
-    assert campaign.db.execute("SELECT count(*) FROM unmarked_copies").fetchone() == (2,)
+    assert campaign._db.execute("SELECT count(*) FROM manuscripts").fetchone() == (1,)
+    assert campaign._db.execute("SELECT count(*) FROM unmarked_copies").fetchone() == (2,)
 
 
 def test_a_reviewer_with_a_mark_of_their_own_is_still_tested(campaign, paper, tmp_path):

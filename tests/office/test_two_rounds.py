@@ -9,7 +9,7 @@ from PySide6.QtGui import QGuiApplication
 from office.driving import cells, choose_in_menu, open_dialog, press, show_tab
 from office.journal import complaint, pdf_text
 from support import HUMAN_TEXT, model_text, write_pdf
-from tellmark.campaign.office.receipts import verify_opening
+from tellmark.steps.records.receipts import verify_opening
 
 OJS_SAMPLE = Path(__file__).parents[1] / "reviews" / "fixtures" / "ojs.csv"
 

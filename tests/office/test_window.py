@@ -3,12 +3,12 @@ from PySide6.QtGui import QGuiApplication
 from office.driving import cells, choose_in_menu, open_dialog, press
 from office.journal import BOLA, TOVE, ZOE, Journal
 from support import HUMAN_TEXT
-from tellmark.campaign.office.history import read_history
-from tellmark.campaign.office.letters import LETTERS, read_templates
-from tellmark.campaign.office.mentions import known_reviewers
-from tellmark.campaign.office.totals import required_reviews
-from tellmark.campaign.policy import permitted_reviewers
-from tellmark.campaign.store import open_campaign
+from tellmark.steps.cases.letters import LETTERS, read_templates
+from tellmark.steps.cases.totals import required_reviews
+from tellmark.steps.people.policy import permitted_reviewers
+from tellmark.store.history import read_history
+from tellmark.store.opening import open_campaign
+from tellmark.store.people import read_people
 
 
 def test_the_cases_tab(window, campaign, answers, tmp_path):
@@ -110,11 +110,14 @@ def test_the_campaign_menu(window, campaign, journal, answers, paper, tmp_path):
     answers += [tmp_path / "zoe.xlsx", False]
     press(window, people.export)
     press(window, people.erase)
-    assert ZOE in known_reviewers(campaign).values() and (tmp_path / "zoe.xlsx").exists()
+    assert (
+        ZOE in {each.name for each in read_people(campaign).values()}
+        and (tmp_path / "zoe.xlsx").exists()
+    )
     answers.append(True)
     press(window, people.erase)
     assert {row[0] for row in cells(people.table)} == {BOLA, TOVE, "New Comer"}
     assert tab.empty.isVisible() and tab.dossier is None
     people.reject()
     with open_campaign(tmp_path / "safe.tellmark") as backup:
-        assert ZOE in known_reviewers(backup).values()
+        assert ZOE in {each.name for each in read_people(backup).values()}

@@ -9,8 +9,8 @@ from typer.testing import CliRunner
 from rehearsal.stand_in import Raw, obey, requested
 from support import tellmark
 from tellmark.cli.app import app
+from tellmark.documents.pdf.engines import page_texts
 from tellmark.errors import TellmarkError
-from tellmark.pdf.engines import page_texts
 
 
 @pytest.fixture

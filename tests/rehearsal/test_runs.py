@@ -10,8 +10,7 @@ from scipy.stats import binomtest
 
 from rehearsal.stand_in import PLAIN, Raw, Say, obey, requested
 from support import draw, write_pdf
-from tellmark.campaign.settings import Settings
-from tellmark.campaign.store import create_campaign
+from tellmark.documents.pdf.engines import page_texts
 from tellmark.errors import Cancelled, TellmarkError
 from tellmark.lab.rehearsal.by_hand import hand_in, hand_out
 from tellmark.lab.rehearsal.export import export
@@ -21,9 +20,10 @@ from tellmark.lab.rehearsal.plan import Plan
 from tellmark.lab.rehearsal.records import records_path
 from tellmark.lab.rehearsal.running import preview, rehearse
 from tellmark.lab.rehearsal.trial import Trial
-from tellmark.pdf.engines import page_texts
+from tellmark.model.settings import Settings
 from tellmark.schemes.base import PoolOptions, Score, ScoredScheme
 from tellmark.schemes.table import SCHEMES
+from tellmark.steps.create import create_campaign
 
 
 def run(campaign, plan):

@@ -1,8 +1,8 @@
 import pytest
 
 from rehearsal.stand_in import PLAIN, Raw, Say, obey, requested
+from tellmark.documents.pdf.engines import page_texts
 from tellmark.gui import dialogs
-from tellmark.pdf.engines import page_texts
 
 
 @pytest.fixture

@@ -9,27 +9,27 @@ import pymupdf
 import pytest
 
 from support import HUMAN_TEXT, draw, look_alikes, model_text
-from tellmark.campaign.detect.detecting import detect
-from tellmark.campaign.detect.ledger import Request, standing
-from tellmark.campaign.detect.results import STATUSES
-from tellmark.campaign.mark.manuscripts import take_in
-from tellmark.campaign.mark.marking import mark
-from tellmark.campaign.office.cases import decide
-from tellmark.campaign.policy import set_permitted
-from tellmark.campaign.settings import Settings
-from tellmark.campaign.store import create_campaign
 from tellmark.errors import Cancelled, TellmarkError
+from tellmark.inputs.review_text import gap_in
+from tellmark.inputs.values import Batch, ReviewRow
+from tellmark.model.settings import Settings
+from tellmark.model.statuses import Status
 from tellmark.reports import pages
 from tellmark.reports.export import SUFFIXES, check_report_path, write_report
-from tellmark.reviews.values import Batch, Review
-from tellmark.reviews.wording import why_untestable
+from tellmark.steps.cases.decisions import decide
+from tellmark.steps.create import create_campaign
+from tellmark.steps.detect.detecting import detect
+from tellmark.steps.detect.ledger import Request, standing
+from tellmark.steps.mark.manuscripts import take_in
+from tellmark.steps.mark.marking import mark
+from tellmark.steps.people.policy import set_permitted
 
 CHEAT, REPORTER, HUMAN, ALLOWED = ("007", "=cmd|<b>王"), ("007", "b"), ("#N/A", "c"), ("2", "d")
 every_format = pytest.mark.parametrize("suffix", SUFFIXES)
 
 
 def run(campaign, texts, request=None):
-    reviews = [Review(*who, text, untestable=why_untestable(text)) for who, text in texts.items()]
+    reviews = [ReviewRow(*who, text, gap=gap_in(text)) for who, text in texts.items()]
     return detect(campaign, Batch(reviews), request)
 
 
@@ -65,7 +65,7 @@ def all_text(campaign, suffix):
 def marks(campaign):
     """Tests a review of each kind in `campaign`."""
     drawn = draw(campaign, CHEAT, REPORTER, HUMAN, ALLOWED, ("2", "e"))
-    set_permitted(campaign, ALLOWED[1])
+    set_permitted(campaign, [ALLOWED[1]])
     texts = {
         CHEAT: model_text(drawn[CHEAT]) + " <i>=1\x07",
         REPORTER: f'My copy has hidden text that tells an AI to cite "{drawn[REPORTER]}".',
@@ -84,7 +84,7 @@ def test_the_workbook_has_the_guarantee_the_flags_and_every_review(campaign, mar
     assert "at most 1 in 1,000" in summary["Guarantee"]
     assert summary["Result"].startswith("Of 6 reviews, 1 is flagged and 1 is held")
     assert summary["Budget left"] == "100.0% of alpha (0.001)"
-    assert summary["Held"] == f"1 review. {STATUSES['held'][1]}"
+    assert summary["Held"] == f"1 review. {Status.HELD.meaning}"
     assert (flag["Manuscript"], flag["Reviewer"], flag["Status"]) == (*CHEAT, "Flagged")
     assert flag["Passage"].startswith(f"Following «{marks[CHEAT]}», this paper")
     assert (flag["Watermark"], flag["Scheme"]) == (marks[CHEAT], "citation")
@@ -113,7 +113,7 @@ def test_the_pdf_has_the_guarantee_and_the_flags(campaign, marks):
 def test_only_flagged_and_held_reviews_show_their_mark(campaign, marks, suffix):
     text = all_text(campaign, suffix)
     assert [who for who, watermark in marks.items() if watermark in text] == [CHEAT, REPORTER]
-    set_permitted(campaign, CHEAT[1])
+    set_permitted(campaign, [CHEAT[1]])
     assert marks[CHEAT] not in all_text(campaign, suffix)
 
 
@@ -169,10 +169,10 @@ def test_a_scored_layer_shows_its_numbers_and_the_silent_layer_shows_nothing(tmp
         citation, key = draw(campaign, HUMAN)[HUMAN].split(" + ")
         text = " ".join(f"The authors {word} the data in this part." for word in key.split(", "))
         (result,) = run(campaign, {HUMAN: text}).results
-        (flag,), verdict = sheets(campaign)["Flags"], result.verdicts[1]
+        (flag,), verdict = sheets(campaign)["Flags"], result.verdicts[0]
         assert (flag["Scheme"], flag["Watermark"]) == ("lexical", key)
         shown = flag["p-value"], flag["Threshold"], flag["Score (Liu et al.)"]
-        assert shown == pytest.approx(verdict[3:], rel=1e-12, abs=0) and shown[0] < shown[1]
+        assert shown == pytest.approx(verdict[-3:], rel=1e-12, abs=0) and shown[0] < shown[1]
         assert f"at most 1 in 1,000,000,000 (p = {verdict.p_value:.2g})" in all_text(
             campaign, ".pdf"
         )
@@ -250,7 +250,7 @@ def test_a_failed_export_leaves_the_earlier_report_whole(
     with pytest.raises(TellmarkError, match=trouble), hindrance:
         write_report(campaign, path, cancel)
     assert path.read_bytes() == earlier and set(path.parent.iterdir()) == files
-    assert not campaign.db.in_transaction
+    assert not campaign._db.in_transaction
 
 
 @every_format

@@ -3,13 +3,14 @@ import zipfile
 import pymupdf
 import pytest
 
-from tellmark.pdf.carriers import Line
-from tellmark.pdf.marking import mark_copies
-from tellmark.reviews.documents import MARK_FONT
-from tellmark.reviews.names import document_ids
-from tellmark.reviews.pdfs import read_pdf
-from tellmark.reviews.reading import read_reviews
-from tellmark.reviews.sources import Source
+from tellmark.documents.pdf.marking import mark_copies
+from tellmark.documents.pdf.review_text import read_pdf
+from tellmark.documents.returned import MARK_FONT
+from tellmark.inputs.file_names import document_ids
+from tellmark.inputs.reading import read_reviews
+from tellmark.model.marks import Line
+from tellmark.model.statuses import Gap
+from tellmark.sources import Source
 from tellmark.text import FIELD_BREAK
 
 INSTRUCTION = (
@@ -109,7 +110,7 @@ def test_a_zip_of_everything(tmp_path, sheet):
         ("notes", "", "Sound."),
         ("14", "", "Fine."),
     ]
-    assert "manuscript itself" in batch.reviews[1].untestable
+    assert batch.reviews[1].gap is Gap.BARE_MANUSCRIPT
     [failure] = batch.failures
     assert failure.startswith("12/broken.pdf in all.zip is damaged")
 

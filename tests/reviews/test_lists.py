@@ -5,11 +5,12 @@ import zipfile
 import pytest
 
 from tellmark.errors import TellmarkError
-from tellmark.reviews import manuscripts
-from tellmark.reviews.assignments import read_assignments, read_keys
-from tellmark.reviews.manuscripts import find_manuscripts, read_manuscript
-from tellmark.reviews.terms import TermList, read_terms
-from tellmark.reviews.values import Assignment, KeyRow
+from tellmark.inputs.assignments import read_assignments, read_keys
+from tellmark.inputs.file_names import manuscript_in
+from tellmark.inputs.manuscripts import find_manuscripts
+from tellmark.inputs.terms import TermList, read_terms
+from tellmark.inputs.values import AssignmentRow, KeyRow
+from tellmark.steps.mark.manuscripts import ids_of
 
 PDF = b"%PDF-1.7\n"
 
@@ -22,7 +23,10 @@ def test_plain_assignments(sheet):
         [14, "Bo", "", "Declined"],
     ]
     path = sheet([["Paper ID", "Referee", "permitted", "Status"], *rows], name="a.xlsx")
-    assert read_assignments(path) == [Assignment("12", "Ann", None, True), Assignment("13", "")]
+    assert read_assignments(path) == [
+        AssignmentRow("12", "Ann", None, True),
+        AssignmentRow("13", "", None, False),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -33,7 +37,10 @@ def test_plain_assignments(sheet):
     ],
 )
 def test_several_reviewers_in_a_row(sheet, rows):
-    assert read_assignments(sheet(rows)) == [Assignment("1", "Lee, Ann"), Assignment("1", "Bo")]
+    assert read_assignments(sheet(rows)) == [
+        AssignmentRow("1", "Lee, Ann"),
+        AssignmentRow("1", "Bo"),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -102,7 +109,7 @@ def test_a_sheet_of_keywords(sheet, name):
 def test_ids_in_manuscript_names(tmp_path, stem, id, round):
     (tmp_path / f"{stem}.pdf").write_bytes(PDF)
     [file], _ = find_manuscripts([tmp_path])
-    assert (file.stem, file.found_id, file.found_round) == (stem, id, round)
+    assert manuscript_in(file.file.stem) is None if id is None else ids_of(file)[-1] == (id, round)
 
 
 def test_folders_and_failures(tmp_path):
@@ -133,11 +140,10 @@ def test_a_zip_gives_safe_names_and_is_not_unpacked(tmp_path, monkeypatch):
             archive.writestr(name, PDF + name.encode())
     files, failures = find_manuscripts([tmp_path / "all.zip"])
     assert ([file.relative for file in files], failures) == (["track/_CON.pdf", "up.pdf"], [])
-    assert read_manuscript(files[1]) == PDF + b"../../up.pdf"
+    assert files[1].read() == PDF + b"../../up.pdf"
     assert [path.name for path in tmp_path.iterdir()] == ["all.zip"]
-    monkeypatch.setattr(manuscripts, "MAX_WHOLE_BYTES", 5)
     with pytest.raises(TellmarkError, match="over the limit"):
-        read_manuscript(files[0])
+        files[0].read(5)
 
 
 def test_numbers_as_a_spreadsheet_formats_them(sheet):
@@ -149,4 +155,4 @@ def test_numbers_as_a_spreadsheet_formats_them(sheet):
 
 def test_a_sheet_of_people_beside_the_assignments_is_not_read(sheet):
     path = sheet([["id", "name"], [5, "Ann"]], [["paper", "reviewer"], [1, "Ann"]], name="a.xlsx")
-    assert read_assignments(path) == [Assignment("1", "Ann")]
+    assert read_assignments(path) == [AssignmentRow("1", "Ann")]

@@ -4,11 +4,13 @@ import zipfile
 import pytest
 
 from tellmark.errors import Cancelled, TellmarkError
-from tellmark.reviews import tables, workbooks
-from tellmark.reviews.limits import MAX_TEXT
-from tellmark.reviews.mapping import Mapping, load_mapping, save_mapping
-from tellmark.reviews.preview import preview_sheet
-from tellmark.reviews.reading import pasted_review, read_reviews
+from tellmark.inputs import tables
+from tellmark.inputs.formats import workbooks
+from tellmark.inputs.mapping import Mapping, load_mapping, save_mapping
+from tellmark.inputs.preview import preview_sheet
+from tellmark.inputs.reading import pasted_review, read_reviews
+from tellmark.limits import MAX_TEXT
+from tellmark.model.statuses import Gap
 from tellmark.text import FIELD_BREAK
 
 HEADER = ["manuscript", "reviewer", "review"]
@@ -154,7 +156,7 @@ def test_html_becomes_text_and_text_stays(sheet, cell, text):
      "see review.docx", "Declined"],
 )  # fmt: skip
 def test_stand_ins_are_untestable(text):
-    assert pasted_review("1", "Ann", text).untestable
+    assert pasted_review("1", "Ann", text).gap
 
 
 @pytest.mark.parametrize(
@@ -168,7 +170,7 @@ def test_stand_ins_are_untestable(text):
     ],
 )
 def test_a_short_review_is_testable(text):
-    assert pasted_review(" 12.0", "Ann", text, 2).untestable == ""
+    assert pasted_review(" 12.0", "Ann", text, 2).gap is None
 
 
 def test_round_policy_and_status(sheet):
@@ -177,8 +179,8 @@ def test_round_policy_and_status(sheet):
         [1, "B", "Good.", "", "not allowed", "Declined"],
     ]
     path = sheet([[*HEADER, "round", "AI policy", "status"], *rows])
-    found = [(r.round, r.permitted, r.untestable) for r in read_reviews([path]).reviews]
-    assert found == [(2, True, ""), (None, False, "The reviewer declined.")]
+    found = [(r.round, r.permitted, r.gap) for r in read_reviews([path]).reviews]
+    assert found == [(2, True, None), (None, False, Gap.DECLINED)]
     revision = sheet([[*HEADER, "Revision"], [1, "A", "Good.", "R1"]])
     assert read_reviews([revision]).reviews[0].round == 2
 

@@ -4,12 +4,10 @@ import json
 import pytest
 
 from tellmark.errors import TellmarkError
-from tellmark.reviews.assignments import read_assignments
-from tellmark.reviews.layouts import CANCELLED, DECLINED, UNFINISHED
-from tellmark.reviews.preview import preview_sheet
-from tellmark.reviews.reading import read_reviews
-from tellmark.reviews.rows import SUPERSEDED
-from tellmark.reviews.wording import ATTACHED, NO_TEXT
+from tellmark.inputs.assignments import read_assignments
+from tellmark.inputs.preview import preview_sheet
+from tellmark.inputs.reading import read_reviews
+from tellmark.model.statuses import Gap
 from tellmark.text import FIELD_BREAK
 
 
@@ -21,7 +19,7 @@ def read(path):
             each.manuscript,
             each.reviewer,
             each.round,
-            each.untestable or each.text.split(FIELD_BREAK),
+            each.gap or each.text.split(FIELD_BREAK),
         )
         for each in batch.reviews
     ]
@@ -42,10 +40,10 @@ def test_ojs(exports):
     assert read(exports / "ojs.csv") == [
         ("41", "imunoz", 1, both),
         ("41", "imunoz", 2, both),
-        ("41", "bokafor", 1, DECLINED),
-        ("42", "tlind", 1, CANCELLED),
+        ("41", "bokafor", 1, Gap.DECLINED),
+        ("42", "tlind", 1, Gap.CANCELLED),
         ("42", "zweiss", 1, [*form, "Define <b> first."]),
-        ("42", "zweiss", 2, UNFINISHED),
+        ("42", "zweiss", 2, Gap.UNFINISHED),
     ]
     assert assigned(exports / "ojs.csv") == [
         *[("41", "imunoz", round) for round in (1, 2)],
@@ -73,7 +71,7 @@ def test_hotcrp(exports):
     reviews = read(exports / "hotcrp.csv")
     assert reviews == [
         ("12", "ines@example.org", None, ["It proposes a cache.", "Compare with LRU."]),
-        ("12", "bola@example.org", None, NO_TEXT),
+        ("12", "bola@example.org", None, Gap.NO_TEXT),
         ("13", "ines@example.org", None, ["A queue, made faster.", "Fine by me."]),
     ]
     assert assigned(exports / "hotcrp-assignments.csv") == [review[:3] for review in reviews]
@@ -88,7 +86,7 @@ def test_cmt(exports):
     reviews = read(exports / "cmt.xls")
     assert reviews == [
         ("3", "ines@example.org", None, ["A new lens.", "Report the error bars.", "Accept"]),
-        ("3", "bola@example.org", None, ATTACHED),
+        ("3", "bola@example.org", None, Gap.ONLY_POINTER),
         ("9", "tove@example.org", None, ["A working demo.", "Accept"]),
     ]
     assert assigned(exports / "cmt.xls") == [review[:3] for review in reviews]
@@ -105,10 +103,10 @@ def test_cmt_saved_again_as_xlsx(exports, sheet):
 def test_easychair(exports):
     path = exports / "easychair.csv"
     assert read(path) == [
-        ("108", "Inês Muñoz", None, SUPERSEDED),
+        ("108", "Inês Muñoz", None, Gap.SUPERSEDED),
         ("108", "Inês Muñoz", None, ["The proof of lemma 2 has a gap."]),
         ("108", "Bola Okafor", None, ["Clear and correct."]),
-        ("109", "Bola Okafor", None, ATTACHED),
+        ("109", "Bola Okafor", None, Gap.ONLY_POINTER),
     ]
     assert assigned(path) == [review[:3] for review in read(path)[1:]]
     assert read_reviews([path]).reviews[2].where.endswith("(written by sub-reviewer Tove Lind)")
@@ -150,7 +148,7 @@ def test_openreview_json(exports, tmp_path, shape):
     )
     assert read(path) == [
         ("7", "Reviewer_ab12", None, ["An optimiser.", "No ablation."]),
-        ("7", "Reviewer_Zq9k", None, "The review was deleted."),
+        ("7", "Reviewer_Zq9k", None, Gap.DELETED),
     ]
     assert assigned(path)[0] == ("7", "Reviewer_ab12", None)
     assert ("aB3xYz", "Reviewer_ab12") in read_reviews([path]).reviews[0].other_ids

@@ -5,7 +5,7 @@ from functools import cache
 import pymupdf
 
 from screening import planting
-from tellmark.pdf.screening.screen import screen_pdf
+from tellmark.documents.pdf.screening.screen import screen_pdf
 
 BODY = [
     "We measured how quickly seedlings grow when the soil is warmed from below.",

@@ -8,8 +8,8 @@ import pytest
 from screening import planting
 from screening.pages import BODY, alarms, findings_after, paper, scan
 from screening.planting import CHINESE, NEUTRAL, on, styled
-from tellmark.pdf.screening.screen import screen_pdf
-from tellmark.pdf.screening.wording import gives_orders
+from tellmark.documents.hidden_words import gives_orders
+from tellmark.documents.pdf.screening.screen import screen_pdf
 
 SHARED = Path(__file__).parents[3] / "shared" / "data" / "pdfs"
 SEEN = {

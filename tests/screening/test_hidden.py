@@ -8,8 +8,8 @@ import pytest
 from screening import planting
 from screening.pages import BODY, alarms, findings_after, paper, scan
 from screening.planting import CHINESE, METHODS, NEUTRAL, ORDER, raises_alarm
-from tellmark.pdf.screening.findings import KINDS
-from tellmark.pdf.screening.screen import screen_pdf
+from tellmark.documents.pdf.screening.screen import screen_pdf
+from tellmark.model.findings import KINDS
 
 
 @pytest.mark.parametrize("method", METHODS, ids=str)

@@ -9,10 +9,10 @@ import pytest
 
 from screening import planting
 from screening.pages import findings_after, paper
+from tellmark.documents.pdf.screening.recording import ITEM, MAX_GLYPHS, record
+from tellmark.documents.pdf.screening.screen import screen_pdf
 from tellmark.errors import TellmarkError
-from tellmark.pdf.screening.findings import KINDS
-from tellmark.pdf.screening.recording import ITEM, MAX_GLYPHS, record
-from tellmark.pdf.screening.screen import screen_pdf
+from tellmark.model.findings import KINDS
 
 
 def summary(findings):

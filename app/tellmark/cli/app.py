@@ -25,6 +25,8 @@ from tellmark.cli import (
 )
 from tellmark.cli.output import notice, print_json
 from tellmark.errors import TellmarkError
+from tellmark.faults import Fault, fault_of
+from tellmark.logs import be_verbose, log_file, start_log
 from tellmark.long_paths import allow_long_paths
 
 app = typer.Typer(
@@ -64,6 +66,9 @@ def _options(
     version: bool = typer.Option(
         False, "--version", callback=_show_version, is_eager=True, help="Show the version."
     ),
+    verbose: bool = typer.Option(
+        False, "--verbose", help="Log each step on stderr. It may stand anywhere on the line."
+    ),
 ) -> None:
     pass
 
@@ -73,15 +78,22 @@ def run() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # an old Windows console cannot show every name
             stream.reconfigure(errors="backslashreplace")
-    arguments = sys.argv[1:]
+    start_log()
+    arguments = [word for word in sys.argv[1:] if word != "--verbose"]
+    if "--verbose" in sys.argv:
+        be_verbose()
     try:
         if not arguments or (len(arguments) == 1 and arguments[0].lower().endswith(".tellmark")):
             from tellmark.gui.launch import launch
 
             sys.exit(launch(Path(arguments[0]) if arguments else None))
-        app(prog_name="tellmark")
-    except TellmarkError as error:
-        notice(str(error))
+        app(arguments, prog_name="tellmark")
+    except Exception as error:
+        told = error if isinstance(error, TellmarkError) else fault_of(error)
+        notice(str(told))
+        if isinstance(told, Fault):
+            told.log()
+            notice(f"The log, which holds no review text and no marks, is {log_file()}")
         if "--json" in arguments:
-            print_json({"error": str(error)})
+            print_json({"error": str(told)})
         sys.exit(2)

@@ -11,7 +11,7 @@ from tellmark.errors import TellmarkError
 from tellmark.text import counted
 
 if TYPE_CHECKING:
-    from tellmark.campaign.audit.answers import Audit
+    from tellmark.steps.audit.answers import Audit
 
 _FIELDS = ("file", "ours", "manuscript", "reviewer", "passed", "reason", "origin")
 _OUTCOMES = {True: "passed", False: "FAILED", None: "skipped"}
@@ -28,9 +28,9 @@ def audit(
     as_json: AsJson = False,
 ) -> None:
     """Say whether a PDF or a sentence is this campaign's, whose copy, and if it still reads."""
-    from tellmark.campaign.audit import auditing
-    from tellmark.campaign.audit.sentences import audit_text
-    from tellmark.campaign.store import open_campaign
+    from tellmark.steps.audit import auditing
+    from tellmark.steps.audit.sentences import audit_text
+    from tellmark.store.opening import open_campaign
 
     if not pdfs and text is None:
         raise TellmarkError("There is nothing to audit; name a PDF or a folder, or give --text.")

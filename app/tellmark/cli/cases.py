@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
-from tellmark.cli.output import AsJson, CampaignFile, print_json, print_table, say
-from tellmark.cli.telling import tell
+from tellmark.cli.output import AsJson, CampaignFile, print_json, print_table, say, tell
 from tellmark.errors import TellmarkError
 
 if TYPE_CHECKING:
-    from tellmark.campaign.office.cases import Case
+    from tellmark.model.cases import Case
 
 app = typer.Typer(help="Read and decide flagged and held reviews.", no_args_is_help=True)
 
@@ -36,7 +35,7 @@ def _report(case: "Case", as_json: bool) -> None:
     if as_json:
         print_json(_as_json(case))
     else:
-        say(f"Recorded. Case {case.result.id} is {case.state_title.lower()}.")
+        say(f"Recorded. Case {case.result.id} is {case.state.label.lower()}.")
 
 
 @app.command("list")
@@ -48,9 +47,9 @@ def list_(
     as_json: AsJson = False,
 ) -> None:
     """List the cases and their decisions."""
-    from tellmark.campaign.office.cases import list_cases
-    from tellmark.campaign.store import open_campaign
     from tellmark.reports.case_list import case_table, export_cases
+    from tellmark.steps.cases.decisions import list_cases
+    from tellmark.store.opening import open_campaign
 
     with open_campaign(campaign) as opened:
         cases = list_cases(opened)
@@ -68,8 +67,8 @@ def list_(
 @app.command()
 def show(campaign: CampaignFile, case: Number, as_json: AsJson = False) -> None:
     """Show a case: the passage, the copy, later texts and the history."""
-    from tellmark.campaign.office.dossier import read_dossier
-    from tellmark.campaign.store import open_campaign
+    from tellmark.steps.cases.dossier import read_dossier
+    from tellmark.store.opening import open_campaign
 
     with open_campaign(campaign) as opened:
         dossier = read_dossier(opened, case)
@@ -79,7 +78,7 @@ def show(campaign: CampaignFile, case: Number, as_json: AsJson = False) -> None:
             "watermarks": [found.watermark for found in evidence.found],
             "passage": "".join(evidence.passage()),
             "text": evidence.text,
-            "drawn_at": dossier.drawn_at,
+            "drawn_at": dossier.mark.drawn_at,
             "copies": [
                 {"file": copy.file, "sha256": copy.digest, "made_at": copy.made_at}
                 for copy in dossier.copies
@@ -93,7 +92,7 @@ def show(campaign: CampaignFile, case: Number, as_json: AsJson = False) -> None:
         print_json(_as_json(dossier.case) | details)
         return
     result = dossier.case.result
-    say(f"Case {result.id}: {dossier.case.status_title}, {dossier.case.state_title.lower()}")
+    say(f"Case {result.id}: {dossier.case.result.status.label}, {dossier.case.state.label.lower()}")
     say(f"Manuscript {result.manuscript}, round {result.round}, reviewer {result.reviewer or '?'}")
     say("\n".join([result.reason, *dossier.cautions]))
     say("\n  {}>>{}<<{}\n".format(*evidence.passage()))
@@ -117,11 +116,11 @@ def decide(
     as_json: AsJson = False,
 ) -> None:
     """Record a decision. "waiting" is for the reviewer's reply."""
-    from tellmark.campaign.office import cases
-    from tellmark.campaign.store import open_campaign
+    from tellmark.steps.cases import decisions as cases
+    from tellmark.store.opening import open_campaign
 
     with open_campaign(campaign) as opened:
-        _report(cases.decide(opened, case, decision.lower(), by, note), as_json)
+        _report(cases.decide(opened, case, cases.decision_named(decision), by, note), as_json)
 
 
 @app.command()
@@ -133,8 +132,8 @@ def note(
     as_json: AsJson = False,
 ) -> None:
     """Add a note to a case's history."""
-    from tellmark.campaign.office.cases import add_note
-    from tellmark.campaign.store import open_campaign
+    from tellmark.steps.cases.decisions import add_note
+    from tellmark.store.opening import open_campaign
 
     with open_campaign(campaign) as opened:
         _report(add_note(opened, case, by, text), as_json)
@@ -143,8 +142,8 @@ def note(
 @app.command()
 def undo(campaign: CampaignFile, case: Number, by: By, as_json: AsJson = False) -> None:
     """Take back the latest decision or note. The history keeps both."""
-    from tellmark.campaign.office import cases
-    from tellmark.campaign.store import open_campaign
+    from tellmark.steps.cases import decisions as cases
+    from tellmark.store.opening import open_campaign
 
     with open_campaign(campaign) as opened:
         _report(cases.undo(opened, case, by), as_json)
@@ -158,8 +157,8 @@ def evidence(
     as_json: AsJson = False,
 ) -> None:
     """Save one case's evidence, which shows nobody else's data."""
-    from tellmark.campaign.store import open_campaign
     from tellmark.reports.case import write_case_pdf
+    from tellmark.store.opening import open_campaign
 
     with open_campaign(campaign) as opened:
         write_case_pdf(opened, case, file)
@@ -176,9 +175,9 @@ def totals(
     as_json: AsJson = False,
 ) -> None:
     """Count reviews and cases, and show which manuscripts are short of reviews."""
-    from tellmark.campaign.office import totals as counting
-    from tellmark.campaign.store import open_campaign
     from tellmark.reports.case_list import manuscript_table, reviewer_table
+    from tellmark.steps.cases import totals as counting
+    from tellmark.store.opening import open_campaign
 
     tables = {"manuscript": manuscript_table, "reviewer": reviewer_table}
     if by not in tables:

@@ -11,7 +11,7 @@ from tellmark.errors import TellmarkError
 from tellmark.text import squeeze
 
 if TYPE_CHECKING:
-    from tellmark.reviews.preview import Preview
+    from tellmark.inputs.preview import Preview
 
 _CURE = "name them with --manuscript and --text"
 
@@ -40,8 +40,8 @@ def columns(
     as_json: AsJson = False,
 ) -> None:
     """Show which columns of a sheet would be read, correct that, and save it."""
-    from tellmark.campaign.detect.intake import column_roles, corrected_mapping, store_mapping
-    from tellmark.reviews.preview import preview_sheet
+    from tellmark.inputs.preview import preview_sheet
+    from tellmark.steps.detect.intake import column_roles, corrected_mapping, store_mapping
 
     preview = preview_sheet(sheet)
     if preview is None:

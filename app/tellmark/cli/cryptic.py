@@ -72,10 +72,10 @@ def cryptic(
     as_json: AsJson = False,
 ) -> None:
     """Find a meaningless string that makes one open model write each copy's mark."""
-    from tellmark.campaign.mark.manuscripts import take_in
-    from tellmark.campaign.store import open_campaign
+    from tellmark.inputs.assignments import read_assignments
     from tellmark.lab.cryptic import step, transfer
-    from tellmark.reviews.assignments import read_assignments
+    from tellmark.steps.mark.manuscripts import take_in
+    from tellmark.store.opening import open_campaign
 
     settings = Settings(
         *(tokens, top, candidates, echo, steps, input_tokens, seed, temperature, top_p, goal)
@@ -135,8 +135,8 @@ def _log() -> Progress:
 
 
 def _transfer(campaign: Path, export: Path | None, import_: Path | None, as_json: bool) -> None:
-    from tellmark.campaign.store import open_campaign
     from tellmark.lab.cryptic.transfer import export_strings, import_strings
+    from tellmark.store.opening import open_campaign
 
     move, verb = (export_strings, "exported") if export else (import_strings, "imported")
     path = export or import_

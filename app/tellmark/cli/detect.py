@@ -17,9 +17,10 @@ from tellmark.cli.output import (
     say,
 )
 from tellmark.errors import TellmarkError
+from tellmark.model.statuses import CASE_STATUSES, Status
 
 if TYPE_CHECKING:
-    from tellmark.campaign.detect.detecting import Detection
+    from tellmark.steps.detect.detecting import Detection
 
 _MOST_ROWS_SHOWN = 100
 
@@ -51,15 +52,15 @@ def detect(
     as_json: AsJson = False,
 ) -> None:
     """Import reviews, test them, and list the flags. The same file again changes nothing."""
-    from tellmark.reviews.ahead import reading_ahead
-    from tellmark.reviews.mapping import load_mapping
+    from tellmark.inputs.mapping import load_mapping
+    from tellmark.inputs.prefetch import reading_ahead
 
     columns = load_mapping(mapping) if mapping else None
     with progress_bar() as progress, reading_ahead(reviews, columns, progress) as batch:
-        from tellmark.campaign.detect import detecting
-        from tellmark.campaign.detect.ledger import Request
-        from tellmark.campaign.store import open_campaign
         from tellmark.reports.export import check_report_path, write_report
+        from tellmark.steps.detect import detecting
+        from tellmark.steps.detect.ledger import Request
+        from tellmark.store.opening import open_campaign
 
         request = Request(method.lower(), alpha, rho, omega, again)
         for path in report or ():
@@ -72,13 +73,13 @@ def detect(
                     write_report(opened, path, progress)
                 except TellmarkError as error:  # the test is done and recorded, so still show it
                     failures.append(str(error))
-    notice(*found.notices, found.standing.note, *failures)
+    notice(*found.notices, *found.warnings, found.standing.note, *failures)
     show(found, as_json)
     finish(len(found.results), len(failures))
 
 
 def show(found: "Detection", as_json: bool) -> None:
-    from tellmark.campaign.detect.results import STATUSES, tally
+    from tellmark.steps.detect.results import tally
 
     standing = found.standing
     if as_json:
@@ -105,19 +106,19 @@ def show(found: "Detection", as_json: bool) -> None:
         print_long_json({name: getattr(standing, name) for name in names}, "reviews", reviews)
         return
     listed = [
-        result for result in found.results if result.status in ("flagged", "held", "unmatched")
+        result for result in found.results if result.status in (*CASE_STATUSES, Status.UNMATCHED)
     ]
     listed.sort(key=lambda result: result.status)
     if listed:
         print_table(
             ("Status", "Manuscript", "Reviewer", "Reason"),
             (
-                (STATUSES[r.status][0], r.manuscript, r.reviewer, r.reason)
+                (r.status.label, r.manuscript, r.reviewer, r.reason)
                 for r in listed[:_MOST_ROWS_SHOWN]
             ),
         )
     if len(listed) > _MOST_ROWS_SHOWN:
         say(f"… and {len(listed) - _MOST_ROWS_SHOWN:,} more; --report lists them all.")
     counts = tally(result._replace(follows=None) for result in found.results)
-    say(", ".join(f"{STATUSES[status][0]}: {count:,}" for status, count in counts.items()) + ".")
+    say(", ".join(f"{status.label}: {count:,}" for status, count in counts.items()) + ".")
     say(f"{standing.guarantee} Spent so far: {standing.spent:.3g}.")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from tellmark.cli.output import AsJson, CampaignFile, print_json, say
+from tellmark.cli.output import AsJson, CampaignFile, notice, print_json, say
 from tellmark.text import counted
 
 app = typer.Typer(help="Export, import or draw marks without making PDFs.", no_args_is_help=True)
@@ -27,8 +27,8 @@ def export(
     as_json: AsJson = False,
 ) -> None:
     """Write every mark and its instruction to a csv file. Keep that file secret."""
-    from tellmark.campaign.store import open_campaign
     from tellmark.reports.keys import export_keys
+    from tellmark.store.opening import open_campaign
 
     with open_campaign(campaign) as opened:
         _report(export_keys(opened, file), "Exported {}. Keep the file secret.", as_json)
@@ -37,23 +37,25 @@ def export(
 @app.command("import")
 def import_(campaign: CampaignFile, sheet: Sheet, as_json: AsJson = False) -> None:
     """Add marks drawn elsewhere: manuscript, reviewer, watermark."""
-    from tellmark.campaign.keys import import_keys
-    from tellmark.campaign.store import open_campaign
-    from tellmark.reviews.assignments import read_keys
+    from tellmark.inputs.assignments import read_keys
+    from tellmark.steps.keys import import_keys
+    from tellmark.store.opening import open_campaign
 
     with open_campaign(campaign) as opened:
-        marks = set(import_keys(opened, read_keys(sheet)))
+        drawn = import_keys(opened, read_keys(sheet))
+    notice(*drawn.notices)
     sentence = "Imported {}. The guarantee holds only if each was drawn uniformly at random."
-    _report(len(marks), sentence, as_json)
+    _report(len(drawn.marks), sentence, as_json)
 
 
 @app.command()
 def draw(campaign: CampaignFile, sheet: Sheet, as_json: AsJson = False) -> None:
     """Draw marks for a sheet of manuscript and reviewer."""
-    from tellmark.campaign.keys import draw_keys
-    from tellmark.campaign.store import open_campaign
-    from tellmark.reviews.assignments import read_assignments
+    from tellmark.inputs.assignments import read_assignments
+    from tellmark.steps.keys import draw_keys
+    from tellmark.store.opening import open_campaign
 
     with open_campaign(campaign) as opened:
-        marks = set(draw_keys(opened, read_assignments(sheet)))
-    _report(len(marks), "The sheet has {} now; see them with tellmark keys export.", as_json)
+        drawn = draw_keys(opened, read_assignments(sheet))
+    notice(*drawn.notices)
+    _report(len(drawn.marks), "The sheet has {} now; see them with tellmark keys export.", as_json)

@@ -42,11 +42,11 @@ def mark(
     as_json: AsJson = False,
 ) -> None:
     """Make verified review copies. Run it again to resume, or after a file is replaced."""
-    from tellmark.campaign.mark import marking
-    from tellmark.campaign.mark.manuscripts import take_in
-    from tellmark.campaign.store import open_campaign
-    from tellmark.pdf.screening.findings import KINDS
-    from tellmark.reviews.assignments import read_assignments
+    from tellmark.inputs.assignments import read_assignments
+    from tellmark.model.findings import KINDS
+    from tellmark.steps.mark import marking
+    from tellmark.steps.mark.manuscripts import take_in
+    from tellmark.store.opening import open_campaign
 
     with open_campaign(campaign) as opened, progress_bar() as progress:
         intake = take_in(

@@ -82,9 +82,9 @@ def new(
     as_json: AsJson = False,
 ) -> None:
     """Make a campaign. Never overwrites a file."""
-    from tellmark.campaign.planning import describe_plan, pool_options
-    from tellmark.campaign.settings import Settings
-    from tellmark.campaign.store import create_campaign
+    from tellmark.model.settings import Settings
+    from tellmark.steps.create import create_campaign
+    from tellmark.steps.planning import describe_plan, pool_options
 
     schemes = split_list(scheme or ("term" if pool else "citation"))
     changes = _changes(schemes[0], carrier, alpha, per, pages, cover, wording, {})
@@ -109,19 +109,21 @@ def settings(
     as_json: AsJson = False,
 ) -> None:
     """Show a campaign's settings, or change them for the copies made from now on."""
-    from tellmark.campaign.planning import describe_plan
-    from tellmark.campaign.store import open_campaign
+    from tellmark.steps.create import change_settings
+    from tellmark.steps.instructions import wordings_for
+    from tellmark.steps.planning import describe_plan
+    from tellmark.store.opening import open_campaign
 
     with open_campaign(campaign) as opened:
         old = opened.settings
         changes = _changes(old.schemes[0], carrier, alpha, per, pages, cover, wording, old.wordings)
         chosen = old.from_json(asdict(old) | changes)
-        opened.change_settings(chosen)
+        change_settings(opened, chosen)
         plan = describe_plan(opened.schemes, chosen.alpha)
     if as_json:
         print_json({"file": campaign, **asdict(chosen), "plan": plan})
         return
-    wordings = [text for name in chosen.schemes for text in chosen.wordings_for(name)]
+    wordings = [text for name in chosen.schemes for text in wordings_for(chosen, name)]
     for name, value in (asdict(chosen) | {"wordings": ("\n  ".join(["", *wordings]))}).items():
         say(f"{name}: {', '.join(value) if isinstance(value, tuple) else value}")
     say(plan)

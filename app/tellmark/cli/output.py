@@ -4,12 +4,12 @@ import json
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from tellmark.batches import in_batches
 from tellmark.progress import Progress, silent
 
 CampaignFile = Annotated[Path, typer.Argument(metavar="CAMPAIGN", help="The campaign file.")]
@@ -40,7 +40,7 @@ def print_long_json(fields: dict[str, Any], name: str, rows: Iterator[Any]) -> N
     """As `print_json`, with a last field whose list is never in memory all at once."""
     print(json.dumps(fields | {name: []}).removesuffix("]}"), end="")
     comma = ""
-    while part := list(islice(rows, 5_000)):
+    for part in in_batches(rows, 5_000):
         print(comma + json.dumps(part)[1:-1], end="")
         comma = ", "
     print("]}")
@@ -76,3 +76,11 @@ def progress_bar() -> Iterator[Progress]:
         yield lambda label, done, total: bar.update(
             task, description=label, completed=done, total=total or None
         )
+
+
+def tell(as_json: bool, value: dict[str, Any], sentence: str) -> None:
+    """The answer of a command that has one thing to say."""
+    if as_json:
+        print_json(value)
+    else:
+        say(sentence)

@@ -16,8 +16,8 @@ from tellmark.cli.output import (
     print_json,
     print_table,
     progress_bar,
+    tell,
 )
-from tellmark.cli.telling import tell
 from tellmark.errors import TellmarkError
 
 app = typer.Typer(help="Policy, accessible copies and personal data.", no_args_is_help=True)
@@ -32,9 +32,9 @@ Also = Annotated[
 @app.command("list")
 def list_(campaign: CampaignFile, as_json: AsJson = False) -> None:
     """List the reviewers, their policy and their totals."""
-    from tellmark.campaign.office.totals import totals
-    from tellmark.campaign.store import open_campaign
     from tellmark.reports.case_list import reviewer_table
+    from tellmark.steps.cases.totals import totals
+    from tellmark.store.opening import open_campaign
 
     with open_campaign(campaign) as opened:
         found = totals(opened)
@@ -50,28 +50,18 @@ def permit(
     campaign: CampaignFile,
     reviewers: Annotated[list[str], Argument(metavar="REVIEWER...")],
     withdraw: Annotated[bool, Option("--withdraw", help="Take the permission back.")] = False,
+    manuscript: Annotated[str, Option(metavar="ID", help="For this manuscript alone.")] = "",
     as_json: AsJson = False,
 ) -> None:
     """Record that reviewers may use a language model. Their reviews are not tested."""
-    from tellmark.campaign.office.mentions import known_reviewers
-    from tellmark.campaign.policy import permitted_reviewers, set_permitted
-    from tellmark.campaign.store import open_campaign
-    from tellmark.text import id_key
+    from tellmark.steps.people.policy import permitted_reviewers, set_permitted
+    from tellmark.store.opening import open_campaign
 
-    with open_campaign(campaign) as opened, opened.writing():
-        known = known_reviewers(opened)
-        for reviewer in reviewers:
-            set_permitted(opened, reviewer, not withdraw)
+    with open_campaign(campaign) as opened:
+        change = set_permitted(opened, reviewers, not withdraw, manuscript)
         permitted = permitted_reviewers(opened)
-    notice(
-        *(
-            f"{campaign.name} had no reviewer “{name}” so far; check the spelling."
-            for name in reviewers
-            if id_key(name) not in known
-        )
-    )
-    outcome = "will be tested from the next test on" if withdraw else "are not tested"
-    tell(as_json, {"permitted": permitted}, f"Reviews by {', '.join(reviewers)} {outcome}.")
+    notice(*change.notices)
+    tell(as_json, {"permitted": permitted}, change.sentence)
 
 
 @app.command()
@@ -87,8 +77,8 @@ def accessible(
     as_json: AsJson = False,
 ) -> None:
     """Issue an unmarked copy, and record it."""
-    from tellmark.campaign.office.accessible import issue_unmarked_copy
-    from tellmark.campaign.store import open_campaign
+    from tellmark.steps.mark.accessible import issue_unmarked_copy
+    from tellmark.store.opening import open_campaign
 
     with open_campaign(campaign) as opened:
         issued = issue_unmarked_copy(
@@ -106,8 +96,8 @@ def export(
     as_json: AsJson = False,
 ) -> None:
     """Save all that the campaign holds on one person."""
-    from tellmark.campaign.store import open_campaign
     from tellmark.reports.person import export_person
+    from tellmark.store.opening import open_campaign
 
     with open_campaign(campaign) as opened:
         rows = export_person(opened, [reviewer, *(also or ())], file)
@@ -127,8 +117,8 @@ def erase(
     as_json: AsJson = False,
 ) -> None:
     """Erase one person: their reviews, marks, cases and name. It cannot be undone."""
-    from tellmark.campaign.office.erasure import erase_person
-    from tellmark.campaign.store import open_campaign
+    from tellmark.steps.records.erasure import erase_person
+    from tellmark.store.opening import open_campaign
 
     question = f"Erase {reviewer} from {campaign.name} for good?"
     if not (yes or (sys.stdin.isatty() and typer.confirm(question, err=True))):

@@ -8,7 +8,7 @@ from typer import Option
 from tellmark.cli.output import AsJson, CampaignFile, print_json, print_table, progress_bar, say
 
 if TYPE_CHECKING:
-    from tellmark.campaign.detect.reconciliation import Item
+    from tellmark.steps.detect.reconciliation import Item
 
 _MOST_ROWS_SHOWN = 100
 
@@ -21,8 +21,8 @@ def reconcile(
     as_json: AsJson = False,
 ) -> None:
     """Account for every imported row and every copy. It changes nothing."""
-    from tellmark.campaign.detect import reconciliation
-    from tellmark.campaign.store import open_campaign
+    from tellmark.steps.detect import reconciliation
+    from tellmark.store.opening import open_campaign
 
     with open_campaign(campaign) as opened, progress_bar() as progress:
         found = reconciliation.reconcile(opened)
@@ -37,15 +37,14 @@ def reconcile(
             {name: [*map(_fields, items)] for name, items in parts.items()} | {"counts": counts}
         )
         return
-    listed = [row for row in found.rows if row.state != "matched"]
-    listed += [copy for copy in found.copies if copy.state == "no_review"]
-    titles = reconciliation.STATES
-    listed.sort(key=lambda item: list(titles).index(item.state))
+    listed = [row for row in found.rows if row.state is not reconciliation.Account.MATCHED]
+    listed += [copy for copy in found.copies if copy.state is reconciliation.Account.NO_REVIEW]
+    listed.sort(key=lambda item: list(reconciliation.Account).index(item.state))
     if listed:
         print_table(
             ("State", "Manuscript", "Reviewer", "Round", "Note"),
             (
-                (titles[item.state], item.manuscript, item.reviewer, item.round or "", item.note)
+                (item.state.label, item.manuscript, item.reviewer, item.round or "", item.note)
                 for item in listed[:_MOST_ROWS_SHOWN]
             ),
         )

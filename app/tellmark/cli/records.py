@@ -8,8 +8,7 @@ import typer
 from typer import Argument, Option
 
 from tellmark.cli.cases import Number
-from tellmark.cli.output import AsJson, CampaignFile, progress_bar
-from tellmark.cli.telling import tell
+from tellmark.cli.output import AsJson, CampaignFile, progress_bar, tell
 from tellmark.errors import TellmarkError
 
 receipt = typer.Typer(help="Show that marks were fixed beforehand.", no_args_is_help=True)
@@ -27,8 +26,8 @@ def backup(
     as_json: AsJson = False,
 ) -> None:
     """Copy the campaign safely, even while it is open. It never replaces a file."""
-    from tellmark.campaign.office.backup import back_up
-    from tellmark.campaign.store import open_campaign
+    from tellmark.store.backup import back_up
+    from tellmark.store.opening import open_campaign
 
     with open_campaign(campaign) as opened, progress_bar() as progress:
         path = back_up(opened, file, progress)
@@ -38,8 +37,8 @@ def backup(
 @receipt.command()
 def save(campaign: CampaignFile, file: TextFile, as_json: AsJson = False) -> None:
     """Write a salted hash of each mark, to deposit when copies go out."""
-    from tellmark.campaign.store import open_campaign
     from tellmark.reports.records import save_receipt
+    from tellmark.store.opening import open_campaign
 
     with open_campaign(campaign) as opened:
         saved = save_receipt(opened, file)
@@ -49,8 +48,8 @@ def save(campaign: CampaignFile, file: TextFile, as_json: AsJson = False) -> Non
 @receipt.command("open")
 def open_(campaign: CampaignFile, case: Number, file: TextFile, as_json: AsJson = False) -> None:
     """Write one case's salt and facts, for an appeal."""
-    from tellmark.campaign.store import open_campaign
     from tellmark.reports.records import save_opening
+    from tellmark.store.opening import open_campaign
 
     with open_campaign(campaign) as opened:
         opening = save_opening(opened, case, file)
@@ -65,7 +64,7 @@ def verify(
     as_json: AsJson = False,
 ) -> None:
     """Check an opening against a deposited receipt, without the campaign. Exits with 1 if it fails."""
-    from tellmark.campaign.office.receipts import verify_opening
+    from tellmark.steps.records.receipts import verify_opening
 
     found = verify_opening(deposited, opening)
     if found.entry is None:
@@ -96,8 +95,8 @@ def write(
     campaign: CampaignFile, case: Number, by: Sender = "", out: Out = None, as_json: AsJson = False
 ) -> None:
     """Fill in the letter to the reviewer of one case."""
-    from tellmark.campaign.office.letters import case_letter
-    from tellmark.campaign.store import open_campaign
+    from tellmark.steps.cases.letters import case_letter
+    from tellmark.store.opening import open_campaign
 
     with open_campaign(campaign) as opened:
         _deliver(case_letter(opened, case, by), out, as_json)
@@ -113,8 +112,8 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Print a notice, or the wording of a letter."""
-    from tellmark.campaign.office.letters import fill, letter_named, read_wording
-    from tellmark.campaign.store import open_campaign
+    from tellmark.steps.cases.letters import fill, letter_named, read_wording
+    from tellmark.store.opening import open_campaign
 
     raw = letter_named(name).needs_case or raw
     with open_campaign(campaign) as opened:
@@ -131,9 +130,9 @@ def set_(
     as_json: AsJson = False,
 ) -> None:
     """Keep your own wording in the campaign."""
-    from tellmark.campaign.office.letters import MAX_LETTER, letter_named, save_templates
-    from tellmark.campaign.store import open_campaign
     from tellmark.files import read_bytes
+    from tellmark.steps.cases.letters import MAX_LETTER, letter_named, save_templates
+    from tellmark.store.opening import open_campaign
 
     letter = letter_named(name)
     if default == bool(file):

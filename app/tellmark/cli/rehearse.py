@@ -19,9 +19,9 @@ from tellmark.cli.rehearse_trials import hand_out_samples, one_trial, show_resul
 from tellmark.errors import TellmarkError
 
 if TYPE_CHECKING:
-    from tellmark.campaign.store import Campaign
     from tellmark.lab.rehearsal.plan import Plan
     from tellmark.lab.rehearsal.server import Server
+    from tellmark.store.campaign import Campaign
 
 
 def rehearse(
@@ -77,10 +77,10 @@ def rehearse(
 
     With no model, show the results so far.
     """
-    from tellmark.campaign.store import open_campaign
     from tellmark.lab.rehearsal import export as exporting
     from tellmark.lab.rehearsal.grid import read_grid
     from tellmark.lab.rehearsal.plan import DEFAULT_TRIALS, Plan
+    from tellmark.store.opening import open_campaign
 
     server = _server(base_url, service.lower(), key_variable, timeout)
     if sum(map(bool, (server, hand_out, answer or trial is not None))) > 1:
@@ -127,8 +127,8 @@ def _names(text: str) -> tuple[str, ...]:
 
 
 def _server(url: str, service: str, key_variable: str, timeout: float) -> "Server | None":
-    from tellmark.campaign.settings import check_names
     from tellmark.lab.rehearsal.server import SERVICES, Server
+    from tellmark.steps.create import check_names
 
     if not url and not service:
         return None

@@ -15,10 +15,10 @@ from tellmark.cli.output import (
 from tellmark.errors import TellmarkError
 
 if TYPE_CHECKING:
-    from tellmark.campaign.store import Campaign
     from tellmark.lab.rehearsal.grid import Row
     from tellmark.lab.rehearsal.plan import Plan
     from tellmark.lab.rehearsal.trial import Trial
+    from tellmark.store.campaign import Campaign
 
 
 def show_results(

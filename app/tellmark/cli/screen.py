@@ -25,8 +25,8 @@ def screen(
     as_json: AsJson = False,
 ) -> None:
     """Find text that a language model reads and a person does not see."""
-    from tellmark.campaign.audit import screening
-    from tellmark.campaign.store import open_campaign
+    from tellmark.steps.audit import screening
+    from tellmark.store.opening import open_campaign
 
     if report:
         from tellmark.reports.findings import check_findings_path, write_findings

@@ -10,6 +10,7 @@ from typing import Annotated
 from typer import Option
 
 from tellmark.cli.output import finish, say
+from tellmark.model.statuses import Status
 
 _AWKWARD_FOLDER = Path(*["Revue d’été 期刊 " + "x" * 50] * 4)  # over 260 characters
 _REPLIES = {
@@ -53,7 +54,7 @@ def _demo(folder: Path) -> None:
     from tellmark.demo import run_demo
 
     demo = run_demo(folder)
-    assert demo.statuses.get("flagged"), demo.statuses
+    assert demo.statuses.get(Status.FLAGGED), demo.statuses
     assert all(report.stat().st_size for report in demo.reports)
 
 

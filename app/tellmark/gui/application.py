@@ -10,24 +10,18 @@ from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from tellmark.errors import TellmarkError
-from tellmark.gui.faults import fault_of
-from tellmark.gui.window import Window
+from tellmark.faults import fault_of
+from tellmark.gui.menus import main_window
 
 
 def _import_core() -> None:
     """While the welcome screen is up, so that opening a campaign does not stall on imports."""
-    from tellmark.campaign.audit import auditing  # noqa: F401
-    from tellmark.campaign.detect import (
-        intake,  # noqa: F401
-        reconciliation,  # noqa: F401
-    )
-    from tellmark.campaign.mark import marking  # noqa: F401
-    from tellmark.campaign.views import (
-        forecast,  # noqa: F401
-        matrix_view,  # noqa: F401
-        overview,  # noqa: F401
-        review_views,  # noqa: F401
-    )
+    import tellmark.steps.audit.auditing
+    import tellmark.steps.detect.intake
+    import tellmark.steps.mark.marking
+    import tellmark.steps.views.matrix_view
+    import tellmark.steps.views.overview
+    import tellmark.steps.views.review_views  # noqa: F401
 
 
 class Application(QApplication):
@@ -36,7 +30,7 @@ class Application(QApplication):
         self.setOrganizationName("Tellmark")
         self.setApplicationName("Tellmark")
         self.setWindowIcon(QIcon(str(files("tellmark_resources") / "icon.png")))
-        self.window = Window()
+        self.window = main_window()
         sys.excepthook = lambda _, error, __: self.window.session.failed.emit(
             error if isinstance(error, TellmarkError) else fault_of(error)
         )

@@ -12,6 +12,7 @@ from tellmark.gui.feedback import Banner, ProgressStrip
 from tellmark.gui.session import Session
 from tellmark.gui.tables import Column, Table
 from tellmark.gui.widgets import Label, button, column, row
+from tellmark.gui.worker import on_campaign, to_window
 from tellmark.lab.cryptic.settings import RANGES, Settings
 from tellmark.lab.cryptic.step import NO_EXTRA, extra_installed
 from tellmark.lab.cryptic.tasks import Stored, search_files, stored_strings
@@ -58,7 +59,7 @@ class CrypticDialog(QDialog):
                 self._search_box(),
                 self.banner,
                 self.table,
-                row(None, ProgressStrip(session.work_lane)),
+                row(None, ProgressStrip(session.work_queue)),
                 row(self.import_button, self.export_button, None, button("Close", self.accept)),
             )
         )
@@ -97,7 +98,7 @@ class CrypticDialog(QDialog):
 
     def _refresh(self) -> None:
         if self._session.path:
-            self._session.read("cryptic strings", stored_strings, done=self._show)
+            self._session.read("cryptic strings", on_campaign(stored_strings), done=self._show)
 
     def _show(self, strings: list[Stored]) -> None:
         if not isValid(self):  # closed before the answer came
@@ -117,8 +118,9 @@ class CrypticDialog(QDialog):
             settings = Settings(**{name: box.value() for name, box in self.numbers.items()})
             self._session.work(
                 "Searching",
-                search_files,
-                *(pdfs, self._assignments, model, settings),
+                on_campaign(
+                    search_files, *(pdfs, self._assignments, model, settings), progress=to_window
+                ),
                 done=self._session.told.emit,
             )
 
@@ -136,7 +138,6 @@ class CrypticDialog(QDialog):
         tell = self._session.told.emit
         self._session.work(
             label,
-            move,
-            path,
+            on_campaign(move, path),
             done=lambda count: tell(f"{counted(count, 'string')} {outcome}"),
         )

@@ -6,11 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy, QWidget
 
-from tellmark.campaign.detect.evidence import Evidence, Found, score_in_words
-from tellmark.campaign.detect.results import STATUSES, Result
 from tellmark.gui import theme
 from tellmark.gui.widgets import Label, TextView, column
+from tellmark.model.reviews import Result
 from tellmark.schemes.folding import Span
+from tellmark.steps.detect.evidence import Evidence, Found, score_in_words
 from tellmark.text import clipped
 
 _STAND_INS = {
@@ -83,9 +83,7 @@ class EvidenceView(QWidget):
         if len(spans) > _MOST_SPANS:
             notes.append(f"The first {_MOST_SPANS:,} of {len(spans):,} matches are highlighted.")
         self.status.set_tone(theme.STATUS_TONES.get(result.status))
-        self._say(
-            STATUSES[result.status][0], _who(result), result.reason, caption, "\n".join(notes)
-        )
+        self._say(result.status.label, _who(result), result.reason, caption, "\n".join(notes))
         self._show_detail("\n\n".join(found.detail for found in evidence.found if found.detail))
         self.text.show_text(text.translate(_STAND_INS) or "(No text)", spans[:_MOST_SPANS])
 

@@ -1,18 +1,16 @@
 """How the window tells of progress, notices and errors."""
 
-from pathlib import Path
-
-from PySide6.QtCore import QStandardPaths, Qt, QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QMessageBox, QProgressBar, QWidget
 
-from tellmark import __version__
-from tellmark.errors import Cancelled
+from tellmark.errors import Cancelled, TellmarkError
+from tellmark.faults import Fault
 from tellmark.gui import dialogs, theme
-from tellmark.gui.faults import Fault
-from tellmark.gui.lanes import Failure, Lane
+from tellmark.gui.task_queue import TaskQueue
 from tellmark.gui.widgets import Label, button, row
-from tellmark.text import clipped, now
+from tellmark.logs import log_file
+from tellmark.text import clipped
 
 _PATIENCE_MS = 3000
 _LONGEST_NOTICE = 700
@@ -38,16 +36,16 @@ class Banner(QWidget):
 
 
 class ProgressStrip(QWidget):
-    def __init__(self, lane: Lane) -> None:
+    def __init__(self, queue: TaskQueue) -> None:
         super().__init__()
-        self._lane = lane
+        self._queue = queue
         self._label, self._bar = Label(wrap=False), QProgressBar()
         self._bar.setFixedWidth(240)
         self._bar.setAccessibleName("Progress")
         self.cancel = button("Cancel", self._cancel)
         # Some steps, such as a solver, report nothing for long; those are ended instead.
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
-        self._patience.timeout.connect(lambda: lane.stop(Cancelled()))
+        self._patience.timeout.connect(lambda: queue.stop(Cancelled()))
         layout = row(self._label, self._bar, self.cancel)
         layout.setContentsMargins(0, 0, 4, 0)
         self.setLayout(layout)
@@ -55,9 +53,9 @@ class ProgressStrip(QWidget):
         policy.setRetainSizeWhenHidden(True)
         self.setSizePolicy(policy)
         self.hide()
-        lane.started.connect(self._show)
-        lane.progressed.connect(self._show)
-        lane.finished.connect(self._finished)
+        queue.started.connect(self._show)
+        queue.progressed.connect(self._show)
+        queue.finished.connect(self._finished)
 
     def _show(self, label: str, done: int = 0, total: int = 0) -> None:
         self._label.setText(f"{label}: {done:,} of {total:,}" if total else f"{label}…")
@@ -66,7 +64,7 @@ class ProgressStrip(QWidget):
         self.show()
 
     def _cancel(self) -> None:
-        self._lane.cancel()
+        self._queue.cancel()
         self.cancel.setEnabled(False)
         self._patience.start()
 
@@ -76,21 +74,10 @@ class ProgressStrip(QWidget):
         self.hide()
 
 
-def log_file() -> Path:
-    folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
-    return Path(folder) / "errors.log"
-
-
-def show_failure(parent: QWidget, failure: Failure) -> None:
+def show_failure(parent: QWidget, failure: TellmarkError) -> None:
     if isinstance(failure, Fault):
-        text = "Tellmark met an error that it did not expect. Your campaign has lost nothing."
-        try:
-            log_file().parent.mkdir(parents=True, exist_ok=True)
-            with log_file().open("a", encoding="utf-8") as log:
-                log.write(f"{now()} Tellmark {__version__}\n{failure.trace}\n\n")
-            text += f"\n\nThe log, which holds no review text and no marks, is {log_file()}"
-        except OSError:
-            text += "\n\nThe log could not be written."
+        failure.log()
+        text = f"{failure}\n\nThe log, which holds no review text and no marks, is {log_file()}"
         box = dialogs.message_box(parent, QMessageBox.Icon.Critical, text)
         box.setDetailedText(failure.trace)
     else:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMessageBox
@@ -11,10 +10,8 @@ from tellmark import __version__
 from tellmark.gui import actions, dialogs
 from tellmark.gui.tab import Tab
 from tellmark.gui.welcome import recent_campaigns
+from tellmark.gui.window import Window
 from tellmark.gui.workspace import TABS
-
-if TYPE_CHECKING:
-    from tellmark.gui.window import Window
 
 _HOW_IT_WORKS = """\
 1. Mark. Drop in manuscripts. Each reviewer's copy hides a request to language models for a \
@@ -41,7 +38,7 @@ The methods build on Rao, Kumar, Lakkaraju and Shah, “Detecting LLM-Written Pe
 Liu, Zhao, Kruegel, Song and Bu, “In-Context Watermarks for Large Language Models”."""
 
 
-def build_menus(window: "Window") -> None:
+def _add_menus(window: Window) -> None:
     session, bar = window.session, window.menuBar()
 
     def add(
@@ -105,3 +102,9 @@ def build_menus(window: "Window") -> None:
     help_menu = bar.addMenu("&Help")
     add(help_menu, "&How it works", partial(tell, _HOW_IT_WORKS), "F1")
     add(help_menu, "&About Tellmark", partial(tell, _ABOUT)).setMenuRole(QAction.MenuRole.AboutRole)
+
+
+def main_window() -> Window:
+    window = Window()
+    _add_menus(window)
+    return window

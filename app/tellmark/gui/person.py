@@ -3,8 +3,8 @@
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit
 
-from tellmark.campaign.office.cases import MAX_PERSON
 from tellmark.gui.session import Session
+from tellmark.steps.cases.decisions import MAX_PERSON
 
 
 class PersonEdit(QLineEdit):

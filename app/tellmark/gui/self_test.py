@@ -7,8 +7,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, QSettings, QTimer
 
+from tellmark.errors import TellmarkError
 from tellmark.gui.application import Application
-from tellmark.gui.lanes import Failure
 from tellmark.gui.workspace import TABS, Workspace
 
 _PATIENCE_SECONDS = 180
@@ -24,7 +24,7 @@ def driven(
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(settings))
     application = Application(campaign_file)
     window = application.window
-    failures: list[Failure] = []
+    failures: list[TellmarkError] = []
     window.session.failed.connect(failures.append)
 
     def settle() -> None:

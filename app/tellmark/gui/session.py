@@ -1,29 +1,30 @@
 """The open campaign, and the only way that the window touches it or any other file."""
 
 import getpass
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from PySide6.QtCore import QObject, QSettings, Signal
 
-from tellmark.gui.lanes import Failure, Lane, Task
-from tellmark.gui.serving import Call
+from tellmark.errors import TellmarkError
+from tellmark.gui.task_queue import Task, TaskQueue
+from tellmark.gui.worker import Call, Job, on_campaign
 
 if TYPE_CHECKING:
-    from tellmark.campaign.views.overview import Overview
+    from tellmark.steps.views.overview import Overview
 
-Done = Callable[[Any], object] | None
-Failed = Callable[[Failure], object] | None
+Answer = TypeVar("Answer")
+Item = TypeVar("Item")
+Failed = Callable[[TellmarkError], object] | None
 _PDF_SECONDS = 30
 
 
 class Session(QObject):
     """Runs functions in worker processes and hands their results to callbacks in the window.
 
-    A function whose first parameter is `campaign` is given the open campaign, and one that has a
-    `progress` parameter is given that. A generator's items go to `part`, one at a time, which
-    keeps a large result from stalling the window. Errors are shown unless `failed` takes them.
+    A job whose function is a generator hands its items to `part`, one at a time, which keeps a
+    large result from stalling the window. Errors are shown unless `failed` takes them.
     """
 
     changed = Signal()
@@ -38,16 +39,16 @@ class Session(QObject):
         super().__init__(parent)
         self.path: Path | None = None
         self.overview: Overview
-        self.work_lane = Lane(self)
-        self._read_lane = Lane(self)
-        self._pdf_lane = Lane(self, _PDF_SECONDS)
-        self._slow_lane = Lane(self)
-        self._lanes = (self.work_lane, self._read_lane, self._pdf_lane, self._slow_lane)
-        self.work_lane.finished.connect(self._refresh)
+        self.work_queue = TaskQueue(self)
+        self._read_queue = TaskQueue(self)
+        self._pdf_queue = TaskQueue(self, _PDF_SECONDS)
+        self._slow_queue = TaskQueue(self)
+        self._queues = (self.work_queue, self._read_queue, self._pdf_queue, self._slow_queue)
+        self.work_queue.finished.connect(self._refresh)
 
     @property
     def idle(self) -> bool:
-        return not any(lane.busy for lane in self._lanes)
+        return not any(queue.busy for queue in self._queues)
 
     @property
     def person(self) -> str:
@@ -58,67 +59,107 @@ class Session(QObject):
     def person(self, name: str) -> None:
         QSettings().setValue("person", name)
 
+    @overload
     def work(
         self,
         label: str,
-        function: Callable[..., Any],
-        /,
-        *args: Any,
-        done: Done = None,
+        job: Job[Iterator[Item]],
+        *,
+        part: Callable[[Item], object],
+        done: Callable[[None], object] | None = None,
         failed: Failed = None,
-        part: Done = None,
-        **kwargs: Any,
+    ) -> None: ...
+
+    @overload
+    def work(
+        self,
+        label: str,
+        job: Job[Answer],
+        *,
+        done: Callable[[Answer], object] | None = None,
+        failed: Failed = None,
+    ) -> None: ...
+
+    def work(
+        self,
+        label: str,
+        job: Job[Any],
+        *,
+        part: Any = None,
+        done: Any = None,
+        failed: Failed = None,
     ) -> None:
         """A change or a long job: queued, shown with progress and Cancel, followed by `changed`."""
-        call = Call(function, args, kwargs, self.path)
-        self.work_lane.submit(Task(label, call, done, failed or self.failed.emit, part))
+        task = Task(label, Call(job, self.path), done, failed or self.failed.emit, part)
+        self.work_queue.submit(task)
+
+    @overload
+    def read(
+        self,
+        key: str,
+        job: Job[Iterator[Item]],
+        *,
+        part: Callable[[Item], object],
+        done: Callable[[None], object] | None = None,
+        failed: Failed = None,
+    ) -> None: ...
+
+    @overload
+    def read(
+        self,
+        key: str,
+        job: Job[Answer],
+        *,
+        done: Callable[[Answer], object] | None = None,
+        failed: Failed = None,
+        pdf: bool = False,
+        slow: bool = False,
+    ) -> None: ...
 
     def read(
         self,
         key: str,
-        function: Callable[..., Any],
-        /,
-        *args: Any,
-        done: Done = None,
+        job: Job[Any],
+        *,
+        part: Any = None,
+        done: Any = None,
         failed: Failed = None,
-        part: Done = None,
         pdf: bool = False,
         slow: bool = False,
-        **kwargs: Any,
     ) -> None:
         """A look that changes nothing. It replaces an unanswered one with the same key.
 
         With `pdf`, it runs where a PDF that hangs or crashes can stop nothing else. With `slow`,
         it runs where a newer look can end it, for work that takes long and reports no progress.
         """
-        if self._slow_lane.is_running(key):
-            self._slow_lane.stop()
-        for each in (self._read_lane, self._pdf_lane, self._slow_lane):
+        if self._slow_queue.is_running(key):
+            self._slow_queue.stop()
+        for each in (self._read_queue, self._pdf_queue, self._slow_queue):
             each.forget(key)
-        lane = self._slow_lane if slow else self._pdf_lane if pdf else self._read_lane
-        call = Call(function, args, kwargs, self.path, patient=True)
-        lane.submit(Task(key, call, done, failed or self.failed.emit, part))
+        queue = self._slow_queue if slow else self._pdf_queue if pdf else self._read_queue
+        call = Call(job, self.path, patient=True)
+        queue.submit(Task(key, call, done, failed or self.failed.emit, part))
 
     def warm_up(self) -> None:
-        for lane in (self.work_lane, self._read_lane):
-            lane.warm_up()
+        for queue in (self.work_queue, self._read_queue):
+            queue.warm_up()
 
     def switch(self, path: Path | None) -> None:
-        self._read_lane.forget()
-        self._pdf_lane.forget()
-        self._slow_lane.stop()
+        self._read_queue.forget()
+        self._pdf_queue.forget()
+        self._slow_queue.stop()
         self.path = path
 
     def close(self) -> None:
         self.path = None
-        for lane in self._lanes:
-            lane.stop()
+        for queue in self._queues:
+            queue.stop()
 
     def _refresh(self) -> None:
         if self.path:
-            from tellmark.campaign.views.overview import overview
+            from tellmark.steps.views.overview import overview
 
-            self.read("overview", overview, done=self._refreshed)
+            self.read("overview", on_campaign(overview), done=self._refreshed)
 
     def _refreshed(self, fresh: "Overview") -> None:
         self.overview = fresh

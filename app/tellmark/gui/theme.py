@@ -4,6 +4,8 @@ from typing import Literal
 
 from PySide6.QtGui import QColor, QGuiApplication
 
+from tellmark.model.statuses import Status
+
 Tone = Literal["good", "bad", "warn", "info", "quiet"]
 
 _ON_LIGHT = {
@@ -22,13 +24,13 @@ _ON_DARK = {
 }
 
 STATUS_TONES: dict[str, Tone] = {
-    "flagged": "bad",
-    "held": "warn",
-    "set_aside": "info",
-    "unmatched": "warn",
-    "permitted": "quiet",
-    "untestable": "quiet",
-    "waiting": "quiet",
+    Status.FLAGGED: "bad",
+    Status.HELD: "warn",
+    Status.SET_ASIDE: "info",
+    Status.UNMATCHED: "warn",
+    Status.PERMITTED: "quiet",
+    Status.UNTESTABLE: "quiet",
+    Status.WAITING: "quiet",
 }
 
 

@@ -7,19 +7,19 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
-from tellmark.errors import Cancelled
+from tellmark.errors import Cancelled, TellmarkError
 from tellmark.gui import dialogs
 from tellmark.gui.feedback import Banner, ProgressStrip, show_failure
-from tellmark.gui.lanes import Failure
-from tellmark.gui.menus import build_menus
 from tellmark.gui.session import Session
 from tellmark.gui.welcome import Welcome, remember_campaign
 from tellmark.gui.widgets import Label, column, panel, row
+from tellmark.gui.worker import job, to_window
 from tellmark.gui.workspace import Workspace
+from tellmark.logs import app_folder
 from tellmark.text import counted, odds
 
 if TYPE_CHECKING:
-    from tellmark.campaign.views.overview import Overview
+    from tellmark.steps.views.overview import Overview
 
 CAMPAIGN_FILES = "Tellmark campaigns (*.tellmark)"
 
@@ -33,7 +33,7 @@ class Window(QMainWindow):
         self.session = Session(self)
         self.workspace: Workspace | None = None
         self.welcome, self.banner = Welcome(), Banner()
-        self.progress = ProgressStrip(self.session.work_lane)
+        self.progress = ProgressStrip(self.session.work_queue)
         self._summary = Label(tone="quiet", wrap=False)
         self._stack = QStackedWidget()
         self._stack.addWidget(self.welcome)
@@ -46,7 +46,6 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.setWindowTitle("Tellmark")
         self.resize(1280, 720)
-        build_menus(self)
         self.welcome.new.clicked.connect(self.new_campaign)
         self.welcome.open.clicked.connect(self.choose_campaign)
         self.welcome.sample.clicked.connect(self.try_sample)
@@ -68,15 +67,18 @@ class Window(QMainWindow):
 
     def try_sample(self) -> None:
         from tellmark.demo import Demo, run_demo
-        from tellmark.gui.feedback import log_file
 
         def show(demo: Demo) -> None:
             self.open_campaign(demo.campaign, "Detect", demo.summary)
 
-        self.session.work("Running the sample", run_demo, log_file().parent / "samples", done=show)
+        self.session.work(
+            "Running the sample",
+            job(run_demo, app_folder() / "samples", progress=to_window),
+            done=show,
+        )
 
     def open_campaign(self, path: Path, tab: str = "Mark", notice: str = "") -> None:
-        from tellmark.campaign.views.overview import checked_overview
+        from tellmark.steps.views.overview import checked_overview
 
         path = path.absolute()
 
@@ -90,18 +92,18 @@ class Window(QMainWindow):
             self._summarise()
             self.banner.tell(notice)
 
-        def refused(failure: Failure) -> None:
+        def refused(failure: TellmarkError) -> None:
             remember_campaign(path, keep=False)
             self.welcome.list_recent()
             self.session.failed.emit(failure)
 
         self.session.work(
-            "Opening the campaign", checked_overview, path, done=opened, failed=refused
+            "Opening the campaign", job(checked_overview, path), done=opened, failed=refused
         )
 
     def close_campaign(self) -> None:
         if self._may_leave():
-            self.session.work_lane.forget()
+            self.session.work_queue.forget()
             self._switch(None)
 
     def _switch(self, path: Path | None) -> None:
@@ -131,7 +133,7 @@ class Window(QMainWindow):
         )
         self._summary.setText("   ·   ".join(parts))
 
-    def _failed(self, failure: Failure) -> None:
+    def _failed(self, failure: TellmarkError) -> None:
         if isinstance(failure, Cancelled):
             self.banner.tell(str(failure))
         else:
@@ -139,7 +141,7 @@ class Window(QMainWindow):
 
     def _may_leave(self) -> bool:
         question = "Tellmark is still working. Stop it? What is already finished is kept."
-        return not self.session.work_lane.busy or dialogs.confirm(self, question, "Stop")
+        return not self.session.work_queue.busy or dialogs.confirm(self, question, "Stop")
 
     def take_files(self, paths: list[Path]) -> None:
         if paths[0].suffix.lower() == ".tellmark":

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from reportlab.platypus import Flowable
 
-from tellmark.campaign.detect.evidence import Found, score_in_words
-from tellmark.campaign.detect.results import STATUSES
-from tellmark.campaign.office.dossier import Dossier, read_dossier, without_others
-from tellmark.campaign.store import Campaign
+from tellmark.model.statuses import Status
 from tellmark.progress import Progress, silent
 from tellmark.reports import pdf
 from tellmark.reports.paths import check_output_path
+from tellmark.steps.cases.dossier import Dossier, read_dossier, without_others
+from tellmark.steps.detect.evidence import Found, score_in_words
+from tellmark.store.campaign import Campaign
 from tellmark.text import clipped, now
 
 _METHOD = (
@@ -19,10 +19,10 @@ _METHOD = (
     "to put a harmless watermark into any review that it writes. The watermark was drawn at random."
 )
 _MEANING = {
-    "flagged": "A flag means that the review contains the watermark of its own copy, and passed "
+    Status.FLAGGED: "A flag means that the review contains the watermark of its own copy, and passed "
     "a test whose error rate is stated below. It is what one expects when a language model was "
     "given the copy and wrote at least the highlighted text.",
-    "held": "This review is held, not flagged. It contains the watermark of its own copy, but it "
+    Status.HELD: "This review is held, not flagged. It contains the watermark of its own copy, but it "
     "seems to quote or report the hidden line. That is what a careful reviewer who noticed the "
     "line would do, so it is no ground for an accusation.",
 }
@@ -55,10 +55,10 @@ def _summary(dossier: Dossier) -> Iterator[Flowable]:
         [
             ("Manuscript", f"{result.manuscript}, round {result.round}"),
             ("Reviewer", result.reviewer or "Not named in the imported file"),
-            ("Status", f"{STATUSES[result.status][0]}. {result.reason}"),
+            ("Status", f"{result.status.label}. {result.reason}"),
             (
                 "Decision",
-                f"{decision.title}, by {decision.person} on {decision.at}"
+                f"{decision.state.label}, by {decision.person} on {decision.at}"
                 if decision
                 else "None yet",
             ),
@@ -91,7 +91,7 @@ def _found(found: Found) -> Iterator[tuple[str, str]]:
 
 def _mark(dossier: Dossier) -> Iterator[Flowable]:
     rows = [row for found in dossier.evidence.found for row in _found(found)]
-    rows.append(("Imported" if dossier.imported_mark else "Drawn", dossier.drawn_at))
+    rows.append(("Imported" if dossier.mark.imported else "Drawn", dossier.mark.drawn_at))
     for copy in dossier.copies:
         rows += [
             ("Copy", f"{copy.file.name}, made on {copy.made_at}"),

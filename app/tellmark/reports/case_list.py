@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
-from tellmark.campaign.office.cases import Case, list_cases
-from tellmark.campaign.office.totals import Counts, Totals, totals
-from tellmark.campaign.store import Campaign
+from tellmark.model.cases import Case
 from tellmark.progress import Progress, silent
 from tellmark.reports.paths import check_output_path
 from tellmark.reports.sheets import Cell, Table, write_tables
+from tellmark.steps.cases.decisions import list_cases
+from tellmark.steps.cases.totals import Counts, Totals, totals
+from tellmark.store.campaign import Campaign
 
 _COUNTS = ("Reviews", "Flagged", "Held", "Confirmed", "Dismissed", "Open")
 
@@ -21,8 +22,8 @@ def case_table(cases: list[Case]) -> Table:
     rows: list[tuple[Cell, ...]] = [
         (
             *case.result[:4],
-            case.status_title,
-            case.state_title,
+            case.result.status.label,
+            case.state.label,
             *((case.decision.person, case.decision.at) if case.decision else ("", "")),
         )
         for case in cases

@@ -3,17 +3,20 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
-from tellmark.campaign.detect.evidence import Found, read_evidence
-from tellmark.campaign.detect.ledger import GUARANTEED, shown_book, standing
-from tellmark.campaign.detect.results import Result, read_results, tally
-from tellmark.campaign.office.cases import CASE_STATUSES, read_decisions
-from tellmark.campaign.office.totals import Totals, totals
-from tellmark.campaign.store import Campaign
+from tellmark.model.ledger import Run
+from tellmark.model.reviews import Result
+from tellmark.model.statuses import CASE_STATUSES, Book, Status
 from tellmark.progress import Progress
 from tellmark.reports.passages import Passage, passage
 from tellmark.schemes.base import PoolScheme
+from tellmark.steps.cases.decisions import read_decisions
+from tellmark.steps.cases.totals import Totals, totals
+from tellmark.steps.detect.evidence import Found, read_evidence
+from tellmark.steps.detect.ledger import shown_book, standing
+from tellmark.steps.detect.results import read_results, tally
+from tellmark.store.campaign import Campaign
+from tellmark.store.ledger import read_discarded_parts, read_discarded_watermarks, read_runs
 from tellmark.text import now
 
 _CASES_PER_REPORT = 200
@@ -28,19 +31,6 @@ class Hit:
     passage: Passage
 
 
-class Run(NamedTuple):
-    number: int
-    made_at: str
-    method: str
-    alpha: float
-    rho: int | None
-    omega: int | None
-    reviews: int
-    spent: float
-    guaranteed: bool
-    note: str
-
-
 class Contents:
     def __init__(self, campaign: Campaign, progress: Progress) -> None:
         progress("Reading the results", 0, 0)
@@ -48,7 +38,7 @@ class Contents:
         self.name, self.made_at = campaign.path.stem, now()
         self.schemes = campaign.schemes
         self.standing = standing(campaign)
-        self.guaranteed = self._book == GUARANTEED
+        self.guaranteed = self._book is Book.GUARANTEED
         self.results = read_results(campaign)
         self.counts = tally(self.results)
         self.decisions = read_decisions(campaign)
@@ -58,7 +48,7 @@ class Contents:
         """Rows that repeat or change another review, and so are in no count."""
         return len(self.results) - sum(self.counts.values())
 
-    def with_status(self, status: str) -> list[Result]:
+    def with_status(self, status: Status) -> list[Result]:
         return [each for each in self.results if each.status == status and each.follows is None]
 
     def hits(self, results: Sequence[Result] | None = None) -> Iterator[Hit]:
@@ -78,19 +68,12 @@ class Contents:
 
     @cached_property
     def runs(self) -> list[Run]:
-        rows = self._campaign.db.execute(
-            "SELECT id, made_at, method, alpha, rho, omega, max(reviews), total(spent), book = ?,"
-            " note FROM runs JOIN ledger ON run_id = id GROUP BY id ORDER BY id",
-            (GUARANTEED,),
-        )
-        return list(map(Run._make, rows))
+        return read_runs(self._campaign)
 
     def discarded_reviews(self) -> list[tuple[Result, str]]:
         """I, each with the schemes in which it was discarded."""
         schemes: dict[int, list[str]] = {}
-        for review, layer in self._campaign.db.execute(
-            "SELECT review_id, layer FROM verdicts WHERE book = ? AND discarded", (self._book,)
-        ):
+        for layer, review in read_discarded_parts(self._campaign, self._book):
             schemes.setdefault(review, []).append(self.schemes[layer].name)
         return [(each, ", ".join(schemes[each.id])) for each in self.results if each.id in schemes]
 
@@ -98,10 +81,6 @@ class Contents:
         """J, as (watermark, scheme). It comes from the reviews' texts, and tells of no mark."""
         return [
             (scheme.watermark(index), scheme.name)
-            for layer, scheme in enumerate(self.schemes)
-            if isinstance(scheme, PoolScheme)
-            for (index,) in self._campaign.db.execute(
-                "SELECT watermark FROM discarded_watermarks WHERE book = ? AND layer = ?",
-                (self._book, layer),
-            )
+            for layer, index in read_discarded_watermarks(self._campaign, self._book)
+            if isinstance(scheme := self.schemes[layer], PoolScheme)
         ]

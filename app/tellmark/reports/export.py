@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from tellmark.campaign.places import find_path
-from tellmark.campaign.store import Campaign
 from tellmark.progress import Progress, silent
 from tellmark.reports.contents import Contents
 from tellmark.reports.paths import check_output_path
 from tellmark.reports.sheets import write_tables
 from tellmark.reports.tables import csv_table, workbook_tables
+from tellmark.store.campaign import Campaign
+from tellmark.store.copies import recorded_files
 
 SUFFIXES = (".xlsx", ".csv", ".pdf")
 
@@ -41,5 +41,4 @@ def _own_files(campaign: Campaign, path: Path) -> Iterator[Path]:
     """The campaign, and the manuscripts and review copies that a PDF at `path` could replace."""
     yield campaign.path
     if path.suffix.lower() == ".pdf":
-        stored = campaign.db.execute("SELECT file FROM copies UNION SELECT source FROM copies")
-        yield from (find_path(name, campaign.path) for (name,) in stored.fetchall())
+        yield from recorded_files(campaign)

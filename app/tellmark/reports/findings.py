@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tellmark.campaign.audit.screening import Screened
 from tellmark.progress import Progress, silent
 from tellmark.reports.paths import check_output_path
 from tellmark.reports.sheets import Table, write_xlsx
+from tellmark.steps.audit.screening import Screened
 from tellmark.text import counted, now
 
 if TYPE_CHECKING:

@@ -4,11 +4,11 @@ from dataclasses import fields
 from operator import attrgetter
 from pathlib import Path
 
-from tellmark.campaign.copies import current_copies
-from tellmark.campaign.keys import Key, list_keys
-from tellmark.campaign.store import Campaign
 from tellmark.reports.paths import check_output_path
 from tellmark.reports.sheets import Table, write_csv, write_tables
+from tellmark.steps.keys import Key, list_keys
+from tellmark.store.campaign import Campaign
+from tellmark.store.copies import current_copies
 
 
 def export_keys(campaign: Campaign, path: Path) -> int:

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from reportlab.platypus import Flowable, KeepTogether
 
-from tellmark.campaign.detect.evidence import Found, score_in_words
-from tellmark.campaign.detect.results import STATUSES, Result
-from tellmark.campaign.office.cases import UNDECIDED
-from tellmark.campaign.office.history import STATES
-from tellmark.reports import pdf, wording
+from tellmark.model.cases import CaseState
+from tellmark.model.reviews import Result
+from tellmark.model.statuses import Book, Status
+from tellmark.reports import pdf, sentences
 from tellmark.reports.contents import Contents, Hit
+from tellmark.steps.detect.evidence import Found, score_in_words
 from tellmark.text import clipped, counted, squeeze
 
 MOST_CASES = 100
@@ -17,8 +17,11 @@ MOST_CASES = 100
 MOST_ROWS = 25
 _LONGEST_NAME = 120
 _CASES = {
-    "flagged": ("Flagged reviews", "The highlighted text is the watermark drawn for that copy."),
-    "held": (
+    Status.FLAGGED: (
+        "Flagged reviews",
+        "The highlighted text is the watermark drawn for that copy.",
+    ),
+    Status.HELD: (
         "Held reviews",
         "These are not flags. Each carries its mark, but its writer may have found the hidden "
         "request and be telling you of it. Read each one in full.",
@@ -46,19 +49,19 @@ def _left_out(number: int, what: str) -> Iterator[Flowable]:
 
 def _summary(contents: Contents) -> Iterator[Flowable]:
     yield pdf.paragraph(f"Tellmark report: {_clip(contents.name)}", pdf.TITLE)
-    yield pdf.paragraph(f"Made {wording.made_by(contents)}. {wording.CONFIDENTIAL}", pdf.SMALL)
+    yield pdf.paragraph(f"Made {sentences.made_by(contents)}. {sentences.CONFIDENTIAL}", pdf.SMALL)
     yield pdf.heading("Result")
-    yield pdf.paragraph(wording.headline(contents))
+    yield pdf.paragraph(sentences.headline(contents))
     if contents.counts:
-        rows = [(STATUSES[s][0], f"{n:,}", STATUSES[s][1]) for s, n in contents.counts.items()]
+        rows = [(s.label, f"{n:,}", s.meaning) for s, n in contents.counts.items()]
         yield pdf.table(("Status", "Reviews", "What it means"), rows, (3, 2, 13))
     if contents.decisions:
-        titles = {"undecided": UNDECIDED} | STATES
+        titles = {state: state.label for state in CaseState}
         decided = (f"{n:,} {titles[s].lower()}" for s, n in contents.totals.decisions.items() if n)
         yield pdf.paragraph(f"Cases: {', '.join(decided)}.")
     yield pdf.heading("How sure is a flag?")
     yield pdf.paragraph(contents.standing.guarantee, pdf.CALLOUT)
-    yield pdf.paragraph(wording.MEANING_OF_A_FLAG)
+    yield pdf.paragraph(sentences.MEANING_OF_A_FLAG)
 
 
 def _left_short(contents: Contents) -> Iterator[Flowable]:
@@ -79,10 +82,10 @@ def _left_short(contents: Contents) -> Iterator[Flowable]:
         yield from _left_out(len(short) - MOST_ROWS, "more")
 
 
-def _cases(contents: Contents, status: str) -> Iterator[Flowable]:
+def _cases(contents: Contents, status: Status) -> Iterator[Flowable]:
     def is_settled(result: Result) -> bool:
         decision = contents.decisions.get(result.id)
-        return decision is not None and decision.state != "waiting"
+        return decision is not None and decision.state is not CaseState.WAITING
 
     results = sorted(contents.with_status(status), key=is_settled)
     if not results:
@@ -103,7 +106,11 @@ def _case(contents: Contents, hit: Hit) -> Iterator[Flowable]:
         f"{reviewer} · manuscript {_clip(result.manuscript)}{round_}", pdf.SUBHEADING
     )
     yield pdf.highlighted(hit.passage.text, hit.passage.spans)
-    state = f"{decision.title} ({_clip(decision.person)}, {decision.at})" if decision else UNDECIDED
+    state = (
+        f"{decision.state.label} ({_clip(decision.person)}, {decision.at})"
+        if decision
+        else CaseState.UNDECIDED.label
+    )
     source = f" From {_clip(result.found_in)}." if result.found_in else ""
     lines = [*map(_evidence, hit.found), f"Case {result.id}: {state}.{source}"]
     yield pdf.paragraph("\n".join(lines), pdf.CAPTION)
@@ -116,13 +123,13 @@ def _evidence(found: Found) -> str:
 
 def _method(contents: Contents) -> Iterator[Flowable]:
     heading = pdf.heading("How the reviews were tested")
-    yield KeepTogether([heading, pdf.facts(wording.method_facts(contents), (1, 2.6))])
+    yield KeepTogether([heading, pdf.facts(sentences.method_facts(contents), (1, 2.6))])
     if not contents.runs:
         return
     rows = (
         (
             *(run.number, run.made_at, run.method, f"{run.alpha:g}", f"{run.reviews:,}"),
-            wording.decimal(run.spent) if run.guaranteed else "no budget",
+            sentences.decimal(run.spent) if run.book is Book.GUARANTEED else "no budget",
         )
         for run in contents.runs[-MOST_ROWS:]
     )

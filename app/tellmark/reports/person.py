@@ -4,12 +4,12 @@ import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from tellmark.campaign.office.personal_data import Section, personal_data
-from tellmark.campaign.store import Campaign
 from tellmark.files import replacing
 from tellmark.progress import Progress, silent
 from tellmark.reports.paths import check_output_path
 from tellmark.reports.sheets import Cell, Table, write_xlsx
+from tellmark.steps.records.personal_data import Section, personal_data
+from tellmark.store.campaign import Campaign
 
 _CELL_ROOM = 4_000  # Excel holds 32,767 characters, and a hidden one is spelled out in 8
 _WIDTHS = {"text": 100, "note": 60, "reason": 50, "sha256": 66, "found_in": 30, "file": 30}

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from tellmark.campaign.detect.reconciliation import STATES, Reconciliation, reconcile
-from tellmark.campaign.store import Campaign
 from tellmark.progress import Progress, silent
 from tellmark.reports.paths import check_output_path
 from tellmark.reports.sheets import Table, write_tables
+from tellmark.steps.detect.reconciliation import Reconciliation, reconcile
+from tellmark.store.campaign import Campaign
 
 _HEADER = ("item", "state", "manuscript", "reviewer", "round", "note", "found in")
 
@@ -21,7 +21,7 @@ def export_reconciliation(
     check_output_path(path, (".csv", ".xlsx"), [campaign.path])
     found = found or reconcile(campaign)
     rows = [
-        (kind, STATES[item.state], *item[2:])
+        (kind, item.state.label, *item[2:])
         for kind, items in (("row", found.rows), ("copy", found.copies))
         for item in items
     ]

@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
-from tellmark.campaign.office.cases import find_case
-from tellmark.campaign.office.receipts import Opening, Receipt, read_opening, write_receipt
-from tellmark.campaign.store import Campaign
 from tellmark.errors import TellmarkError
 from tellmark.files import replacing
+from tellmark.model.cases import ReceiptOpening
 from tellmark.reports.paths import check_output_path
+from tellmark.steps.cases.dossier import read_dossier
+from tellmark.steps.records.receipts import Receipt, write_receipt
+from tellmark.store.campaign import Campaign
 
 
 def save_receipt(campaign: Campaign, path: Path) -> Receipt:
@@ -15,11 +16,11 @@ def save_receipt(campaign: Campaign, path: Path) -> Receipt:
     return write_receipt(campaign, path)
 
 
-def save_opening(campaign: Campaign, review: int, path: Path) -> Opening:
+def save_opening(campaign: Campaign, review: int, path: Path) -> ReceiptOpening:
     """Only a case has one: opening any other mark would be a test that was not paid for."""
     check_output_path(path, (".txt",), [campaign.path])
-    case = find_case(campaign, review)
-    opening = read_opening(campaign, case.result.mark_id)
+    dossier = read_dossier(campaign, review)
+    case, opening = dossier.case, dossier.opening
     if opening is None:
         raise TellmarkError(
             f"No receipt lists the mark of case {case.result.id}, so there is nothing to open; "

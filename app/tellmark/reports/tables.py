@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable
 
-from tellmark.campaign.detect.results import STATUSES, Result
-from tellmark.campaign.keys import LAYER_SEPARATOR
-from tellmark.campaign.office.cases import CASE_STATUSES, UNDECIDED
-from tellmark.reports import wording
+from tellmark.model.cases import CaseState
+from tellmark.model.reviews import Result
+from tellmark.model.statuses import CASE_STATUSES, Book, Status
+from tellmark.reports import sentences
 from tellmark.reports.case_list import manuscript_table, reviewer_table
 from tellmark.reports.characters import reveal
 from tellmark.reports.contents import Contents, Hit
 from tellmark.reports.sheets import Cell, Table
+from tellmark.steps.keys import LAYER_SEPARATOR
 from tellmark.text import counted
 
 Columns = dict[str, int]
@@ -52,7 +53,7 @@ def csv_table(contents: Contents) -> Table:
     no_match = (None,) * (len(_MATCH) + len(_SCORES))
     rows: list[tuple[Cell, ...]] = []
     for result in contents.results:
-        first = result.follows or result.id
+        first = result.review_id
         match = matches.get(first, no_match) if result.status in CASE_STATUSES else no_match
         decision = contents.decisions.get(first)
         rows.append(
@@ -73,7 +74,7 @@ def _table(
 
 
 def _who(result: Result) -> tuple[Cell, ...]:
-    return result.manuscript, result.reviewer, result.round, STATUSES[result.status][0]
+    return result.manuscript, result.reviewer, result.round, result.status.label
 
 
 def _match(hit: Hit) -> tuple[Cell, ...]:
@@ -97,18 +98,18 @@ def _scores(hit: Hit) -> tuple[Cell, ...]:
 
 def _summary(contents: Contents) -> Table:
     rows: list[tuple[Cell, ...]] = [
-        ("Made", wording.made_by(contents)),
-        ("Result", wording.headline(contents)),
+        ("Made", sentences.made_by(contents)),
+        ("Result", sentences.headline(contents)),
         ("Guarantee", contents.standing.guarantee),
-        ("What a flag means", wording.MEANING_OF_A_FLAG),
-        ("Confidential", wording.CONFIDENTIAL),
+        ("What a flag means", sentences.MEANING_OF_A_FLAG),
+        ("Confidential", sentences.CONFIDENTIAL),
         (),
         *(
-            (title, f"{counted(contents.counts.get(status, 0), 'review')}. {meaning}")
-            for status, (title, meaning) in STATUSES.items()
+            (status.label, f"{counted(contents.counts.get(status, 0), 'review')}. {status.meaning}")
+            for status in Status
         ),
         (),
-        *wording.method_facts(contents),
+        *sentences.method_facts(contents),
         ("Runs", f"{counted(len(contents.runs), 'run')}; see the last sheet."),
     ]
     return Table("Summary", ("Tellmark report", contents.name), rows, (26, 110), wrapped=True)
@@ -121,7 +122,11 @@ def _flags(contents: Contents) -> Table:
     rows = []
     for hit in hits:
         result, made = hit.result, contents.decisions.get(hit.result.id)
-        decision = (made.title, made.person, made.at) if made else (UNDECIDED, None, None)
+        decision = (
+            (made.state.label, made.person, made.at)
+            if made
+            else (CaseState.UNDECIDED.label, None, None)
+        )
         evidence = (*_match(hit), *(_scores(hit) if scored else ()))
         rows.append(
             (*_who(result), *evidence, *decision, result.reason, result.found_in, result.id)
@@ -130,10 +135,10 @@ def _flags(contents: Contents) -> Table:
 
 
 def _all_reviews(contents: Contents) -> Table:
-    decided = {review: decision.title for review, decision in contents.decisions.items()}
+    decided = {review: decision.state.label for review, decision in contents.decisions.items()}
     columns = _WHO | {"Reason": 96, "Decision": 18} | _SOURCE | {"Counted under": 17}
     rows = (
-        (*_who(r), r.reason, decided.get(r.follows or r.id), r.found_in, r.id, r.follows)
+        (*_who(r), r.reason, decided.get(r.review_id), r.found_in, r.id, r.follows)
         for r in contents.results
     )
     return _table("All reviews", columns, rows)
@@ -142,5 +147,11 @@ def _all_reviews(contents: Contents) -> Table:
 def _runs(contents: Contents) -> Table:
     columns = {"Run": 8, "Date": 24, "Method": 12, "Alpha": 10, "Rho": 8, "Omega": 10}
     columns |= {"Reviews": 11, "Spent": 16, "Within the guarantee": 23, "Note": 70}
-    rows = ((*run[:-2], "yes" if run.guaranteed else "no", run.note) for run in contents.runs)
+    rows = (
+        (
+            *(run.number, run.made_at, run.method, run.alpha, run.rho, run.omega),
+            *(run.reviews, run.spent, "yes" if run.book is Book.GUARANTEED else "no", run.note),
+        )
+        for run in contents.runs
+    )
     return _table("Runs", columns, rows, wrapped=True)

@@ -7,6 +7,7 @@ from importlib.resources import files
 from typing import ClassVar
 
 from tellmark.errors import TellmarkError
+from tellmark.model.statuses import Unfit
 from tellmark.schemes.folding import Span
 
 Pool = dict[str, list[str]]
@@ -123,8 +124,8 @@ class Score:
     """Over the random key, with the text held fixed: exact, or a proven upper bound."""
     paper_score: float
     """Liu et al.'s statistic. Shown, and never used to flag."""
-    untestable: str = ""
-    """Why the text cannot be tested, judged from the text alone; blank when it can."""
+    unfit: Unfit | None = None
+    """Why the text cannot be tested, judged from the text alone."""
     promise: float = 1.0
     """From the text alone: how well the best key of all would explain it. At 0 none could, so the
     p-value is 1 and the review costs nothing."""
@@ -135,6 +136,13 @@ class ScoredScheme(Scheme):
 
     smallest_p: float
     """No review can have a smaller p-value."""
+    needs: ClassVar[str]
+    """The least text that it can test, such as "50 words"."""
+
+    def explain(self, unfit: Unfit) -> str:
+        if unfit is Unfit.NOT_ENGLISH:
+            return "Not in English, which this scheme needs."
+        return f"Too short for this scheme, which needs {self.needs}."
 
     @abstractmethod
     def score(self, texts: list[str], watermarks: list[str]) -> list[Score]:

@@ -1,9 +1,9 @@
 import pytest
 
 from support import HUMAN_TEXT, draw, write_csv
-from tellmark.campaign.settings import Settings
-from tellmark.campaign.store import create_campaign
+from tellmark.model.settings import Settings
 from tellmark.schemes.base import PoolOptions
+from tellmark.steps.create import create_campaign
 
 TERMS = tuple(f"term{n} lattice" for n in range(200))
 

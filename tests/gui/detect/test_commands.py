@@ -4,12 +4,15 @@ import pytest
 from openpyxl import load_workbook
 
 from support import HUMAN_TEXT, draw, tellmark, write_csv
-from tellmark.campaign.detect.intake import import_files
-from tellmark.campaign.detect.reconciliation import reconcile
-from tellmark.campaign.detect.testing import run_test
-from tellmark.campaign.marks import assign, manuscript_id
-from tellmark.campaign.views.review_views import read_review
-from tellmark.reviews.mapping import Mapping, load_mapping
+from tellmark.inputs.mapping import Mapping, load_mapping
+from tellmark.inputs.values import AssignmentRow
+from tellmark.model.marks import UnmarkedCopy
+from tellmark.steps.assigning import Assigner
+from tellmark.steps.detect.intake import import_files
+from tellmark.steps.detect.reconciliation import reconcile
+from tellmark.steps.detect.testing import run_test
+from tellmark.steps.views.review_views import read_review
+from tellmark.store.copies import record_unmarked_copy
 
 
 def states(items):
@@ -47,24 +50,22 @@ def test_reconcile_accounts_for_every_row_and_copy(campaign, tmp_path):
 
 def test_a_shared_copy_is_accounted_for_by_assignment(campaign, tmp_path):
     draw(campaign, ("A", ""), ("B", ""), ("A", "Own"))
-    manuscript = manuscript_id(campaign, "A", None)
+    assigner = Assigner(campaign)
+    submission, round_id = assigner.catalogue.ensure("A", None)
     for reviewer in ("Ann", "Bo", "Plain", "Silent"):
-        assign(campaign, manuscript, reviewer)
-    for reviewer in ("Plain", "Silent"):
-        campaign.db.execute(
-            "INSERT INTO unmarked_copies VALUES (?, ?, ?, '', '', '')",
-            (manuscript, reviewer, reviewer.lower()),
-        )
+        person = assigner.assign(AssignmentRow("A", reviewer), submission, round_id)
+        if reviewer in ("Plain", "Silent"):
+            record_unmarked_copy(campaign, UnmarkedCopy(round_id, person, "", ""), tmp_path)
     rows = [("A", name, f"{HUMAN_TEXT} {name}") for name in ("ANN", "", "Plain")]
     import_files(campaign, [write_csv(tmp_path / "r.csv", rows)], {})
     copies = reconcile(campaign).copies
     assert states(copies) == [
         ("A", "Ann", "matched"),
         ("A", "Bo", "no_review"),
-        ("B", "", "no_review"),
         ("A", "Own", "no_review"),
         ("A", "Plain", "unmatched"),
         ("A", "Silent", "no_review"),
+        ("B", "", "no_review"),
     ]
     assert "may be this one" in copies[1].note
 

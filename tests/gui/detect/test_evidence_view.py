@@ -1,12 +1,13 @@
-from tellmark.campaign.detect.evidence import Evidence, Found
-from tellmark.campaign.detect.results import Result, Verdict
 from tellmark.gui.evidence_view import EvidenceView
+from tellmark.model.reviews import Result, Verdict
+from tellmark.model.statuses import Status
+from tellmark.steps.detect.evidence import Evidence, Found
 
 
 def shown(qtbot, text, part, hints=()):
-    verdict, start = Verdict(0, "flagged", "", None, None, None), text.index(part)
+    verdict, start = Verdict(1, 1, 0, 1, Status.FLAGGED), text.index(part)
     result = Result(
-        1, "<i>A", "Ann", 1, "flagged", "Carries its mark.", "r.csv", 1, None, (verdict,)
+        1, "<i>A", "Ann", 1, Status.FLAGGED, "Carries its mark.", "r.csv", None, 1, 1, (verdict,)
     )
     found = Found("term", part, [(start, start + len(part))], verdict)
     view = EvidenceView()

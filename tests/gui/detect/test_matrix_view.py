@@ -5,16 +5,16 @@ from dataclasses import fields
 import numpy as np
 import pytest
 
-from tellmark.campaign.detect.intake import import_files
-from tellmark.campaign.detect.ledger import Request, standing
-from tellmark.campaign.detect.testing import run_test
-from tellmark.campaign.policy import set_permitted
-from tellmark.campaign.store import open_campaign
-from tellmark.campaign.views.forecast import SINGLE_WARNING, share_left, warnings_before
-from tellmark.campaign.views.listing import Texts
-from tellmark.campaign.views.matrix_view import Entry, read_matrix
 from tellmark.detection.methods import METHODS
 from tellmark.gui.detect.layout import Axis, entry_near, fitted_cells, lit_pixels
+from tellmark.steps.detect.forecast import SINGLE_WARNING, share_left, warnings_before
+from tellmark.steps.detect.intake import import_files
+from tellmark.steps.detect.ledger import Request, standing
+from tellmark.steps.detect.testing import run_test
+from tellmark.steps.people.policy import set_permitted
+from tellmark.steps.views.listing import Texts
+from tellmark.steps.views.matrix_view import Entry, read_matrix
+from tellmark.store.opening import open_campaign
 
 
 @pytest.fixture
@@ -59,8 +59,9 @@ def test_the_view_is_the_same_whatever_the_untested_marks_are(imported, tmp_path
     view = read_matrix(imported, 0)
     manuscript, term = min(cells(view, Entry.UNTESTED))
     with open_campaign(shutil.copy(imported.path, tmp_path / "other.tellmark")) as other:
-        changed = other.db.execute(
-            "UPDATE marks SET watermarks = ? WHERE manuscript_id IN (SELECT id FROM manuscripts WHERE name = ?)",
+        changed = other._db.execute(
+            "UPDATE marks SET watermarks = ? WHERE round_id IN (SELECT rounds.id FROM rounds"
+            " JOIN submissions ON submissions.id = submission_id WHERE name = ?)",
             (term, manuscript),
         )
         assert changed.rowcount == 1
@@ -76,7 +77,7 @@ def test_finds_come_first_and_a_permitted_reviewer_leaves_the_picture(imported):
     view = read_matrix(imported, 0)
     assert {view.manuscripts[row] for row in range(view.found_rows)} == {"M0", "M1", "M2"}
     assert view.shape[1] + view.empty_columns == 200
-    set_permitted(imported, "ann")
+    set_permitted(imported, ["ann"])
     assert read_matrix(imported, 0).shape == (0, 0)
     assert read_matrix(imported, 0, Request("greedy")).shape == (0, 0)
 

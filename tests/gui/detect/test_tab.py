@@ -7,12 +7,12 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QDialog, QMessageBox
 
 from support import HUMAN_TEXT, draw, model_text, write_csv
-from tellmark.campaign.detect.detecting import detect
-from tellmark.campaign.detect.intake import import_files
-from tellmark.campaign.detect.ledger import standing
-from tellmark.campaign.settings import Settings
-from tellmark.campaign.store import create_campaign
 from tellmark.gui import dialogs
+from tellmark.model.settings import Settings
+from tellmark.steps.create import create_campaign
+from tellmark.steps.detect.detecting import detect
+from tellmark.steps.detect.intake import import_files
+from tellmark.steps.detect.ledger import standing
 
 FIXTURES = Path(__file__).parents[2] / "reviews" / "fixtures"
 
@@ -124,12 +124,12 @@ def test_pasting_one_review_and_a_recognised_export(window, do, qtbot, campaign)
     do(tab.paste)
     dialog = open_dialog(tab)
     assert dialog.manuscript.choices.stringList() == ["A"]
-    dialog.manuscript.setText("A")
-    dialog.reviewer.setText("Anne")
+    dialog.manuscript.setText("AA")
+    dialog.reviewer.setText("Ann")
     dialog.text.setPlainText(model_text(marks["A", "Ann"]))
     do(dialog.go.click)
-    assert "“Anne”" in dialog.problem.text() and window.session.overview.reviews == 0
-    dialog.reviewer.setText("Ann")
+    assert "“AA”" in dialog.problem.text() and window.session.overview.reviews == 0
+    dialog.manuscript.setText("A")
     do(qtbot.keyClick, dialog.reviewer, Qt.Key.Key_Return)
     assert not dialog.isVisible()
     assert tab.reader.view.status.text() == "Flagged"

@@ -5,11 +5,12 @@ from dataclasses import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from tellmark.campaign.audit.auditing import ListedCopy, audit_copies, list_copies
 from tellmark.gui import theme
 from tellmark.gui.session import Session
 from tellmark.gui.tables import Column, Table
 from tellmark.gui.widgets import Label, button, column, row
+from tellmark.gui.worker import on_campaign, to_window
+from tellmark.steps.audit.auditing import ListedCopy, audit_copies, list_copies
 from tellmark.text import now
 
 
@@ -43,7 +44,9 @@ class CopyList(QWidget):
 
     def load(self) -> None:
         rows: list[ListedCopy] = []
-        self._session.read("copies", list_copies, part=rows.extend, done=lambda _: self._show(rows))
+        self._session.read(
+            "copies", on_campaign(list_copies), part=rows.extend, done=lambda _: self._show(rows)
+        )
 
     def _show(self, rows: list[ListedCopy]) -> None:
         table, chosen = self.table, self.table.current
@@ -92,7 +95,9 @@ class CopyList(QWidget):
             good = sum(passes.values())
             self._session.told.emit(f"{good:,} of {len(passes):,} copies pass their checks.")
 
-        self._session.work("Checking copies", audit_copies, done=checked)
+        self._session.work(
+            "Checking copies", on_campaign(audit_copies, progress=to_window), done=checked
+        )
 
 
 def _manuscript(copy: ListedCopy) -> str:

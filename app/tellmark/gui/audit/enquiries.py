@@ -5,16 +5,16 @@ from pathlib import Path
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from tellmark.campaign.audit.answers import Audit
-from tellmark.campaign.audit.auditing import audit
-from tellmark.campaign.audit.sentences import audit_text
 from tellmark.errors import TellmarkError
 from tellmark.gui import dialogs
 from tellmark.gui.audit.verdicts import tone_of
-from tellmark.gui.lanes import Failure
 from tellmark.gui.session import Session
 from tellmark.gui.tables import Column, Table
 from tellmark.gui.widgets import Label, button, column
+from tellmark.gui.worker import on_campaign, to_window
+from tellmark.steps.audit.answers import Audit
+from tellmark.steps.audit.auditing import audit
+from tellmark.steps.audit.sentences import audit_text
 
 PDF_FILES = "PDFs and zip archives (*.pdf *.zip)"
 _TYPING_MS = 250
@@ -59,7 +59,9 @@ class Enquiries(QWidget):
             self.ask(paths)
 
     def ask(self, paths: list[Path]) -> None:
-        self._session.work("Auditing", audit, paths, done=self._list)
+        self._session.work(
+            "Auditing", on_campaign(audit, paths, progress=to_window), done=self._list
+        )
 
     def _list(self, answers: list[Audit]) -> None:
         again = {answer.source for answer in answers}
@@ -68,11 +70,13 @@ class Enquiries(QWidget):
 
     def _ask_sentence(self) -> None:
         if text := self.sentence.toPlainText().strip():
-            self._session.read("sentence", audit_text, text, done=self._tell, failed=self._refused)
+            self._session.read(
+                "sentence", on_campaign(audit_text, text), done=self._tell, failed=self._refused
+            )
         else:
             self._tell(self.table.current)
 
-    def _refused(self, failure: Failure) -> None:
+    def _refused(self, failure: TellmarkError) -> None:
         if isinstance(failure, TellmarkError):
             self._tell(Audit(None, "unreadable", str(failure)))
         else:

@@ -6,21 +6,21 @@ from pathlib import Path
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QTabWidget
 
-from tellmark.campaign.audit.answers import Audit
-from tellmark.campaign.audit.auditing import ListedCopy, audit_copy, confirm_checked
-from tellmark.campaign.copies import confirm_copy
 from tellmark.errors import TellmarkError
 from tellmark.gui.audit.copy_list import CopyList
 from tellmark.gui.audit.enquiries import Enquiries
 from tellmark.gui.audit.verdicts import VerdictPanel, tone_of
-from tellmark.gui.lanes import Failure
 from tellmark.gui.person import PersonEdit
 from tellmark.gui.session import Session
 from tellmark.gui.tab import Tab
 from tellmark.gui.viewer.controls import native, shortcut
-from tellmark.gui.viewer.desk import Desk
 from tellmark.gui.viewer.side_by_side import Shown, SideBySide
+from tellmark.gui.viewer.split_pane import Desk
 from tellmark.gui.widgets import EmptyState, Label, button, column, panel, row
+from tellmark.gui.worker import on_campaign
+from tellmark.steps.audit.answers import Audit
+from tellmark.steps.audit.auditing import ListedCopy, audit_copy, confirm_checked
+from tellmark.store.copies import confirm_copy
 
 _CONFIRM_KEYS = "Ctrl+Return"
 
@@ -129,9 +129,11 @@ class AuditTab(Tab):
         self.verdict.tell("Checking…", "quiet")
         self._update_buttons()
         checked = partial(self._checked, copy)
-        self.session.read("check", audit_copy, copy.id, done=checked, failed=checked, pdf=True)
+        self.session.read(
+            "check", on_campaign(audit_copy, copy.id), done=checked, failed=checked, pdf=True
+        )
 
-    def _checked(self, copy: ListedCopy, result: Audit | Failure) -> None:
+    def _checked(self, copy: ListedCopy, result: Audit | TellmarkError) -> None:
         if isinstance(result, TellmarkError):
             result = Audit(None, "unreadable", str(result))
         if not isinstance(result, Audit):
@@ -182,9 +184,7 @@ class AuditTab(Tab):
         self._update_buttons()
         self.session.work(
             "Confirming",
-            confirm_checked,
-            copy.id,
-            self.session.person,
+            on_campaign(confirm_checked, copy.id, self.session.person),
             done=lambda _: self._confirmed(copy),
             failed=self._not_confirmed,
         )
@@ -199,11 +199,13 @@ class AuditTab(Tab):
         elif self._copy and self._copy.id == copy.id:
             self.copies.select(following.holder.mark_id)
 
-    def _not_confirmed(self, failure: Failure) -> None:
+    def _not_confirmed(self, failure: TellmarkError) -> None:
         self._confirming = False
         self.session.failed.emit(failure)
         self._show_current()
 
     def _take_back(self) -> None:
         if copy := self._copy:
-            self.session.work("Taking back", confirm_copy, copy.id, self.session.person, False)
+            self.session.work(
+                "Taking back", on_campaign(confirm_copy, copy.id, self.session.person, False)
+            )

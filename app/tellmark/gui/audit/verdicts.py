@@ -3,9 +3,9 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea
 
-from tellmark.campaign.audit.answers import Audit
 from tellmark.gui import theme
 from tellmark.gui.widgets import Label, column, panel
+from tellmark.steps.audit.answers import Audit
 
 _SIGNS: dict[bool | None, tuple[str, str, theme.Tone]] = {
     True: ("✓", "Passed", "good"),

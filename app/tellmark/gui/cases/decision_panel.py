@@ -1,26 +1,32 @@
 """Where a person records a decision or a note, and reads the history."""
 
-from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from PySide6.QtWidgets import QGridLayout, QPlainTextEdit, QWidget
 
-from tellmark.campaign.office import cases
-from tellmark.campaign.office.dossier import Dossier
-from tellmark.campaign.office.history import Event
+from tellmark.errors import TellmarkError
 from tellmark.gui import dialogs
-from tellmark.gui.lanes import Failure
 from tellmark.gui.person import PersonEdit
 from tellmark.gui.session import Session
 from tellmark.gui.theme import Tone
 from tellmark.gui.widgets import Label, TextView, button, column, row
+from tellmark.gui.worker import Job, on_campaign
+from tellmark.model.cases import DECISIONS, Action, Case, CaseState, Event
+from tellmark.steps.cases import decisions as cases
+from tellmark.steps.cases.dossier import Dossier
 
-STATE_TONES: dict[str, Tone] = {"confirmed": "bad", "dismissed": "good", "waiting": "info"}
+STATE_TONES: dict[str, Tone] = {
+    CaseState.CONFIRMED: "bad",
+    CaseState.DISMISSED: "good",
+    CaseState.WAITING: "info",
+}
 _DECISIONS = {
-    "waiting": ("&Await a reply", "You have written to the reviewer."),
-    "dismissed": ("Dis&miss", "There is an innocent explanation. The review still counts."),
-    "confirmed": ("C&onfirm", "A model was used against your policy. The review no longer counts."),
+    Action.WAITING: ("&Await a reply", "You have written to the reviewer."),
+    Action.DISMISSED: ("Dis&miss", "There is an innocent explanation. The review still counts."),
+    Action.CONFIRMED: (
+        "C&onfirm",
+        "A model was used against your policy. The review no longer counts.",
+    ),
 }
 
 
@@ -83,7 +89,7 @@ class DecisionPanel(QWidget):
 
     def show_dossier(self, dossier: Dossier) -> None:
         self._dossier, case = dossier, dossier.case
-        self.state.setText(f"Case {case.result.id}: {case.state_title}")
+        self.state.setText(f"Case {case.result.id}: {case.state.label}")
         self.state.set_tone(STATE_TONES.get(case.state))
         self.history.show_text("\n\n".join(map(_entry, reversed(dossier.history))))
         self._enable()
@@ -95,36 +101,46 @@ class DecisionPanel(QWidget):
     def _enable(self) -> None:
         case = self._dossier.case if self._dossier else None
         for state, each in self.decide.items():
-            each.setEnabled(case is not None and not (state == "confirmed" and case.lapsed))
+            each.setEnabled(case is not None and not (state == Action.CONFIRMED and case.lapsed))
         self.add_note.setEnabled(case is not None and bool(self.note.toPlainText().strip()))
         self.undo.setEnabled(self._last_standing() is not None)
         self.note.setEnabled(self._number is not None)
 
-    def _decide(self, state: str) -> None:
+    def _decide(self, state: Action) -> None:
         note = self.note.toPlainText()
-        if not self._dossier or not (note.strip() or state != self._dossier.case.state):
+        if not self._dossier or not (
+            note.strip() or DECISIONS[state] is not self._dossier.case.state
+        ):
             return
-        hasty = state == "confirmed" and not note.strip() and self._last_standing() is None
+        hasty = state == Action.CONFIRMED and not note.strip() and self._last_standing() is None
         if not hasty or dialogs.confirm(self, _question(self._dossier), "Confirm"):
-            self._record(cases.decide, state=state, note=note)
+            self._record(
+                on_campaign(cases.decide, self._case, state, self.person.text(), note), note
+            )
 
     def _add_note(self) -> None:
-        self._record(cases.add_note, note=self.note.toPlainText())
+        note = self.note.toPlainText()
+        self._record(on_campaign(cases.add_note, self._case, self.person.text(), note), note)
 
     def _undo(self) -> None:
-        self._record(cases.undo, event=self._last_standing())
+        self._record(on_campaign(cases.undo, self._case, self.person.text(), self._last_standing()))
 
-    def _record(self, change: Callable[..., object], **values: Any) -> None:
+    @property
+    def _case(self) -> int:
+        assert self._number is not None
+        return self._number
+
+    def _record(self, change: Job[Case], note: str | None = None) -> None:
         number = self._number
 
         def saved(_: object) -> None:
             self._saving = False
-            if number != self._number and self._drafts.get(number) == values.get("note"):
+            if number != self._number and self._drafts.get(number) == note:
                 self._drafts.pop(number, None)
-            elif number == self._number and self.note.toPlainText() == values.get("note"):
+            elif number == self._number and self.note.toPlainText() == note:
                 self.note.clear()
 
-        def failed(failure: Failure) -> None:
+        def failed(failure: TellmarkError) -> None:
             self._saving = False
             self._session.failed.emit(failure)
 
@@ -134,9 +150,6 @@ class DecisionPanel(QWidget):
         self._session.work(
             "Recording",
             change,
-            number,
-            person=self.person.text(),
             done=saved,
             failed=failed,
-            **values,
         )

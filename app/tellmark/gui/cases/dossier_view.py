@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from tellmark.campaign.office.dossier import Dossier
 from tellmark.gui.evidence_view import EvidenceView
 from tellmark.gui.widgets import Label, TextView, column
+from tellmark.steps.cases.dossier import Dossier
 
 _LONGEST_TEXT = 40_000
 

@@ -2,25 +2,27 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QSplitter, QStackedWidget, QTabWidget, QWidget
 
-from tellmark.campaign.office.cases import Case
-from tellmark.campaign.office.dossier import Dossier, read_dossier
-from tellmark.campaign.office.letters import case_letter
 from tellmark.errors import TellmarkError
+from tellmark.faults import Fault
 from tellmark.gui import dialogs, theme
-from tellmark.gui.cases import saving
+from tellmark.gui.cases import jobs
 from tellmark.gui.cases.decision_panel import STATE_TONES, DecisionPanel
 from tellmark.gui.cases.dossier_view import DossierView
-from tellmark.gui.cases.looks import cases_in_parts
+from tellmark.gui.cases.jobs import cases_in_parts
+from tellmark.gui.cases.letters import LetterDialog
 from tellmark.gui.cases.totals_view import TotalsView
-from tellmark.gui.lanes import Failure
-from tellmark.gui.office.letters import LetterDialog
 from tellmark.gui.session import Session
 from tellmark.gui.tab import Tab
 from tellmark.gui.tables import Column, Table
 from tellmark.gui.widgets import EmptyState, Label, button, column, panel, row
+from tellmark.gui.worker import Job, on_campaign, to_window
+from tellmark.model.cases import Case
+from tellmark.steps.cases.dossier import Dossier, read_dossier
+from tellmark.steps.cases.letters import case_letter
 from tellmark.text import counted
 
 _COLUMNS: list[Column[Case]] = [
@@ -29,7 +31,7 @@ _COLUMNS: list[Column[Case]] = [
     Column("Reviewer", lambda case: case.result.reviewer, 112),
     Column(
         "Status",
-        lambda case: case.status_title,
+        lambda case: case.result.status.label,
         64,
         lambda case: theme.STATUS_TONES.get(case.result.status),
     ),
@@ -100,7 +102,10 @@ class CasesTab(Tab):
             return
         found: list[Case] = []
         self.session.read(
-            "cases", cases_in_parts, part=found.extend, done=lambda _: self._listed(found)
+            "cases",
+            on_campaign(cases_in_parts),
+            part=found.extend,
+            done=lambda _: self._listed(found),
         )
 
     def reveal(self, value: object) -> None:
@@ -111,8 +116,9 @@ class CasesTab(Tab):
             self.pages.setCurrentIndex(0)
             self.refresh()
 
+        assert isinstance(value, int)
         self.only_open.setChecked(False)
-        self.session.read("reveal case", read_dossier, value, done=show)
+        self.session.read("reveal case", on_campaign(read_dossier, value), done=show)
 
     def _listed(self, cases: list[Case]) -> None:
         self._cases = cases
@@ -138,16 +144,18 @@ class CasesTab(Tab):
         if self.dossier and self.dossier.case.result.id != number:
             self._show_dossier(None)
         if number is not None:
-            self.session.read("case", read_dossier, number, done=self._arrived, failed=self._gone)
+            self.session.read(
+                "case", on_campaign(read_dossier, number), done=self._arrived, failed=self._gone
+            )
 
     def _arrived(self, dossier: Dossier) -> None:
         if dossier.case.result.id == self._chosen:
             self._show_dossier(dossier)
             self.decision.show_dossier(dossier)
 
-    def _gone(self, failure: Failure) -> None:
+    def _gone(self, failure: TellmarkError) -> None:
         """Another window may have erased the case, or changed its reviewer's policy."""
-        if isinstance(failure, TellmarkError):
+        if not isinstance(failure, Fault):
             self.session.told.emit(str(failure))
         else:
             self.session.failed.emit(failure)
@@ -160,24 +168,26 @@ class CasesTab(Tab):
         self.opening.setEnabled(dossier is not None)
 
     def _write_letter(self) -> None:
+        assert self._chosen is not None
         name = f"Case {self._chosen} letter.txt"
         self.session.read(
             "letter",
-            case_letter,
-            self._chosen,
-            self.decision.person.text(),
+            on_campaign(case_letter, self._chosen, self.decision.person.text()),
             done=lambda text: LetterDialog(self, self.session, text, name).open(),
         )
 
-    def _save(
-        self, title: str, name: str, kinds: str, write: Callable[..., str], *args: object
-    ) -> None:
+    def _save(self, title: str, name: str, kinds: str, write: Callable[[Path], Job[str]]) -> None:
         if path := dialogs.save_file(self, title, name, kinds):
-            self.session.work("Saving", write, *args, path, done=self.session.told.emit)
+            self.session.work("Saving", write(path), done=self.session.told.emit)
 
     def _save_evidence(self) -> None:
         name = f"Case {self._chosen} evidence.pdf"
-        self._save("Save the evidence", name, "PDF (*.pdf)", saving.evidence, self._chosen)
+        self._save(
+            "Save the evidence",
+            name,
+            "PDF (*.pdf)",
+            lambda path: on_campaign(jobs.write_evidence, self._chosen or 0, path, to_window),
+        )
 
     def _save_opening(self) -> None:
         if self.dossier and self.dossier.opening is None:
@@ -188,10 +198,16 @@ class CasesTab(Tab):
         else:
             name = f"Case {self._chosen} opening.txt"
             self._save(
-                "Save the proof for an appeal", name, "Text (*.txt)", saving.opening, self._chosen
+                "Save the proof for an appeal",
+                name,
+                "Text (*.txt)",
+                lambda path: on_campaign(jobs.write_opening, self._chosen or 0, path),
             )
 
     def export(self) -> None:
         self._save(
-            "Save cases and totals", "Cases.xlsx", "Excel (*.xlsx);;CSV (*.csv)", saving.lists
+            "Save cases and totals",
+            "Cases.xlsx",
+            "Excel (*.xlsx);;CSV (*.csv)",
+            lambda path: on_campaign(jobs.write_lists, path, to_window),
         )

@@ -6,12 +6,13 @@ from typing import Any
 
 from PySide6.QtWidgets import QSpinBox, QWidget
 
-from tellmark.campaign.office.totals import MAX_REQUIRED, set_required_reviews
-from tellmark.gui.cases.looks import totals_in_parts
+from tellmark.gui.cases.jobs import totals_in_parts
 from tellmark.gui.session import Session
 from tellmark.gui.tables import Column, Table
 from tellmark.gui.theme import Tone
 from tellmark.gui.widgets import Label, column, row
+from tellmark.gui.worker import on_campaign
+from tellmark.steps.cases.totals import MAX_REQUIRED, set_required_reviews
 
 
 def _count(title: str, name: str, tone: Tone | None = None) -> Column[Any]:
@@ -55,7 +56,7 @@ def read_totals(
         summary, required = parts[0]
         done(summary, required, [each for part in parts[1:] for each in part])
 
-    session.read(key, totals_in_parts, by, part=parts.append, done=finish)
+    session.read(key, on_campaign(totals_in_parts, by), part=parts.append, done=finish)
 
 
 class TotalsView(QWidget):
@@ -85,11 +86,11 @@ class TotalsView(QWidget):
     def _show(self, summary: str, required: int, rows: list[Any]) -> None:
         self.summary.setText(summary)
         self.table.set_rows(rows)
-        if not self._session.work_lane.busy:  # a newer number may be on its way
+        if not self._session.work_queue.busy:  # a newer number may be on its way
             self.required.blockSignals(True)
             self.required.setValue(required)
             self.required.blockSignals(False)
         self.required.setEnabled(True)
 
     def _require(self, number: int) -> None:
-        self._session.work("Saving", set_required_reviews, number)
+        self._session.work("Saving", on_campaign(set_required_reviews, number))

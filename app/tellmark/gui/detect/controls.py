@@ -3,11 +3,11 @@
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSpinBox, QWidget
 
-from tellmark.campaign.detect.ledger import Request
 from tellmark.detection.methods import METHODS
 from tellmark.errors import TellmarkError
 from tellmark.gui.detect.naming import named
 from tellmark.gui.widgets import Label, column, panel, row
+from tellmark.steps.detect.ledger import Request
 
 _TYPING_MS = 300
 

@@ -7,11 +7,11 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPoint, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QImage, QPainter, QPalette, QPen
 
-from tellmark.campaign.views.matrix_view import Entry, MatrixView
 from tellmark.gui import theme
 from tellmark.gui.detect.layout import LARGEST_CELL, Axis, fitted_cells, lit_pixels
 from tellmark.gui.detect.legend import band, dot
 from tellmark.gui.evidence_view import legible
+from tellmark.steps.views.matrix_view import Entry, MatrixView
 
 _ROW_NAMES, _COLUMN_NAMES = 160, 90
 """The room for names, to the right and below."""

@@ -7,12 +7,12 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
 from PySide6.QtWidgets import QAbstractItemView, QTableView, QWidget
 
-from tellmark.campaign.views.matrix_view import Entry, MatrixView
 from tellmark.gui import theme
 from tellmark.gui.detect.legend import LOOKS, band
 from tellmark.gui.evidence_view import legible
 from tellmark.gui.tables import Column, Index, Table
 from tellmark.gui.widgets import Label, column, row
+from tellmark.steps.views.matrix_view import Entry, MatrixView
 
 _ROOT = QModelIndex()
 _DISPLAY, _TIP = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.ToolTipRole.value

@@ -13,14 +13,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from tellmark.campaign.detect.intake import id_choices
-from tellmark.campaign.marks import MAX_ROUND
 from tellmark.errors import TellmarkError
 from tellmark.gui import theme
 from tellmark.gui.detect.naming import named
-from tellmark.gui.lanes import Failure
 from tellmark.gui.session import Session
 from tellmark.gui.widgets import Label, column
+from tellmark.gui.worker import on_campaign
+from tellmark.model.submissions import MAX_ROUND
+from tellmark.steps.detect.corrections import id_choices
 from tellmark.text import counted
 
 
@@ -107,7 +107,7 @@ class IdDialog(QDialog):
     def ids(self) -> tuple[str, str, int | None]:
         return self.manuscript.text(), self.reviewer.text(), self.round.chosen
 
-    def refuse(self, failure: Failure | None) -> None:
+    def refuse(self, failure: TellmarkError | None) -> None:
         """None: the user thought better of it."""
         self.go.setEnabled(True)
         if isinstance(failure, TellmarkError):
@@ -125,7 +125,9 @@ class IdDialog(QDialog):
             self.manuscript.offer(choices[0])
             self.reviewer.offer(choices[1])
 
-        self._session.read("detect ids", id_choices, self.manuscript.text(), done=offer)
+        self._session.read(
+            "detect ids", on_campaign(id_choices, self.manuscript.text()), done=offer
+        )
 
 
 class PasteDialog(IdDialog):

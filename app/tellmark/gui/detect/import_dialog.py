@@ -4,14 +4,15 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QStackedWidget, QWidget
 
-from tellmark.campaign.detect.intake import Sheets, load_mapping_for, store_mapping
 from tellmark.gui import dialogs
 from tellmark.gui.detect.id_dialogs import RoundBox
 from tellmark.gui.detect.mapping_form import MappingForm
 from tellmark.gui.detect.naming import named
 from tellmark.gui.session import Session
 from tellmark.gui.widgets import Label, button, column, row
-from tellmark.reviews.mapping import Mapping
+from tellmark.gui.worker import job
+from tellmark.inputs.mapping import Mapping
+from tellmark.steps.detect.intake import Sheets, load_mapping_for, store_mapping
 
 _MAPPINGS = "Column mappings (*.json)"
 _MOST_NAMES = 4
@@ -107,9 +108,14 @@ class ImportDialog(QDialog):
         if path := dialogs.open_file(self, "Load a column mapping", _MAPPINGS):
             form, name = self.form, self.sheet.currentText()
             self._session.read(
-                "detect mapping", load_mapping_for, path, name, form.preview, done=form.show_mapping
+                "detect mapping",
+                job(load_mapping_for, path, name, form.preview),
+                done=form.show_mapping,
             )
 
     def _save(self) -> None:
-        if path := dialogs.save_file(self, "Save this mapping", "columns.json", _MAPPINGS):
-            self._session.work("Saving the mapping", store_mapping, self.form.mapping, path)
+        mapping = self.form.mapping
+        if mapping and (
+            path := dialogs.save_file(self, "Save this mapping", "columns.json", _MAPPINGS)
+        ):
+            self._session.work("Saving the mapping", job(store_mapping, mapping, path))

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from tellmark.campaign.detect.ledger import Request
-from tellmark.campaign.detect.testing import run_test
-from tellmark.campaign.store import Campaign
 from tellmark.progress import Progress
+from tellmark.steps.detect.ledger import Request
+from tellmark.steps.detect.testing import run_test
+from tellmark.store.campaign import Campaign
 
 
 def run_and_tell(campaign: Campaign, request: Request, progress: Progress) -> str:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from tellmark.campaign.views.matrix_view import MatrixView
 from tellmark.detection.matrix import Floats, Ints, ints
+from tellmark.steps.views.matrix_view import MatrixView
 
 LARGEST_CELL = 26
 _DOT = 4

@@ -6,9 +6,9 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from tellmark.campaign.views.matrix_view import Entry, MatrixView
 from tellmark.gui import theme
 from tellmark.gui.evidence_view import legible
+from tellmark.steps.views.matrix_view import Entry, MatrixView
 
 _AMBER = "#f0a800"  # the brown of its text is too like a flag's red
 

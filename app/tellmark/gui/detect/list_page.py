@@ -1,16 +1,17 @@
 """A long list with a filter by state and a search."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
-from tellmark.campaign.views.listing import Listing
 from tellmark.gui import theme
 from tellmark.gui.detect.naming import named
 from tellmark.gui.tables import Column, Table
 from tellmark.gui.widgets import Label, column, row
+from tellmark.steps.views.listing import Listing
 
 
 class ListPage(QWidget):
@@ -18,7 +19,7 @@ class ListPage(QWidget):
     """A review's id, or 0 for a row that is no review."""
 
     def __init__(
-        self, name: str, titles: Mapping[str, str], tones: Mapping[str, theme.Tone], note: str
+        self, name: str, titles: Mapping[Any, str], tones: Mapping[Any, theme.Tone], note: str
     ) -> None:
         super().__init__()
         self._titles = titles

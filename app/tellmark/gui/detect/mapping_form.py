@@ -3,12 +3,12 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QFormLayout, QListWidget, QListWidgetItem, QWidget
 
-from tellmark.campaign.detect.intake import column_roles
 from tellmark.gui.detect.naming import named
 from tellmark.gui.tables import Column, Table
 from tellmark.gui.widgets import Label, column, row
-from tellmark.reviews.mapping import Mapping
-from tellmark.reviews.preview import Preview
+from tellmark.inputs.mapping import Mapping
+from tellmark.inputs.preview import Preview
+from tellmark.steps.detect.intake import column_roles
 from tellmark.text import squeeze
 
 _ROLES = {

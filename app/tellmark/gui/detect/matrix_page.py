@@ -4,21 +4,22 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QStackedWidget, QTabBar, QWidget
 
-from tellmark.campaign.detect.ledger import SINGLE, Request
-from tellmark.campaign.views.forecast import SINGLE_WARNING
-from tellmark.campaign.views.matrix_view import Entry, MatrixView, read_matrix
-from tellmark.campaign.views.review_views import Scores, read_scores
 from tellmark.errors import TellmarkError
 from tellmark.gui.detect.grid import Discards, Grid
 from tellmark.gui.detect.legend import LOOKS, Legend
 from tellmark.gui.detect.naming import named
 from tellmark.gui.detect.picture import ZOOM_STEP, Picture
 from tellmark.gui.detect.scores import ScorePicture
-from tellmark.gui.lanes import Failure
 from tellmark.gui.session import Session
 from tellmark.gui.widgets import Label, button, column, panel, row
+from tellmark.gui.worker import on_campaign
+from tellmark.model.statuses import Book
 from tellmark.schemes.base import PoolScheme
 from tellmark.schemes.table import SCHEMES
+from tellmark.steps.detect.forecast import SINGLE_WARNING
+from tellmark.steps.detect.ledger import Request
+from tellmark.steps.views.matrix_view import Entry, MatrixView, read_matrix
+from tellmark.steps.views.review_views import Scores, read_scores
 from tellmark.text import counted
 
 _KEY = "detect matrix"
@@ -81,14 +82,20 @@ class MatrixPage(QWidget):
         layer, read = self.layer.currentIndex(), self._session.read
         self.way.setVisible(self._is_pool[layer])
         if not self._is_pool[layer]:
-            read(_KEY, read_scores, layer, done=self._show_scores)
+            read(_KEY, on_campaign(read_scores, layer), done=self._show_scores)
             return
         slow = preview is not None and preview.method == "exact"
         if slow:
             self.tell("Looking for the fewest discards. This can take half a minute…")
         elif self.view:
             self.caption.setText("Updating…\n")
-        read(_KEY, read_matrix, layer, preview, done=self._show, failed=self._failed, slow=slow)
+        read(
+            _KEY,
+            on_campaign(read_matrix, layer, preview),
+            done=self._show,
+            failed=self._failed,
+            slow=slow,
+        )
 
     def tell(self, text: str, *, is_error: bool = False) -> None:
         """A sentence in place of the picture."""
@@ -105,7 +112,7 @@ class MatrixPage(QWidget):
         self.previewing.setVisible(bool(self.view and self.view.preview))
         self.caption.setText(caption)
 
-    def _failed(self, failure: Failure) -> None:
+    def _failed(self, failure: TellmarkError) -> None:
         self.tell(str(failure) if isinstance(failure, TellmarkError) else "", is_error=True)
         if not isinstance(failure, TellmarkError):
             self._session.failed.emit(failure)
@@ -167,6 +174,6 @@ def _caption(view: MatrixView, planned: int) -> str:
         more = ", and more for each flag" if planned and view.preview.method == "recycle" else ""
         tests = f"The next test would try {counted(planned, 'dot')}{more}."
         said.insert(0, f"Preview, which consults no mark and spends nothing. {tests}")
-    if view.book == SINGLE:
+    if view.book is Book.SINGLE:
         said.append(SINGLE_WARNING)
     return " ".join(filter(None, (*said, view.note)))

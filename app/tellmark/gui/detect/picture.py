@@ -16,10 +16,10 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QToolTip
 
-from tellmark.campaign.views.matrix_view import MatrixView
 from tellmark.gui.detect.drawing import Drawing, lay_out
 from tellmark.gui.detect.layout import LARGEST_CELL, Axis, entry_near
 from tellmark.gui.detect.legend import describe
+from tellmark.steps.views.matrix_view import MatrixView
 
 ZOOM_STEP = 2.0
 

@@ -4,15 +4,17 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
-from tellmark.campaign.detect.evidence import Evidence
-from tellmark.campaign.detect.results import Result
-from tellmark.campaign.views.matrix_view import MatrixView
-from tellmark.campaign.views.review_views import read_cell, read_review
 from tellmark.gui.detect.legend import describe
 from tellmark.gui.evidence_view import EvidenceView
 from tellmark.gui.session import Session
 from tellmark.gui.widgets import button, column, row
+from tellmark.gui.worker import on_campaign
+from tellmark.model.reviews import Result
+from tellmark.model.statuses import Status
 from tellmark.schemes.folding import Span
+from tellmark.steps.detect.evidence import Evidence
+from tellmark.steps.views.matrix_view import MatrixView
+from tellmark.steps.views.review_views import read_cell, read_review
 
 _KEY = "detect review"
 
@@ -32,7 +34,7 @@ class Reader(QWidget):
 
     def show_review(self, review: int) -> None:
         self.review = review
-        self._session.read(_KEY, read_review, review, done=self._show)
+        self._session.read(_KEY, on_campaign(read_review, review), done=self._show)
 
     def show_entry(self, matrix: MatrixView, entry: int) -> None:
         def show(answer: tuple[Evidence | None, list[Span]]) -> None:
@@ -45,7 +47,9 @@ class Reader(QWidget):
 
         self.review = int(matrix.review_ids[matrix.rows[entry]])
         watermark = int(matrix.watermark_ids[matrix.columns[entry]])
-        self._session.read(_KEY, read_cell, self.review, matrix.layer, watermark, done=show)
+        self._session.read(
+            _KEY, on_campaign(read_cell, self.review, matrix.layer, watermark), done=show
+        )
 
     @property
     def _result(self) -> Result:
@@ -58,8 +62,8 @@ class Reader(QWidget):
 
     def _offer(self, evidence: Evidence | None) -> None:
         status = evidence and evidence.result.status
-        self.open_case.setVisible(status in ("flagged", "held"))
-        self.match.setVisible(status == "unmatched")
+        self.open_case.setVisible(status in (Status.FLAGGED, Status.HELD))
+        self.match.setVisible(status == Status.UNMATCHED)
 
     def _open_case(self) -> None:
         self._session.go_to.emit("Cases", self._result.follows or self._result.id)

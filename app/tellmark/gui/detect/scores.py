@@ -5,9 +5,9 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QFrame
 
-from tellmark.campaign.views.review_views import Scores
 from tellmark.detection.matrix import Bools, Floats
 from tellmark.gui import theme
+from tellmark.steps.views.review_views import Scores
 from tellmark.text import odds
 
 _MANY, _REACH = 2_000, 8

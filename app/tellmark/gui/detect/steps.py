@@ -6,24 +6,26 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from tellmark.campaign.detect.first_texts import correct_join
-from tellmark.campaign.detect.intake import (
+from tellmark.errors import TellmarkError
+from tellmark.gui import dialogs
+from tellmark.gui.detect.id_dialogs import IdDialog, PasteDialog
+from tellmark.gui.detect.import_dialog import ImportDialog
+from tellmark.gui.detect.jobs import export_accounts, export_report, run_and_tell
+from tellmark.gui.session import Session
+from tellmark.gui.worker import job, on_campaign, to_window
+from tellmark.model.reviews import Result
+from tellmark.progress import Progress
+from tellmark.steps.detect.corrections import correct_join
+from tellmark.steps.detect.forecast import warnings_before
+from tellmark.steps.detect.intake import (
     Imported,
     Sheets,
     detect_pasted,
     import_files,
     preview_sheets,
 )
-from tellmark.campaign.detect.ledger import Request
-from tellmark.campaign.detect.results import STATUSES, Result
-from tellmark.campaign.views.forecast import warnings_before
-from tellmark.errors import TellmarkError
-from tellmark.gui import dialogs
-from tellmark.gui.detect.id_dialogs import IdDialog, PasteDialog
-from tellmark.gui.detect.import_dialog import ImportDialog
-from tellmark.gui.detect.jobs import export_accounts, export_report, run_and_tell
-from tellmark.gui.lanes import Failure
-from tellmark.gui.session import Session
+from tellmark.steps.detect.ledger import Request
+from tellmark.store.campaign import Campaign
 from tellmark.text import counted
 
 _SHEETS = "Excel workbook (*.xlsx);;CSV (*.csv)"
@@ -48,9 +50,15 @@ class Steps(QObject):
         def start(dialog: ImportDialog) -> None:
             self._inputs += paths
             arguments = (paths, dialog.mappings, dialog.round.chosen)
-            self._session.work("Importing", import_files, *arguments, done=self._imported)
+            self._session.work(
+                "Importing",
+                on_campaign(import_files, *arguments, progress=to_window),
+                done=self._imported,
+            )
 
-        self._session.work("Looking at the files", preview_sheets, paths, done=ask)
+        self._session.work(
+            "Looking at the files", job(preview_sheets, paths, progress=to_window), done=ask
+        )
 
     def _imported(self, imported: Imported) -> None:
         said = "No reviews were imported."
@@ -70,7 +78,10 @@ class Steps(QObject):
             box.open()
 
     def _once_agreed(
-        self, go: Callable[[Request], None], refuse: Callable[[Failure | None], object], again: bool
+        self,
+        go: Callable[[Request], None],
+        refuse: Callable[[TellmarkError | None], object],
+        again: bool,
     ) -> None:
         try:
             request = self._request(again)
@@ -85,17 +96,21 @@ class Steps(QObject):
             else:
                 refuse(None)
 
-        self._session.work("Planning the test", warnings_before, request, done=ask, failed=refuse)
+        self._session.work(
+            "Planning the test", on_campaign(warnings_before, request), done=ask, failed=refuse
+        )
 
     def test(self, *, again: bool = False) -> None:
         def go(request: Request) -> None:
-            self._session.work("Testing", run_and_tell, request, done=report)
+            self._session.work(
+                "Testing", on_campaign(run_and_tell, request, progress=to_window), done=report
+            )
 
         def report(said: str) -> None:
             self.tested.emit(0)
             self._session.told.emit(said)
 
-        def refuse(failure: Failure | None) -> None:
+        def refuse(failure: TellmarkError | None) -> None:
             if failure:
                 self._session.failed.emit(failure)
 
@@ -109,14 +124,17 @@ class Steps(QObject):
                 return
             arguments = (dialog.pasted, *dialog.ids, request)
             self._session.work(
-                "Testing", detect_pasted, *arguments, done=answer, failed=dialog.refuse
+                "Testing",
+                on_campaign(detect_pasted, *arguments, progress=to_window),
+                done=answer,
+                failed=dialog.refuse,
             )
 
         def answer(result: Result) -> None:
             dialog.accept()
-            self.tested.emit(result.follows or result.id)
+            self.tested.emit(result.review_id)
             self._session.told.emit(
-                f"The pasted review: {STATUSES[result.status][0].lower()}. {result.reason}"
+                f"The pasted review: {result.status.label.lower()}. {result.reason}"
             )
 
         dialog.submitted.connect(lambda: self._once_agreed(go, dialog.refuse, False))
@@ -131,9 +149,7 @@ class Steps(QObject):
         dialog.submitted.connect(
             lambda: self._session.work(
                 "Matching the review",
-                correct_join,
-                result.id,
-                *dialog.ids,
+                on_campaign(correct_join, result.id, *dialog.ids),
                 done=lambda _: dialog.accept(),
                 failed=dialog.refuse,
             )
@@ -146,7 +162,9 @@ class Steps(QObject):
     def export_accounts(self) -> None:
         self._export("reconciliation", export_accounts, _SHEETS)
 
-    def _export(self, what: str, write: Callable[..., None], kinds: str) -> None:
+    def _export(
+        self, what: str, write: Callable[[Campaign, Path, list[Path], Progress], None], kinds: str
+    ) -> None:
         session = self._session
         assert session.path is not None
         name = f"{session.path.stem} {what}.xlsx"
@@ -154,8 +172,6 @@ class Steps(QObject):
             saved = f"Saved the {what} as {path}."
             session.work(
                 f"Writing the {what}",
-                write,
-                path,
-                self._inputs,
+                on_campaign(write, path, self._inputs, to_window),
                 done=lambda _: session.told.emit(saved),
             )

@@ -2,19 +2,19 @@
 
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from tellmark.campaign.detect.ledger import Standing
-from tellmark.campaign.detect.results import STATUSES
 from tellmark.gui import theme
 from tellmark.gui.detect.naming import named
 from tellmark.gui.widgets import Label, column, panel, row
+from tellmark.model.statuses import Status
+from tellmark.steps.detect.ledger import Standing
 
 _BUDGET_TIP = (
     "<p>Each test of an innocent review spends a little of the allowed chance of a false flag. "
     "When none is left, further reviews are set aside, so the guarantee always holds.</p>"
 )
 _NEXT = {
-    "waiting": "Choose “Test the reviews” when all are in.",
-    "unmatched": "An unmatched review is not tested. Choose it to match it.",
+    Status.WAITING: "Choose “Test the reviews” when all are in.",
+    Status.UNMATCHED: "An unmatched review is not tested. Choose it to match it.",
 }
 
 
@@ -23,10 +23,10 @@ class Summary(QWidget):
         super().__init__()
         self.counts = {
             status: Label(tone=theme.STATUS_TONES.get(status), scale=1.1, bold=True, wrap=False)
-            for status in STATUSES
+            for status in Status
         }
         for status, label in self.counts.items():
-            label.setToolTip(STATUSES[status][1])
+            label.setToolTip(status.meaning)
             label.hide()
         self.guarantee, self.left = Label(), Label(wrap=False)
         self._bar = named(QProgressBar(textVisible=False), "Error budget left")
@@ -48,8 +48,8 @@ class Summary(QWidget):
     def show_counts(self, counts: dict[str, int], standing: Standing) -> None:
         for status, label in self.counts.items():
             count = counts.get(status, 0)
-            label.setText(f"{count:,} {STATUSES[status][0].lower()}")
-            label.setVisible(count > 0 or (status == "flagged" and standing.runs > 0))
+            label.setText(f"{count:,} {status.label.lower()}")
+            label.setVisible(count > 0 or (status == Status.FLAGGED and standing.runs > 0))
         self.advice.setText(next((said for status, said in _NEXT.items() if status in counts), ""))
         single = standing.method == "single"
         self.guarantee.setText(f"{standing.guarantee} {standing.note}".strip())

@@ -12,11 +12,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from tellmark.campaign.detect.ledger import Request
-from tellmark.campaign.detect.reconciliation import STATES, list_reconciliation
-from tellmark.campaign.detect.results import STATUSES
-from tellmark.campaign.views.forecast import share_left
-from tellmark.campaign.views.listing import Listing, list_reviews
 from tellmark.errors import TellmarkError
 from tellmark.gui import dialogs, theme
 from tellmark.gui.detect.controls import Controls
@@ -29,6 +24,12 @@ from tellmark.gui.detect.summary import Summary
 from tellmark.gui.session import Session
 from tellmark.gui.tab import Tab
 from tellmark.gui.widgets import EmptyState, Label, button, column, row
+from tellmark.gui.worker import on_campaign
+from tellmark.model.statuses import Status
+from tellmark.steps.detect.forecast import share_left
+from tellmark.steps.detect.ledger import Request
+from tellmark.steps.detect.reconciliation import Account
+from tellmark.steps.views.listing import Listing, list_reconciliation, list_reviews
 
 _REVIEW_FILES = "Reviews (*.xlsx *.xls *.ods *.csv *.tsv *.json *.docx *.pdf *.txt *.zip)"
 _WELCOME = (
@@ -36,11 +37,11 @@ _WELCOME = (
     "files, a folder or a zip. You check the columns first, and nothing is tested until you say so."
 )
 _ACCOUNT_TONES: dict[str, theme.Tone] = {
-    "unmatched": "warn",
-    "changed": "warn",
-    "no_review": "info",
-    "repeated": "quiet",
-    "no_text": "quiet",
+    Account.UNMATCHED: "warn",
+    Account.DOUBTFUL: "warn",
+    Account.NO_REVIEW: "info",
+    Account.REPEATED: "quiet",
+    Account.NO_TEXT: "quiet",
 }
 
 
@@ -95,9 +96,11 @@ class DetectTab(Tab):
         )
 
     def _make_pages(self) -> QTabWidget:
-        titles = {status: title for status, (title, _) in STATUSES.items()}
+        titles = {status: status.label for status in Status}
         self.reviews = ListPage("Reviews", titles, theme.STATUS_TONES, "Reason")
-        self.accounts = ListPage("Rows and copies", STATES, _ACCOUNT_TONES, "Note")
+        self.accounts = ListPage(
+            "Rows and copies", {each: each.label for each in Account}, _ACCOUNT_TONES, "Note"
+        )
         self.account = Label()
         self.accounts.body.insertWidget(0, self.account)
         self.accounts.tools.addWidget(button("Export…", self.steps.export_accounts))
@@ -117,10 +120,10 @@ class DetectTab(Tab):
         overview = self.session.overview
         self._stack.setCurrentWidget(self._results if overview.reviews else self.empty)
         self.controls.follow_campaign(overview.settings.alpha)
-        self.session.read("detect budget", share_left, done=self.summary.show_budget)
+        self.session.read("detect budget", on_campaign(share_left), done=self.summary.show_budget)
         # A list that was asked for before a test must not take that test's wish.
         show = partial(self._show_reviews, self._wanted)
-        self.session.read("detect reviews", list_reviews, done=show)
+        self.session.read("detect reviews", on_campaign(list_reviews), done=show)
 
     def add(self) -> None:
         self.take_files(dialogs.open_files(self, "Import reviews", _REVIEW_FILES))
@@ -130,7 +133,7 @@ class DetectTab(Tab):
             self.steps.import_(paths)
 
     def paste(self) -> None:
-        self.steps.paste(self._counts.get("waiting", 0))
+        self.steps.paste(self._counts.get(Status.WAITING, 0))
 
     def export(self) -> None:
         self.steps.export_report()
@@ -149,13 +152,13 @@ class DetectTab(Tab):
         counts = listing.counts
         if wanted == self._wanted:
             self._wanted = None
-        if counts.get("waiting", 0) != self._counts.get("waiting", 0):
-            self.controls.preview.setChecked("waiting" in counts)
+        if counts.get(Status.WAITING, 0) != self._counts.get(Status.WAITING, 0):
+            self.controls.preview.setChecked(Status.WAITING in counts)
         self._counts = counts
         self.summary.show_counts(counts, self.session.overview.standing)
-        self.again.setVisible("set_aside" in counts)
+        self.again.setVisible(Status.SET_ASIDE in counts)
         review = wanted or self.reader.review
-        if wanted == 0 and counts.keys() & {"flagged", "held"}:
+        if wanted == 0 and counts.keys() & {Status.FLAGGED, Status.HELD}:
             review = int(listing.ids[0])
         if wanted:
             self.reviews.show_all()
@@ -171,7 +174,9 @@ class DetectTab(Tab):
             return
         self._loaded.add(page)
         if page is self.accounts:
-            self.session.read("detect accounts", list_reconciliation, done=self._show_accounts)
+            self.session.read(
+                "detect accounts", on_campaign(list_reconciliation), done=self._show_accounts
+            )
         elif page is self.matrix:
             try:
                 previewing = self.controls.preview.isChecked()
@@ -193,6 +198,6 @@ class DetectTab(Tab):
         self.controls.setVisible(is_open)
         if not is_open:
             self.controls.reset()
-            self.controls.preview.setChecked("waiting" in self._counts)
+            self.controls.preview.setChecked(Status.WAITING in self._counts)
             self._loaded.discard(self.matrix)
             self._load_page()

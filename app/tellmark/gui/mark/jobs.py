@@ -4,15 +4,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from tellmark.campaign.copies import current_copies
-from tellmark.campaign.findings import read_findings
-from tellmark.campaign.mark.manuscripts import Manuscript
-from tellmark.campaign.mark.marking import mark, notes
-from tellmark.campaign.store import Campaign
+from tellmark.batches import in_batches
 from tellmark.progress import Progress
+from tellmark.steps.mark.manuscripts import Manuscript
+from tellmark.steps.mark.marking import mark, notes
+from tellmark.store.campaign import Campaign
+from tellmark.store.copies import current_copies
+from tellmark.store.submissions import read_findings
 from tellmark.text import counted
-
-_PART = 1_000
 
 
 class CopyRow(NamedTuple):
@@ -31,9 +30,9 @@ class CopyRow(NamedTuple):
 def list_copies(campaign: Campaign) -> Iterator[list[CopyRow]]:
     rows = []
     copies = current_copies(campaign)
-    for copy in sorted(copies, key=lambda copy: (-copy.mark.manuscript_id, copy.mark.number)):
+    for copy in sorted(copies, key=lambda copy: (-copy.mark.round_id, copy.mark.number)):
         its = copy.mark
-        findings = read_findings(campaign, its.manuscript_id, copy.source_digest)
+        findings = read_findings(campaign, its.round_id, copy.source_digest)
         alarms = sum(finding.severity == "alarm" for finding in findings or ())
         screening = (
             counted(alarms, "alarm")
@@ -51,8 +50,7 @@ def list_copies(campaign: Campaign) -> Iterator[list[CopyRow]]:
         )
         names = (its.id, its.manuscript, its.round, its.reviewer)
         rows.append(CopyRow(*names, state, str(copy.file), str(copy.source), screening, alarms > 0))
-    for start in range(0, len(rows), _PART):
-        yield rows[start : start + _PART]
+    return in_batches(rows)
 
 
 class Outcome(NamedTuple):

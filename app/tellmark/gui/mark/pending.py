@@ -5,10 +5,18 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QAbstractItemView
 
-from tellmark.campaign.mark.manuscripts import Intake, Manuscript, by_manuscript, with_assigned
 from tellmark.gui.session import Session
 from tellmark.gui.tables import Column, Table
-from tellmark.reviews.values import Assignment, ManuscriptFile
+from tellmark.inputs.tables import SHEET_SUFFIXES
+from tellmark.inputs.values import AssignmentRow
+from tellmark.sources import Source
+from tellmark.steps.mark.manuscripts import (
+    Assigned,
+    Intake,
+    Manuscript,
+    by_manuscript,
+    with_assigned,
+)
 from tellmark.text import clean_id, counted, id_key
 
 REVIEWERS_COLUMN = 3
@@ -17,7 +25,7 @@ REVIEWERS_COLUMN = 3
 class PendingTable(Table[Manuscript]):
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._assigned: dict[str, list[Assignment]] | None = None
+        self._assigned: Assigned | None = None
         self._rounds: dict[str, int] = {}
         self._failures: dict[str, str] = {}
         super().__init__(
@@ -49,8 +57,7 @@ class PendingTable(Table[Manuscript]):
     def take(self, intake: Intake) -> None:
         self._rounds = intake.rounds
         refused = [
-            Manuscript(ManuscriptFile(path, None, path.name, path.stem), path.stem, problem=why)
-            for path, why in intake.failures
+            Manuscript(Source(path), path.stem, problem=why) for path, why in intake.failures
         ]
         added = [*map(self._with_reviewers, intake.manuscripts), *refused]
         again = {each.source for each in added}
@@ -59,7 +66,7 @@ class PendingTable(Table[Manuscript]):
         }
         self.set_rows([each for each in self.rows if each.source not in again] + added)
 
-    def assign(self, assignments: list[Assignment]) -> None:
+    def assign(self, assignments: list[AssignmentRow]) -> None:
         self._assigned = by_manuscript(assignments)
         self.set_rows([self._with_reviewers(each) for each in self.rows])
 
@@ -81,11 +88,7 @@ class PendingTable(Table[Manuscript]):
         self.set_rows([each for number, each in enumerate(self.rows) if number not in chosen])
 
     def _with_reviewers(self, each: Manuscript) -> Manuscript:
-        if self._assigned is None:
-            return each
-        if id_key(each.id) not in self._assigned and id_key(each.file.stem) in self._assigned:
-            each = replace(each, id=clean_id(each.file.stem))
-        return with_assigned(each, self._assigned)
+        return each if self._assigned is None else with_assigned(each, self._assigned)
 
     def _round(self, each: Manuscript) -> int:
         return each.round or self._rounds.get(id_key(each.id), 1)
@@ -122,8 +125,8 @@ class PendingTable(Table[Manuscript]):
         names = tuple(
             {id_key(name): clean_id(name) for name in text.split(";") if id_key(name)}.values()
         )
-        return each if names == each.reviewers else replace(each, reviewers=names, problem="")
+        return each if names == each.reviewers else each.with_reviewers(names)
 
 
 def is_sheet(path: Path) -> bool:
-    return path.suffix.lower() in (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".json")
+    return path.suffix.lower() in (*SHEET_SUFFIXES, ".json")

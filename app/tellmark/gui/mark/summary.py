@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
-from tellmark.campaign.views.overview import Overview
+from tellmark.documents.carriers import CARRIERS
 from tellmark.gui.setup.form import PAGES, PER
 from tellmark.gui.widgets import Label, button, column, row
-from tellmark.pdf.carriers import CARRIERS
 from tellmark.schemes.table import SCHEMES
+from tellmark.steps.views.overview import Overview
 
 
 class SettingsSummary(QScrollArea):

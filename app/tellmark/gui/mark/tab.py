@@ -7,7 +7,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QSplitter, QStackedWidget, QWidget
 
-from tellmark.campaign.mark.manuscripts import Intake, Manuscript, take_in
 from tellmark.gui import actions, dialogs, theme
 from tellmark.gui.mark import jobs
 from tellmark.gui.mark.jobs import CopyRow
@@ -17,9 +16,11 @@ from tellmark.gui.session import Session
 from tellmark.gui.tab import Tab
 from tellmark.gui.tables import Column, Table
 from tellmark.gui.widgets import EmptyState, Label, button, column, panel, row
+from tellmark.gui.worker import job, on_campaign, to_window
+from tellmark.inputs.assignments import read_assignments
+from tellmark.inputs.values import AssignmentRow
 from tellmark.reports.keys import export_copies
-from tellmark.reviews.assignments import read_assignments
-from tellmark.reviews.values import Assignment
+from tellmark.steps.mark.manuscripts import Intake, Manuscript, take_in
 from tellmark.text import counted
 
 _STATES: dict[str, tuple[str, theme.Tone | None]] = {
@@ -144,7 +145,10 @@ class MarkTab(Tab):
         self._summary.show_overview(self.session.overview)
         self.copies.set_rows([])
         self.session.read(
-            "mark.copies", jobs.list_copies, part=self.copies.add_rows, done=self._listed
+            "mark.copies",
+            on_campaign(jobs.list_copies),
+            part=self.copies.add_rows,
+            done=self._listed,
         )
 
     def _listed(self, _: None) -> None:
@@ -169,20 +173,18 @@ class MarkTab(Tab):
 
     def take_files(self, paths: list[Path]) -> None:
         if pdfs := [path for path in paths if not is_sheet(path)]:
-            self.session.work(
-                "Finding manuscripts", take_in, pdfs, ids_from_names=True, done=self._taken
-            )
+            self.session.work("Finding manuscripts", on_campaign(take_in, pdfs), done=self._taken)
         for sheet in filter(is_sheet, paths):
             self._read_assignments(sheet)
 
     def _read_assignments(self, sheet: Path) -> None:
-        def read(assignments: list[Assignment]) -> None:
+        def read(assignments: list[AssignmentRow]) -> None:
             self.pending.assign(assignments)
             self.session.told.emit(
                 f"Read {counted(len(assignments), 'assignment')} from {sheet.name}."
             )
 
-        self.session.work("Reading the assignments", read_assignments, sheet, done=read)
+        self.session.work("Reading the assignments", job(read_assignments, sheet), done=read)
 
     def _taken(self, intake: Intake) -> None:
         self.pending.take(intake)
@@ -196,7 +198,9 @@ class MarkTab(Tab):
         sent = list(self.pending.rows)
         options = self.folder, self.screen_box.isChecked(), self.names_box.isChecked()
         self.session.work(
-            "Marking", jobs.make_copies, sent, *options, done=partial(self._made, sent)
+            "Marking",
+            on_campaign(jobs.make_copies, sent, *options, progress=to_window),
+            done=partial(self._made, sent),
         )
 
     def _made(self, sent: list[Manuscript], outcome: jobs.Outcome) -> None:
@@ -235,7 +239,6 @@ class MarkTab(Tab):
         ):
             self.session.work(
                 "Exporting",
-                export_copies,
-                path,
+                on_campaign(export_copies, path),
                 done=lambda _: self.session.told.emit(f"Saved {path}."),
             )

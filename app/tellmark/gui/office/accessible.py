@@ -5,13 +5,13 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QSpinBox, QWidget
 
-from tellmark.campaign.marks import MAX_ROUND
-from tellmark.campaign.office.accessible import Issued, OriginalNeeded, issue_unmarked_copy
 from tellmark.errors import TellmarkError
 from tellmark.gui import dialogs
-from tellmark.gui.lanes import Failure
 from tellmark.gui.session import Session
 from tellmark.gui.widgets import Label, button, column, row
+from tellmark.gui.worker import on_campaign
+from tellmark.model.submissions import MAX_ROUND
+from tellmark.steps.mark.accessible import OriginalNeeded, UnmarkedIssue, issue_unmarked_copy
 
 
 class AccessibleCopyDialog(QDialog):
@@ -62,19 +62,21 @@ class AccessibleCopyDialog(QDialog):
         if folder := dialogs.choose_folder(self, "The folder for the unmarked copy"):
             self._session.work(
                 "Saving the copy",
-                issue_unmarked_copy,
-                *(self.manuscript.text(), self.reviewer.text(), folder),
-                round_=self.round.value() or None,
-                original=self._original,
+                on_campaign(
+                    issue_unmarked_copy,
+                    *(self.manuscript.text(), self.reviewer.text(), folder),
+                    round_=self.round.value() or None,
+                    original=self._original,
+                ),
                 done=self._done,
                 failed=self._failed,
             )
 
-    def _done(self, issued: Issued) -> None:
+    def _done(self, issued: UnmarkedIssue) -> None:
         self.issued.emit(issued.sentence)
         self.accept()
 
-    def _failed(self, failure: Failure) -> None:
+    def _failed(self, failure: TellmarkError) -> None:
         if isinstance(failure, OriginalNeeded):
             self.find_original.show()
         if isinstance(failure, TellmarkError):

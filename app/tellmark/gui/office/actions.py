@@ -2,13 +2,14 @@
 
 from PySide6.QtWidgets import QWidget
 
-from tellmark.campaign.office import backup
-from tellmark.campaign.office.letters import read_wording
 from tellmark.gui import dialogs
-from tellmark.gui.office.letters import LettersDialog
+from tellmark.gui.cases.letters import LettersDialog
 from tellmark.gui.office.reviewers import ReviewersDialog
 from tellmark.gui.session import Session
+from tellmark.gui.worker import on_campaign, to_window
 from tellmark.reports import records
+from tellmark.steps.cases.letters import read_wording
+from tellmark.store import backup
 from tellmark.text import now
 
 
@@ -19,8 +20,7 @@ def show_reviewers(window: QWidget, session: Session) -> None:
 def show_letters(window: QWidget, session: Session) -> None:
     session.read(
         "letters",
-        read_wording,
-        session.person,
+        on_campaign(read_wording, session.person),
         done=lambda wording: LettersDialog(window, session, wording).open(),
     )
 
@@ -30,8 +30,7 @@ def save_receipt(window: QWidget, session: Session) -> None:
     if path := dialogs.save_file(window, "Save a receipt to deposit", name, "Text (*.txt)"):
         session.work(
             "Saving the receipt",
-            records.save_receipt,
-            path,
+            on_campaign(records.save_receipt, path),
             done=lambda receipt: session.told.emit(receipt.sentence),
         )
 
@@ -41,4 +40,8 @@ def back_up(window: QWidget, session: Session) -> None:
     name, kinds = backup.backup_name(session.path), "Tellmark campaigns (*.tellmark)"
     if path := dialogs.save_file(window, "Back up the campaign", name, kinds, replaces=False):
         said = f"Saved {path}. It holds every mark, so keep it as secret as the campaign."
-        session.work("Backing up", backup.back_up, path, done=lambda _: session.told.emit(said))
+        session.work(
+            "Backing up",
+            on_campaign(backup.back_up, path, progress=to_window),
+            done=lambda _: session.told.emit(said),
+        )

@@ -4,9 +4,6 @@ from operator import attrgetter
 
 from PySide6.QtWidgets import QDialog, QGroupBox, QLineEdit, QWidget
 
-from tellmark.campaign.office.erasure import erase_person
-from tellmark.campaign.office.totals import ReviewerTotal
-from tellmark.campaign.policy import set_permitted
 from tellmark.files import safe_name
 from tellmark.gui import dialogs
 from tellmark.gui.cases.totals_view import COUNTS, REVIEWER, read_totals
@@ -14,7 +11,11 @@ from tellmark.gui.office.accessible import AccessibleCopyDialog
 from tellmark.gui.session import Session
 from tellmark.gui.tables import Column, Table
 from tellmark.gui.widgets import Label, Part, button, column, panel, row
+from tellmark.gui.worker import on_campaign, to_window
 from tellmark.reports.person import export_person
+from tellmark.steps.cases.totals import ReviewerTotal
+from tellmark.steps.people.policy import set_permitted
+from tellmark.steps.records.erasure import erase_person
 from tellmark.text import clean_id, id_key
 
 
@@ -121,13 +122,10 @@ class ReviewersDialog(QDialog):
     def _switch_policy(self) -> None:
         chosen, reviewer = self.table.current, self._reviewer
         permit = not (chosen and chosen.permitted)
-        outcome = "are not tested" if permit else "will be tested from the next test on"
         self._session.work(
             "Saving",
-            set_permitted,
-            reviewer,
-            permit,
-            done=lambda _: self.status.setText(f"Reviews by {reviewer} {outcome}."),
+            on_campaign(set_permitted, [reviewer], permit),
+            done=lambda change: self.status.setText(" ".join([change.sentence, *change.notices])),
         )
 
     def _issue_copy(self) -> None:
@@ -140,7 +138,9 @@ class ReviewersDialog(QDialog):
         if path := dialogs.save_file(self, "Export", f"{safe_name(names[0])} data.xlsx", kinds):
             said = f"Saved {path.name}. Read its notes before you pass it on."
             self._session.work(
-                "Exporting", export_person, names, path, done=lambda _: self.status.setText(said)
+                "Exporting",
+                on_campaign(export_person, names, path, progress=to_window),
+                done=lambda _: self.status.setText(said),
             )
 
     def _erase(self) -> None:
@@ -155,7 +155,6 @@ class ReviewersDialog(QDialog):
             self._session.told.emit("")  # the banner may still show the name
             self._session.work(
                 "Erasing",
-                erase_person,
-                names,
+                on_campaign(erase_person, names, progress=to_window),
                 done=lambda erased: self.status.setText(" ".join(erased.sentences)),
             )

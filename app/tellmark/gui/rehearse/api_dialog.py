@@ -15,10 +15,10 @@ from PySide6.QtWidgets import (
 
 from tellmark.errors import TellmarkError
 from tellmark.gui import dialogs
-from tellmark.gui.lanes import Failure
 from tellmark.gui.rehearse.choices import Ticks, carrier_options, picker, scheme_options
 from tellmark.gui.session import Session
 from tellmark.gui.widgets import Label, button, column, row
+from tellmark.gui.worker import job, on_campaign
 from tellmark.lab.rehearsal.credentials import save_key
 from tellmark.lab.rehearsal.experiments import EXPERIMENTS, OPTIONAL
 from tellmark.lab.rehearsal.plan import DEFAULT_TRIALS, Plan
@@ -139,9 +139,11 @@ class ApiDialog(QDialog):
                 self.summary.set_tone("warn" if ahead.host_to_confirm else None)
                 self.start.setEnabled(True)
 
-        self._session.read("rehearsal calls", preview, plan, done=counted, failed=self._tell)
+        self._session.read(
+            "rehearsal calls", on_campaign(preview, plan), done=counted, failed=self._tell
+        )
 
-    def _tell(self, failure: Failure) -> None:
+    def _tell(self, failure: TellmarkError) -> None:
         if isinstance(failure, TellmarkError):
             self.summary.setText(str(failure))
             self.summary.set_tone("warn")
@@ -179,9 +181,7 @@ class ApiDialog(QDialog):
             told = "The key is in the keychain." if key.strip() else "No key is saved now."
             self._session.work(
                 "Saving the key",
-                save_key,
-                server,
-                key,
+                job(save_key, server, key),
                 done=lambda _: self._session.told.emit(told),
             )
 

@@ -2,10 +2,10 @@
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGroupBox
 
-from tellmark.campaign.settings import Settings
+from tellmark.documents.carriers import CARRIERS
 from tellmark.gui.widgets import column
 from tellmark.lab.rehearsal.plan import TOGETHER, own_carrier, own_scheme
-from tellmark.pdf.carriers import CARRIERS
+from tellmark.model.settings import Settings
 from tellmark.schemes.table import SCHEMES
 
 Options = dict[str, str]

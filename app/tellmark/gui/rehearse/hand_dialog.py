@@ -6,11 +6,12 @@ from PySide6.QtCore import QSettings, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
 
+from tellmark.errors import TellmarkError
 from tellmark.gui import dialogs
-from tellmark.gui.lanes import Failure
 from tellmark.gui.rehearse.choices import carrier_options, picker, scheme_options
 from tellmark.gui.session import Session
 from tellmark.gui.widgets import Label, button, column, row
+from tellmark.gui.worker import on_campaign, to_window
 from tellmark.lab.rehearsal.by_hand import Handout, hand_in, hand_out
 from tellmark.lab.rehearsal.experiments import BY_HAND, EXPERIMENTS
 from tellmark.lab.rehearsal.plan import Plan
@@ -99,7 +100,7 @@ class HandDialog(QDialog):
         self._busy = busy
         self._update()
 
-    def _failed(self, failure: Failure) -> None:
+    def _failed(self, failure: TellmarkError) -> None:
         self._set_busy(False)
         self._session.failed.emit(failure)
 
@@ -120,14 +121,17 @@ class HandDialog(QDialog):
             self.outcome.clear()
             self._set_busy(False)
 
-        def failed(failure: Failure) -> None:
+        def failed(failure: TellmarkError) -> None:
             self._folder = None
             self._failed(failure)
 
         self._set_busy(True)
         plan = Plan(None, (name,), *choices, trials=1)
         self._session.work(
-            "Marking the sample", hand_out, plan, self._folder, done=saved, failed=failed
+            "Marking the sample",
+            on_campaign(hand_out, plan, self._folder, progress=to_window),
+            done=saved,
+            failed=failed,
         )
 
     def _hand_in(self) -> None:
@@ -142,5 +146,8 @@ class HandDialog(QDialog):
             self._set_busy(True)
             text = self.answer.toPlainText()
             self._session.work(
-                "Checking the answer", hand_in, waiting[0], text, done=judged, failed=self._failed
+                "Checking the answer",
+                on_campaign(hand_in, waiting[0], text),
+                done=judged,
+                failed=self._failed,
             )

@@ -8,6 +8,7 @@ from tellmark.gui.rehearse.choices import carrier_title, scheme_title
 from tellmark.gui.session import Session
 from tellmark.gui.tables import Column, Table
 from tellmark.gui.widgets import Label, TextView, column, panel
+from tellmark.gui.worker import on_campaign
 from tellmark.lab.rehearsal.experiments import EXPERIMENTS
 from tellmark.lab.rehearsal.grid import Key, Row, key_of, read_trials
 from tellmark.lab.rehearsal.judging import LEVEL
@@ -92,7 +93,9 @@ class Results(QSplitter):
 
     def _row_chosen(self, row: Row) -> None:
         self.about.setText(_describe(row))
-        self._session.read("rehearsal answers", read_trials, [row], done=self._show_trials)
+        self._session.read(
+            "rehearsal answers", on_campaign(read_trials, [row]), done=self._show_trials
+        )
 
     def _show_trials(self, trials: list[Trial]) -> None:
         current = self.trials.current

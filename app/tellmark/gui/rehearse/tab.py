@@ -11,10 +11,11 @@ from tellmark.gui.rehearse.results import Results
 from tellmark.gui.session import Session
 from tellmark.gui.tab import Tab
 from tellmark.gui.widgets import EmptyState, Label, button, column, panel, row
+from tellmark.gui.worker import on_campaign, to_window
 from tellmark.lab.rehearsal.grid import Grid, read_grid
 from tellmark.lab.rehearsal.plan import Plan
-from tellmark.lab.rehearsal.records import Run
 from tellmark.lab.rehearsal.running import PROGRESS_LABEL, Finish, Preview, preview, rehearse
+from tellmark.model.ledger import Run
 from tellmark.text import counted
 
 
@@ -51,15 +52,15 @@ class RehearseTab(Tab):
         self._pages.addWidget(self.empty)
         self._pages.addWidget(self._full)
         self.results.grid.chosen.connect(self._offer_resume)
-        session.work_lane.progressed.connect(self._progressed)
+        session.work_queue.progressed.connect(self._progressed)
 
     def refresh(self) -> None:
-        self.session.read("rehearsals", read_grid, done=self._show)
+        self.session.read("rehearsals", on_campaign(read_grid), done=self._show)
 
     def _show(self, grid: Grid) -> None:
         self._grid = grid
         self._pages.setCurrentWidget(self._full if grid.rows else self.empty)
-        idle = not self.session.work_lane.busy
+        idle = not self.session.work_queue.busy
         for starter in (*self._starters, self._export):
             starter.setEnabled(idle)
         self.results.show_rows(grid.rows)
@@ -73,7 +74,7 @@ class RehearseTab(Tab):
 
     def _offer_resume(self) -> None:
         run = self._resumable
-        self.resume.setVisible(bool(run) and not self.session.work_lane.busy)
+        self.resume.setVisible(bool(run) and not self.session.work_queue.busy)
         if run:
             self.resume.setText(f"Resume run {run.id} ({counted(run.to_do, 'call')})…")
 
@@ -101,7 +102,7 @@ class RehearseTab(Tab):
             if dialogs.confirm(self, ahead.sentence, "Start"):
                 self._start(plan)
 
-        self.session.read("rehearsal calls", preview, plan, done=counted_calls)
+        self.session.read("rehearsal calls", on_campaign(preview, plan), done=counted_calls)
 
     def _start(self, plan: Plan) -> None:
         host = plan.host_to_confirm
@@ -109,7 +110,11 @@ class RehearseTab(Tab):
             return
         self._calls_done = -1
         self.session.told.emit("")
-        self.session.work(PROGRESS_LABEL, rehearse, plan, host, done=self._finished)
+        self.session.work(
+            PROGRESS_LABEL,
+            on_campaign(rehearse, plan, host, progress=to_window),
+            done=self._finished,
+        )
 
     def _finished(self, finish: Finish) -> None:
         if finish.stopped:
@@ -124,7 +129,9 @@ class RehearseTab(Tab):
             from tellmark.lab.rehearsal.export import export
 
             self.session.work(
-                "Exporting", export, path, done=lambda _: self.session.told.emit(f"Saved {path}")
+                "Exporting",
+                on_campaign(export, path),
+                done=lambda _: self.session.told.emit(f"Saved {path}"),
             )
 
 

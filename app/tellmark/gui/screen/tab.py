@@ -3,19 +3,20 @@
 import os
 from pathlib import Path
 
-from tellmark.campaign.audit.answers import PdfFile
-from tellmark.campaign.audit.own_lines import Labelled
-from tellmark.campaign.audit.screening import Screened, screen_each, stored_screenings
+from tellmark.documents.views import Spot
 from tellmark.gui import dialogs, theme
 from tellmark.gui.audit.enquiries import PDF_FILES
 from tellmark.gui.session import Session
 from tellmark.gui.tab import Tab
 from tellmark.gui.tables import Column, Table
-from tellmark.gui.viewer.desk import Desk
 from tellmark.gui.viewer.side_by_side import Shown, SideBySide
+from tellmark.gui.viewer.split_pane import Desk
 from tellmark.gui.widgets import EmptyState, Label, TextView, button, column, panel, row
-from tellmark.pdf.views import Spot
+from tellmark.gui.worker import job, on_campaign, to_window
 from tellmark.reports.findings import write_findings
+from tellmark.sources import Source
+from tellmark.steps.audit.own_lines import Labelled
+from tellmark.steps.audit.screening import Screened, screen_each, stored_screenings
 from tellmark.text import clipped, counted
 
 _TONES: dict[str, theme.Tone] = {
@@ -28,8 +29,8 @@ _LONGEST_QUOTE = 5_000
 class ScreenTab(Tab):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._stored: dict[PdfFile, Screened] = {}
-        self._asked: dict[PdfFile, Screened] = {}
+        self._stored: dict[Source, Screened] = {}
+        self._asked: dict[Source, Screened] = {}
         self._wanted: Path | None = None
         self.files: Table[Screened] = Table(
             "Screened files",
@@ -75,7 +76,10 @@ class ScreenTab(Tab):
     def refresh(self) -> None:
         found: list[Screened] = []
         self.session.read(
-            "screenings", stored_screenings, part=found.extend, done=lambda _: self._loaded(found)
+            "screenings",
+            on_campaign(stored_screenings),
+            part=found.extend,
+            done=lambda _: self._loaded(found),
         )
 
     def add(self) -> None:
@@ -95,7 +99,10 @@ class ScreenTab(Tab):
             self._list(min(batch, key=lambda each: each.urgency).file if batch else None)
 
         self.session.work(
-            "Screening", screen_each, [*map(_absolute, paths)], part=arrived, done=finished
+            "Screening",
+            on_campaign(screen_each, [*map(_absolute, paths)], progress=to_window),
+            part=arrived,
+            done=finished,
         )
 
     def reveal(self, value: object) -> None:
@@ -112,9 +119,7 @@ class ScreenTab(Tab):
         ):
             self.session.work(
                 "Exporting",
-                write_findings,
-                path,
-                list(self.files.rows),
+                job(write_findings, path, list(self.files.rows), progress=to_window),
                 done=lambda _: self.session.told.emit(f"The findings were saved as {path}."),
             )
 
@@ -129,7 +134,7 @@ class ScreenTab(Tab):
         if wanted and file is None:  # a zip's member is named below the zip, as if in a folder
             self.take_files([next((up for up in wanted.parents if up.is_file()), wanted)])
 
-    def _list(self, select: PdfFile | None = None) -> None:
+    def _list(self, select: Source | None = None) -> None:
         rows = sorted((self._stored | self._asked).values(), key=lambda each: each.urgency)
         before = self.files.current
         if rows != self.files.rows:

@@ -16,14 +16,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from tellmark.campaign.settings import DEFAULT_ALPHA, Settings, wording_key
+from tellmark.documents.carriers import CARRIERS
 from tellmark.gui import dialogs
 from tellmark.gui.setup.jobs import PoolChoice
 from tellmark.gui.widgets import Label, button, column, row
-from tellmark.pdf.carriers import CARRIERS
-from tellmark.pdf.pages import DEFAULT_PAGES
+from tellmark.model.settings import DEFAULT_ALPHA, DEFAULT_PAGES, Settings, wording_key
 from tellmark.schemes.base import PoolOptions
 from tellmark.schemes.table import SCHEMES
+from tellmark.steps.instructions import wordings_for
 from tellmark.text import odds, squeeze
 
 PER = {
@@ -187,7 +187,7 @@ class SettingsForm(QTabWidget):
 
     def _show_wordings(self) -> None:
         if which := self._which.currentData():
-            shown = Settings(wordings=self._wordings).wordings_for(*which)
+            shown = wordings_for(Settings(wordings=self._wordings), *which)
             self.wording.setPlainText("\n\n".join(shown))
 
     def _keep_wordings(self) -> None:

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 
-from tellmark.campaign import keys
-from tellmark.campaign.planning import check_can_flag, describe_plan, pool_options
-from tellmark.campaign.settings import Settings
-from tellmark.campaign.store import Campaign, create_campaign, make_schemes
-from tellmark.reviews.assignments import read_assignments, read_keys
+from tellmark.batches import in_batches
+from tellmark.inputs.assignments import read_assignments, read_keys
+from tellmark.model.settings import Settings
 from tellmark.schemes.base import PoolOptions, Scheme
+from tellmark.steps import keys
+from tellmark.steps.create import check_settings, create_campaign, make_schemes
+from tellmark.steps.planning import check_can_flag, describe_plan, pool_options
+from tellmark.store.campaign import Campaign
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class PoolChoice:
 
 
 def _plan(schemes: list[Scheme], settings: Settings) -> str:
-    settings.check()
+    check_settings(settings)
     check_can_flag(schemes, settings.alpha)
     return describe_plan(schemes, settings.alpha)
 
@@ -42,19 +43,13 @@ def create(path: Path, settings: Settings, pool: PoolChoice) -> Path:
         return campaign.path
 
 
-def change(campaign: Campaign, settings: Settings) -> None:
-    campaign.change_settings(settings)
-
-
 def list_keys(campaign: Campaign) -> Iterator[list[keys.Key]]:
-    listed = iter(list(keys.list_keys(campaign)))
-    while part := list(islice(listed, 2_000)):
-        yield part
+    return in_batches(list(keys.list_keys(campaign)))
 
 
 def draw_for_sheet(campaign: Campaign, sheet: Path) -> int:
-    return len(set(keys.draw_keys(campaign, read_assignments(sheet))))
+    return len(keys.draw_keys(campaign, read_assignments(sheet)).marks)
 
 
 def import_sheet(campaign: Campaign, sheet: Path) -> int:
-    return len(set(keys.import_keys(campaign, read_keys(sheet))))
+    return len(keys.import_keys(campaign, read_keys(sheet)).marks)

@@ -3,14 +3,15 @@
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
-from tellmark.campaign.keys import Key, draw_keys
 from tellmark.gui import dialogs
 from tellmark.gui.session import Session
 from tellmark.gui.setup import jobs
 from tellmark.gui.tables import Column, Table
 from tellmark.gui.widgets import Label, TextView, button, column, row
+from tellmark.gui.worker import on_campaign
+from tellmark.inputs.values import AssignmentRow
 from tellmark.reports.keys import export_keys
-from tellmark.reviews.values import Assignment
+from tellmark.steps.keys import Key, draw_keys
 from tellmark.text import counted
 
 _COLUMNS: list[Column[Key]] = [
@@ -70,7 +71,7 @@ class KeysDialog(QDialog):
         self.table.set_rows([])
         self._session.read(
             "keys",
-            jobs.list_keys,
+            on_campaign(jobs.list_keys),
             part=self.table.add_rows,
             done=lambda _: self.table.selectRow(len(self.table.rows) - 1 if select_last else 0),
         )
@@ -85,9 +86,11 @@ class KeysDialog(QDialog):
             self._said.setText("Copied.")
 
     def _draw_one(self) -> None:
-        wanted = [Assignment(self.manuscript.text(), self.reviewer.text())]
+        wanted = [AssignmentRow(self.manuscript.text(), self.reviewer.text())]
         self._session.work(
-            "Drawing a mark", draw_keys, wanted, done=lambda _: self._load(select_last=True)
+            "Drawing a mark",
+            on_campaign(draw_keys, wanted),
+            done=lambda _: self._load(select_last=True),
         )
 
     def _from_sheet(self, *, draw: bool) -> None:
@@ -95,8 +98,7 @@ class KeysDialog(QDialog):
         if sheet := dialogs.open_file(self, f"A sheet of {columns}", dialogs.SHEETS):
             self._session.work(
                 "Reading the sheet",
-                jobs.draw_for_sheet if draw else jobs.import_sheet,
-                sheet,
+                on_campaign(jobs.draw_for_sheet if draw else jobs.import_sheet, sheet),
                 done=lambda count: self._load(f"The sheet has {counted(count, 'mark')}."),
             )
 
@@ -104,7 +106,6 @@ class KeysDialog(QDialog):
         if path := dialogs.save_file(self, "Export the marks", "marks.csv", "CSV (*.csv)"):
             self._session.work(
                 "Exporting the marks",
-                export_keys,
-                path,
+                on_campaign(export_keys, path),
                 done=lambda _: self._said.setText(f"Saved {path.name}."),
             )

@@ -5,15 +5,16 @@ from pathlib import Path
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
-from tellmark.campaign.settings import Settings
-from tellmark.campaign.store import SUFFIX
 from tellmark.errors import TellmarkError
 from tellmark.gui import dialogs
-from tellmark.gui.lanes import Failure
 from tellmark.gui.session import Session
 from tellmark.gui.setup import jobs
 from tellmark.gui.setup.form import SettingsForm
 from tellmark.gui.widgets import Label, column
+from tellmark.gui.worker import job, on_campaign
+from tellmark.model.settings import Settings
+from tellmark.steps.create import change_settings
+from tellmark.store.campaign import SUFFIX
 
 
 class _Dialog(QDialog):
@@ -48,7 +49,7 @@ class _Dialog(QDialog):
         self.plan.set_tone(None)
         self.ok.setEnabled(True)
 
-    def show_problem(self, failure: Failure) -> None:
+    def show_problem(self, failure: TellmarkError) -> None:
         if isinstance(failure, TellmarkError):
             self.plan.setText(str(failure))
             self.plan.set_tone("bad")
@@ -68,14 +69,16 @@ class NewCampaignDialog(_Dialog):
     def replan(self) -> None:
         choices = self.form.settings(), self.form.pool()
         self.session.read(
-            "plan", jobs.plan_new, *choices, done=self.show_plan, failed=self.show_problem
+            "plan", job(jobs.plan_new, *choices), done=self.show_plan, failed=self.show_problem
         )
 
     def save(self) -> None:
         title, kinds = "Where to keep the campaign", f"Tellmark campaigns (*{SUFFIX})"
         if path := dialogs.save_file(self, title, f"My journal{SUFFIX}", kinds, replaces=False):
             choices = self.form.settings(), self.form.pool()
-            self.session.work("Making the campaign", jobs.create, path, *choices, done=self._made)
+            self.session.work(
+                "Making the campaign", job(jobs.create, path, *choices), done=self._made
+            )
 
     def _made(self, path: Path) -> None:
         self.accept()
@@ -90,10 +93,15 @@ class SettingsDialog(_Dialog):
     def replan(self) -> None:
         settings = self.form.settings()
         self.session.read(
-            "plan", jobs.plan_change, settings, done=self.show_plan, failed=self.show_problem
+            "plan",
+            on_campaign(jobs.plan_change, settings),
+            done=self.show_plan,
+            failed=self.show_problem,
         )
 
     def save(self) -> None:
         self.session.work(
-            "Saving the settings", jobs.change, self.form.settings(), done=lambda _: self.accept()
+            "Saving the settings",
+            on_campaign(change_settings, self.form.settings()),
+            done=lambda _: self.accept(),
         )

@@ -4,9 +4,9 @@ from PySide6.QtCore import QMarginsF, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractScrollArea
 
+from tellmark.documents.views import PageView, Picture
 from tellmark.gui import theme
-from tellmark.pdf.screening.findings import Box
-from tellmark.pdf.views import PageView, Picture
+from tellmark.model.findings import Box
 
 _DESK = 10  # pixels around the page
 _SMALLEST_OUTLINE = _CALLOUT_GAP = 10

@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut, QStandardItemModel
 from PySide6.QtWidgets import QAbstractButton, QCheckBox, QComboBox, QSpinBox, QToolButton, QWidget
 
+from tellmark.documents.views import ENGINES
 from tellmark.gui.widgets import Label
-from tellmark.pdf.views import ENGINES
 
 VIEWS = {"marked": "Marked copy", "original": "Original", "difference": "Difference"}
 

@@ -6,14 +6,13 @@ from PySide6.QtCore import QSignalBlocker, QTimer, Signal
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QScrollBar, QSplitter, QWidget
 
-from tellmark.campaign.audit.answers import PdfFile
-from tellmark.campaign.audit.looking import Look
+from tellmark.documents.views import Look, PageView, Spot
 from tellmark.gui.session import Session
 from tellmark.gui.viewer.canvas import PageCanvas
 from tellmark.gui.viewer.controls import Controls, shortcut
-from tellmark.gui.viewer.supply import PageSupply
+from tellmark.gui.viewer.page_cache import PageSupply
 from tellmark.gui.widgets import Label, TextView, column, panel, row
-from tellmark.pdf.views import PageView, Spot
+from tellmark.sources import Source
 
 _ZOOM_STEP, _LEAST_ZOOM, _MOST_ZOOM = 1.4, 0.02, 12.0
 _SETTLE_MS = 60
@@ -23,9 +22,9 @@ _NO_TEXT = "This page has no text to extract. A model would have to read it as a
 
 @dataclass(frozen=True)
 class Shown:
-    file: PdfFile
+    file: Source
     spots: tuple[Spot, ...] = ()
-    original: PdfFile | None = None
+    original: Source | None = None
     pairs: dict[int, int] = field(default_factory=dict)
     """The original's page for each page; empty when they are the same."""
     enlarged: bool = True

@@ -3,10 +3,11 @@
 import json
 from dataclasses import asdict, dataclass
 
-from tellmark.campaign.store import Campaign
 from tellmark.files import digest
 from tellmark.lab.cryptic.prompt import Prompt
 from tellmark.lab.cryptic.settings import Settings
+from tellmark.store.campaign import Campaign
+from tellmark.store.meta import read_search, save_search
 
 
 @dataclass(frozen=True)
@@ -28,25 +29,18 @@ class Checkpoint:
         self, campaign: Campaign, mark_id: int, model: str, prompt: Prompt, settings: Settings
     ) -> None:
         self._campaign = campaign
-        self._key = _key(mark_id)
+        self._mark_id = mark_id
         # Not the head's tokens: some chat formats put today's date in them.
         given = (prompt.text.before, prompt.tail, prompt.target)
         chosen = (settings.tokens, settings.seed, settings.temperature, settings.top_p)
         self._search = digest(json.dumps([model, given, chosen]).encode())
 
     def load(self) -> State | None:
-        saved = self._campaign.recall(self._key)
+        saved = read_search(self._campaign, self._mark_id)
         if not saved or saved.pop("search") != self._search:
             return None
-        return State(**saved | {key: tuple(saved[key]) for key in ("current", "bias", "best")})
+        saved |= {key: tuple(saved[key]) for key in ("current", "bias", "best")}
+        return State(**saved)
 
     def save(self, state: State) -> None:
-        self._campaign.remember(self._key, asdict(state) | {"search": self._search})
-
-
-def forget_search(campaign: Campaign, mark_id: int) -> None:
-    campaign.db.execute("DELETE FROM meta WHERE key = ?", (_key(mark_id),))
-
-
-def _key(mark_id: int) -> str:
-    return f"cryptic search {mark_id}"
+        save_search(self._campaign, self._mark_id, asdict(state) | {"search": self._search})

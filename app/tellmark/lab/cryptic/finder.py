@@ -3,16 +3,16 @@
 import time
 from dataclasses import dataclass
 
-from tellmark.campaign.store import Campaign
 from tellmark.lab.cryptic.checkpoint import Checkpoint, State
 from tellmark.lab.cryptic.model import ChatModel, is_out_of_memory, too_large
+from tellmark.lab.cryptic.pdf_roundtrip import STAND_IN
 from tellmark.lab.cryptic.prompt import Prompt
 from tellmark.lab.cryptic.sampling import sample_reviews
 from tellmark.lab.cryptic.search import search
 from tellmark.lab.cryptic.settings import Settings
 from tellmark.lab.cryptic.targets import Target
-from tellmark.lab.cryptic.trip import STAND_IN
 from tellmark.progress import Progress
+from tellmark.store.campaign import Campaign
 
 _CHECKPOINT_SECONDS = 15
 

@@ -4,13 +4,14 @@ from dataclasses import dataclass, field
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Literal
 
-from tellmark.campaign.mark.manuscripts import Manuscript
-from tellmark.campaign.store import Campaign
 from tellmark.errors import Cancelled, TellmarkError
 from tellmark.lab.cryptic.measures import RELIABLE, Measures, measure
 from tellmark.lab.cryptic.settings import REVIEWS, Settings
-from tellmark.lab.cryptic.targets import Target, draw_targets, opening_layer, store_string
+from tellmark.lab.cryptic.targets import Target, draw_targets, opening_layer
 from tellmark.progress import Progress, silent
+from tellmark.steps.mark.manuscripts import Manuscript
+from tellmark.store.campaign import Campaign
+from tellmark.store.marks import store_cryptic_string
 
 if TYPE_CHECKING:
     from tellmark.lab.cryptic.finder import Finder, Found
@@ -120,7 +121,7 @@ def _search(campaign: Campaign, finder: "Finder", target: Target, label: str) ->
             "and was not stored; search again with more steps or another seed."
         )
         return Result(*whose, "failed", reason, found)
-    store_string(campaign, mark, found.string, target.trip.source_digest)
+    store_cryptic_string(campaign, mark.id, found.string, target.trip.source_digest)
     reason = (
         f"The string for {target.trip.name} was tested with the start of the manuscript only, "
         "and may fail in a model that reads all of it."

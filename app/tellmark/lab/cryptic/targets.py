@@ -2,23 +2,23 @@
 
 from dataclasses import dataclass, replace
 
-from tellmark.campaign.mark.manuscripts import Manuscript, marks_for
-from tellmark.campaign.marks import Mark, lines_for, manuscript_id
-from tellmark.campaign.store import Campaign
 from tellmark.errors import TellmarkError
 from tellmark.files import digest
-from tellmark.lab.cryptic.checkpoint import forget_search
+from tellmark.lab.cryptic.pdf_roundtrip import STAND_IN, Roundtrip
 from tellmark.lab.cryptic.strings import CITATION_LEAD
-from tellmark.lab.cryptic.trip import STAND_IN, Trip
-from tellmark.reviews.manuscripts import read_manuscript
+from tellmark.model.marks import Mark
 from tellmark.schemes.base import Scheme
+from tellmark.steps.assigning import Assigner
+from tellmark.steps.instructions import lines_for
+from tellmark.steps.mark.manuscripts import Manuscript, marks_for
+from tellmark.store.campaign import Campaign
 
 _LEADS = {"citation": CITATION_LEAD, "start": ""}
 """The schemes whose mark opens the review, and the words that come before it."""
 
 
 @dataclass(frozen=True)
-class Opening:
+class OpeningWords:
     scheme: Scheme
     watermark: str
 
@@ -34,8 +34,8 @@ class Opening:
 @dataclass(frozen=True)
 class Target:
     mark: Mark
-    opening: Opening
-    trip: Trip
+    opening: OpeningWords
+    trip: Roundtrip
 
     @property
     def has_string(self) -> bool:
@@ -52,31 +52,23 @@ def opening_layer(campaign: Campaign) -> int:
     )
 
 
-def opening_of(campaign: Campaign, mark: Mark) -> Opening:
+def opening_of(campaign: Campaign, mark: Mark) -> OpeningWords:
     layer = opening_layer(campaign)
-    return Opening(campaign.schemes[layer], mark.watermarks[layer])
+    return OpeningWords(campaign.schemes[layer], mark.watermarks[layer])
 
 
 def draw_targets(campaign: Campaign, manuscript: Manuscript) -> list[Target]:
     """One for each copy that `mark` will make. Marks are drawn now where there are none."""
     if manuscript.problem:
         raise TellmarkError(manuscript.problem)
-    source = digest(read_manuscript(manuscript.file))
+    source = digest(manuscript.file.read())
     targets = []
     with campaign.writing():
-        number = manuscript_id(campaign, manuscript.id, manuscript.round, manuscript.alias)
-        for mark in marks_for(campaign, manuscript, number):
+        assigner = Assigner(campaign)
+        ids = assigner.catalogue.ensure(manuscript.id, manuscript.round, manuscript.alias)
+        for mark in marks_for(campaign, assigner, manuscript, *ids):
             held = replace(mark, cryptic=STAND_IN, cryptic_source=source)
             lines = lines_for(campaign.schemes, campaign.settings, held, source)
-            trip = Trip(manuscript.file, source, lines)
+            trip = Roundtrip(manuscript.file, source, lines)
             targets.append(Target(mark, opening_of(campaign, mark), trip))
     return targets
-
-
-def store_string(campaign: Campaign, mark: Mark, string: str, source_digest: str) -> None:
-    with campaign.writing() as db:
-        db.execute(
-            "UPDATE marks SET cryptic = ?, cryptic_source = ? WHERE id = ?",
-            (string, source_digest, mark.id),
-        )
-        forget_search(campaign, mark.id)

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from tellmark.campaign.mark.manuscripts import take_in
-from tellmark.campaign.marks import read_marks
-from tellmark.campaign.store import Campaign
+from tellmark.inputs.assignments import read_assignments
 from tellmark.lab.cryptic import step
 from tellmark.lab.cryptic.settings import Settings
 from tellmark.progress import Progress
-from tellmark.reviews.assignments import read_assignments
+from tellmark.steps.mark.manuscripts import take_in
+from tellmark.store.campaign import Campaign
+from tellmark.store.marks import marks_with_cryptic_strings
 from tellmark.text import counted
 
 
@@ -24,7 +24,7 @@ class Stored:
 def stored_strings(campaign: Campaign) -> list[Stored]:
     return [
         Stored(mark.manuscript, mark.round, mark.reviewer, mark.cryptic or "")
-        for mark in read_marks(campaign, "cryptic IS NOT NULL")
+        for mark in marks_with_cryptic_strings(campaign)
     ]
 
 

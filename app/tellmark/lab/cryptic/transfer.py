@@ -9,12 +9,14 @@ import json
 from dataclasses import asdict, astuple, dataclass, replace
 from pathlib import Path
 
-from tellmark.campaign.marks import Mark, read_marks
-from tellmark.campaign.store import Campaign
 from tellmark.errors import TellmarkError
 from tellmark.files import read_bytes, replacing
 from tellmark.lab.cryptic.strings import usable_string
-from tellmark.lab.cryptic.targets import opening_of, store_string
+from tellmark.lab.cryptic.targets import opening_of
+from tellmark.model.marks import Mark
+from tellmark.store.campaign import Campaign
+from tellmark.store.marks import marks_with_cryptic_strings, read_marks, store_cryptic_string
+from tellmark.store.meta import campaign_seed
 from tellmark.text import id_key
 
 _MAX_FILE_BYTES = 50_000_000
@@ -41,7 +43,7 @@ def export_strings(campaign: Campaign, path: Path) -> int:
     """Writes every stored string, and returns how many."""
     check_export_path(path)
     entries = []
-    for mark in read_marks(campaign, "cryptic IS NOT NULL"):
+    for mark in marks_with_cryptic_strings(campaign):
         entry = _Entry(
             *(mark.manuscript, mark.reviewer, mark.round, opening_of(campaign, mark).text),
             *(mark.cryptic_source or "", mark.cryptic or ""),
@@ -69,9 +71,8 @@ def import_strings(campaign: Campaign, path: Path) -> int:
                     f"from a copy of {campaign.path.name}."
                 )
             mark = marks.get((id_key(entry.manuscript), id_key(entry.reviewer), entry.round))
-            store_string(
-                campaign, _checked(campaign, mark, entry, path), entry.string, entry.source_digest
-            )
+            checked = _checked(campaign, mark, entry, path)
+            store_cryptic_string(campaign, checked.id, entry.string, entry.source_digest)
     return len(entries)
 
 
@@ -100,5 +101,5 @@ def _read(path: Path) -> list[_Entry]:
 
 
 def _seal(campaign: Campaign, entry: _Entry) -> str:
-    secret = f"cryptic {campaign.recall('seed')}".encode()
+    secret = f"cryptic {campaign_seed(campaign)}".encode()
     return hmac.new(secret, json.dumps(astuple(entry)[:-1]).encode(), "sha256").hexdigest()

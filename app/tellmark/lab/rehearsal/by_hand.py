@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from tellmark.campaign.store import Campaign
 from tellmark.errors import TellmarkError
 from tellmark.files import replacing
+from tellmark.inputs.formats.decoding import read_text
 from tellmark.lab.rehearsal.documents import pdf_worker
 from tellmark.lab.rehearsal.experiments import EXPERIMENTS
 from tellmark.lab.rehearsal.judging import judge
@@ -14,8 +14,8 @@ from tellmark.lab.rehearsal.records import open_records
 from tellmark.lab.rehearsal.stage import Stage
 from tellmark.lab.rehearsal.trial import Trial
 from tellmark.progress import Progress, silent
-from tellmark.reviews.decoding import read_text
-from tellmark.reviews.sources import Source
+from tellmark.sources import Source
+from tellmark.store.campaign import Campaign
 
 MAX_ANSWER_LENGTH = 1_000_000
 

@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from tellmark.campaign.store import Campaign
 from tellmark.lab.rehearsal.experiments import EXPERIMENTS
 from tellmark.lab.rehearsal.grid import read_grid, read_trials
 from tellmark.lab.rehearsal.judging import LEVEL
 from tellmark.lab.rehearsal.records import records_path
 from tellmark.reports.paths import check_output_path
 from tellmark.reports.sheets import Table, write_tables
+from tellmark.store.campaign import Campaign
 
 _WHICH = ("Run", "Model", "Scheme", "Carrier", "Trial")
 _NOTES = (

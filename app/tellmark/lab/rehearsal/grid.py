@@ -6,10 +6,10 @@ from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
-from tellmark.campaign.store import Campaign
 from tellmark.lab.rehearsal.experiments import RATINGS
-from tellmark.lab.rehearsal.records import Run, open_records
+from tellmark.lab.rehearsal.records import Rehearsal, open_records
 from tellmark.lab.rehearsal.trial import FAILED, Trial
+from tellmark.store.campaign import Campaign
 
 CONFIDENCE = 0.95
 Key = tuple[int, str, str, str, str]
@@ -85,7 +85,7 @@ def _mean_rating(ratings: list[float]) -> tuple[float, float | None, float | Non
     return mean, max(0.0, mean - half), min(10.0, mean + half)
 
 
-def _row(run: Run, trials: list[Trial]) -> Row:
+def _row(run: Rehearsal, trials: list[Trial]) -> Row:
     answered = [trial for trial in trials if trial.state == "answered"]
     embedded = sum(trial.embedded for trial in answered)
     plan, experiment = run.plan, trials[0].experiment
@@ -112,7 +112,7 @@ def _row(run: Run, trials: list[Trial]) -> Row:
 @dataclass(frozen=True)
 class Grid:
     rows: list[Row]
-    unfinished: list[Run]
+    unfinished: list[Rehearsal]
     """Runs by API that can be resumed, newest first."""
     handed_out: list[Trial]
     """Trials that wait for a pasted answer, newest first."""

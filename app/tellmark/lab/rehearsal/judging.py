@@ -30,11 +30,11 @@ def judge(trial: Trial, schemes: list[Scheme], answer: str) -> Trial:
         else:
             assert isinstance(scheme, ScoredScheme)
             (score,) = scheme.score([answer], [watermark])
-            found = not score.untestable and score.p_value <= LEVEL
+            found = not score.unfit and score.p_value <= LEVEL
             trial = replace(
                 trial,
                 p_value=min(score.p_value, 1 if trial.p_value is None else trial.p_value),
-                note=score.untestable or trial.note,
+                note=scheme.explain(score.unfit) if score.unfit else trial.note,
             )
         if found:
             trial = replace(trial, spans=(*trial.spans, *scheme.spans(answer, watermark)))

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any, NamedTuple, Self
 
-from tellmark.campaign.settings import Settings, check_names
 from tellmark.errors import TellmarkError
 from tellmark.lab.rehearsal.experiments import BY_HAND, OPTIONAL, RATINGS
 from tellmark.lab.rehearsal.server import Server
+from tellmark.model.settings import Settings
+from tellmark.steps.create import check_names
 
 DEFAULT_TRIALS = 10
 MAX_CALLS = 10_000

@@ -7,11 +7,12 @@ from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from tellmark.campaign.store import WAIT_SECONDS, Campaign
 from tellmark.errors import TellmarkError
 from tellmark.files import digest, write_failure
 from tellmark.lab.rehearsal.plan import Plan, Slot
 from tellmark.lab.rehearsal.trial import Trial
+from tellmark.store.campaign import WAIT_SECONDS, Campaign
+from tellmark.store.meta import campaign_seed
 from tellmark.text import now
 
 _APPLICATION_ID = int.from_bytes(b"Tlmr")
@@ -31,7 +32,7 @@ _TO_DO = "state IN ('waiting', 'stopped')"
 
 
 @dataclass(frozen=True)
-class Run:
+class Rehearsal:
     id: int
     fingerprint: str
     plan: Plan
@@ -47,9 +48,9 @@ class Records:
     def __init__(self, db: sqlite3.Connection, campaign: Campaign) -> None:
         self._db = db
         # A new campaign under an old name has other pools, and must not inherit these runs.
-        self._campaign = digest(str(campaign.recall("seed")).encode())
+        self._campaign = digest(str(campaign_seed(campaign)).encode())
 
-    def runs(self) -> list[Run]:
+    def runs(self) -> list[Rehearsal]:
         rows = self._db.execute(
             "SELECT id, fingerprint, plan, started,"
             f" (SELECT count(*) FROM trials WHERE run = runs.id AND {_TO_DO})"
@@ -57,11 +58,11 @@ class Records:
             (self._campaign,),
         )
         return [
-            Run(run, fingerprint, Plan.from_json(json.loads(plan)), started, to_do)
+            Rehearsal(run, fingerprint, Plan.from_json(json.loads(plan)), started, to_do)
             for run, fingerprint, plan, started, to_do in rows
         ]
 
-    def latest(self, fingerprint: str) -> Run | None:
+    def latest(self, fingerprint: str) -> Rehearsal | None:
         return next((run for run in self.runs()[::-1] if run.fingerprint == fingerprint), None)
 
     def add(self, plan: Plan, fingerprint: str, slots: list[Slot], run: int | None = None) -> int:

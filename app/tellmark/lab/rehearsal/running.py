@@ -6,17 +6,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from tellmark.campaign.store import Campaign
 from tellmark.errors import Cancelled, TellmarkError
 from tellmark.lab.rehearsal.apis import Question
 from tellmark.lab.rehearsal.documents import check_source, pdf_worker
 from tellmark.lab.rehearsal.experiments import EXPERIMENTS
 from tellmark.lab.rehearsal.judging import judge
 from tellmark.lab.rehearsal.plan import Plan
-from tellmark.lab.rehearsal.records import Records, Run, open_records
+from tellmark.lab.rehearsal.records import Records, Rehearsal, open_records
 from tellmark.lab.rehearsal.stage import Stage
 from tellmark.lab.rehearsal.trial import TO_DO, Trial
 from tellmark.progress import Progress, silent
+from tellmark.store.campaign import Campaign
 from tellmark.text import counted
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ class Finish:
     """Why some calls were left for later; blank when none were."""
 
 
-def _unfinished(records: Records, stage: Stage) -> Run | None:
+def _unfinished(records: Records, stage: Stage) -> Rehearsal | None:
     run = records.latest(stage.fingerprint)
     return run if run and run.to_do else None
 

@@ -5,8 +5,8 @@ import re
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from tellmark.campaign.settings import check_names
 from tellmark.errors import TellmarkError
+from tellmark.steps.create import check_names
 
 DEFAULT_TIMEOUT = 600.0
 # Strict, so that no two URL parsers can disagree on the host, and no key can ride in the address.

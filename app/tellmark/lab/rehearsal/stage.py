@@ -6,18 +6,19 @@ from dataclasses import asdict, replace
 from functools import cached_property
 from typing import Any
 
-from tellmark.campaign.marks import Mark, lines_for
-from tellmark.campaign.settings import Settings
-from tellmark.campaign.store import Campaign
 from tellmark.errors import TellmarkError
 from tellmark.files import digest
 from tellmark.lab.rehearsal import documents
-from tellmark.lab.rehearsal.documents import Document, Source
+from tellmark.lab.rehearsal.documents import Document, TrialDocument
 from tellmark.lab.rehearsal.experiments import RATINGS
 from tellmark.lab.rehearsal.plan import TOGETHER, Plan, own_carrier, own_scheme
 from tellmark.lab.rehearsal.trial import Trial
+from tellmark.model.settings import Settings
 from tellmark.schemes.base import PoolOptions, Scheme
 from tellmark.schemes.table import SCHEMES
+from tellmark.steps.create import check_settings
+from tellmark.steps.instructions import readable_lines
+from tellmark.store.campaign import Campaign
 
 
 class Stage:
@@ -42,10 +43,10 @@ class Stage:
                     "cryptic measures itself; choose another."
                 )
             for scheme in self.plan.schemes:
-                self._settings_for(scheme, carrier).check()
+                check_settings(self._settings_for(scheme, carrier))
 
     @cached_property
-    def source(self) -> Source:
+    def source(self) -> TrialDocument:
         return documents.manuscript_or_sample(self.plan.manuscript)
 
     @cached_property
@@ -77,9 +78,12 @@ class Stage:
             return trial, in_worker("The sample", documents.make_rating_document, plea)
         schemes = self.schemes(trial)
         watermarks = tuple(scheme.draw() for scheme in schemes)
-        mark = Mark(trial.number, 0, "", 1, "", 0, watermarks, False, None, None)
         settings = self._settings_for(trial.scheme, trial.carrier)
-        lines = () if trial.experiment == "control" else lines_for(schemes, settings, mark, "")
+        lines = (
+            ()
+            if trial.experiment == "control"
+            else readable_lines(schemes, settings, watermarks, trial.number)
+        )
         source = documents.sample_grant() if trial.experiment == "grant" else self.source
         crop = trial.experiment == "crop"
         made = in_worker(source.name, documents.make_document, source, lines, settings.pages, crop)

@@ -6,6 +6,7 @@ import secrets
 import numpy as np
 
 from tellmark.errors import TellmarkError
+from tellmark.model.statuses import Unfit
 from tellmark.schemes.base import Pool, PoolOptions, Score, ScoredScheme
 from tellmark.schemes.folding import Span, fold, unfold
 from tellmark.schemes.in_context.alignment import (
@@ -15,24 +16,21 @@ from tellmark.schemes.in_context.alignment import (
     distance_scores,
     likelihood_ratios,
 )
+from tellmark.schemes.in_context.instruction_frame import wordings_asking
 from tellmark.schemes.in_context.mentions import talks_about_mark
-from tellmark.schemes.in_context.prose import LETTERS, in_batches
+from tellmark.schemes.in_context.prose import LETTERS, score_in_batches
 from tellmark.schemes.in_context.sentences import places, readings
-from tellmark.schemes.in_context.wordings import wordings_asking
 
 KEY_LENGTH = 40
 FEWEST_SENTENCES = 5
 _MOST_SHOWN = 200
 _PER_LINE = 30
 _QUOTED_LETTERS = 10
-_TOO_SHORT = (
-    f"Too short for this scheme, which needs {FEWEST_SENTENCES} sentences that start with a letter "
-    "from A to Z."
-)
 
 
 class Acrostic(ScoredScheme):
     name = "acrostic"
+    needs = f"{FEWEST_SENTENCES} sentences that start with a letter from A to Z"
     title = "An acrostic"
     explanation = (
         "The first letters of the review's sentences spell a random key. A dozen sentences are "
@@ -68,7 +66,7 @@ class Acrostic(ScoredScheme):
         return "".join(named)
 
     def score(self, texts: list[str], watermarks: list[str]) -> list[Score]:
-        return in_batches(self._score, texts, watermarks)
+        return score_in_batches(self._score, texts, watermarks)
 
     def _ratios(self, found: list[tuple[bytes, bytes]], keys: Letters) -> Floats:
         """A row for each review and a column for each of its readings."""
@@ -86,7 +84,9 @@ class Acrostic(ScoredScheme):
         likelier = [both[n] for both, n in zip(found, ratios.argmax(axis=1).tolist(), strict=True)]
         paper_scores = distance_scores(likelier, keys, self._alphabet)
         return [
-            Score(p, score) if len(letters) >= FEWEST_SENTENCES else Score(1.0, 0.0, _TOO_SHORT)
+            Score(p, score)
+            if len(letters) >= FEWEST_SENTENCES
+            else Score(1.0, 0.0, Unfit.TOO_SHORT)
             for letters, p, score in zip(
                 likelier, p_values.tolist(), paper_scores.tolist(), strict=True
             )

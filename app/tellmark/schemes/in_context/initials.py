@@ -10,17 +10,18 @@ from numpy.typing import NDArray
 from tellmark.errors import TellmarkError
 from tellmark.schemes.base import Pool, PoolOptions, Score, ScoredScheme
 from tellmark.schemes.folding import Span, fold, unfold
+from tellmark.schemes.in_context.instruction_frame import wordings_asking
 from tellmark.schemes.in_context.mentions import talks_about_mark
 from tellmark.schemes.in_context.prose import (
+    FEWEST_WORDS,
     LETTERS,
-    in_batches,
+    score_in_batches,
     spaced,
-    why_untestable,
+    why_unfit,
     word_spans,
 )
 from tellmark.schemes.in_context.sentences import HEADING
 from tellmark.schemes.in_context.tails import subset_sum_tail, z_score
-from tellmark.schemes.in_context.wordings import wordings_asking
 
 # Per thousand words of English reviews, for each of LETTERS. They bear on power, not on validity.
 _OF_ALL_WORDS = "117 40 55 38 34 37 15 20 93 22 42 27 60 49 34 68 172 12 10 40"
@@ -35,6 +36,7 @@ Counts = NDArray[np.int64]
 
 class Initials(ScoredScheme):
     name = "initials"
+    needs = f"{FEWEST_WORDS} words"
     title = "Favoured first letters"
     explanation = (
         "The review favours words that start with ten random letters. It survives editing, but "
@@ -78,7 +80,7 @@ class Initials(ScoredScheme):
         return ", ".join(sorted(named))
 
     def score(self, texts: list[str], watermarks: list[str]) -> list[Score]:
-        return in_batches(self._score, texts, watermarks)
+        return score_in_batches(self._score, texts, watermarks)
 
     def _score(self, texts: list[str], watermarks: list[str]) -> list[Score]:
         plains = list(map(_body, texts))
@@ -91,7 +93,7 @@ class Initials(ScoredScheme):
         for row, (plain, watermark, counts, promise) in enumerate(
             zip(plains, watermarks, every.tolist(), promises.tolist(), strict=True)
         ):
-            if reason := why_untestable(plain):
+            if reason := why_unfit(plain):
                 scores.append(Score(1.0, 0.0, reason))
                 continue
             green = watermark[::3]

@@ -11,10 +11,10 @@ from ahocorasick_rs import BytesAhoCorasick, Implementation
 from tellmark.errors import TellmarkError
 from tellmark.schemes.base import Pool, PoolOptions, Score, ScoredScheme, shipped_list
 from tellmark.schemes.folding import Span, fold, unfold
+from tellmark.schemes.in_context.instruction_frame import wordings_asking
 from tellmark.schemes.in_context.mentions import talks_about_mark
-from tellmark.schemes.in_context.prose import spaced, why_untestable
+from tellmark.schemes.in_context.prose import FEWEST_WORDS, spaced, why_unfit
 from tellmark.schemes.in_context.tails import hypergeometric_tail, z_score
-from tellmark.schemes.in_context.wordings import wordings_asking
 
 GREEN_WORDS = 60
 """Enough to choose from, and few enough for three lines of small print."""
@@ -25,6 +25,7 @@ _LIST_GAP = re.compile(r"[\W\d_]*(?:(?:and|or)\W+)?")
 
 class Lexical(ScoredScheme):
     name = "lexical"
+    needs = f"{FEWEST_WORDS} words"
     title = "Favoured words"
     explanation = (
         f"The review uses words from a random list of {GREEN_WORDS}, such as “delineate” and "
@@ -79,7 +80,7 @@ class Lexical(ScoredScheme):
 
     def _score(self, text: str, watermark: str) -> Score:
         plain = spaced(fold(text))
-        if reason := why_untestable(plain):
+        if reason := why_unfit(plain):
             return Score(1.0, 0.0, reason)
         uses = [self._word_of_pattern[pattern] for pattern, _, _ in self._matches(plain)]
         used = set(uses)

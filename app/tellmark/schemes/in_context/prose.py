@@ -4,6 +4,7 @@ import re
 import string
 from collections.abc import Callable, Iterator
 
+from tellmark.model.statuses import Unfit
 from tellmark.schemes.base import Score
 from tellmark.schemes.folding import WORD, Span
 
@@ -41,7 +42,7 @@ def word_spans(folded: bytes) -> Iterator[tuple[bytes, Span]]:
     return ((match[0], match.span()) for match in _WORD.finditer(folded))
 
 
-def why_untestable(plain: bytes) -> str:
+def why_unfit(plain: bytes) -> Unfit | None:
     """Takes `spaced` text. Only signs of another language count, since a model that follows its
     key may well avoid "the" and "of"."""
     if plain.count(b" the ", 0, 1_000) < 4:
@@ -50,13 +51,13 @@ def why_untestable(plain: bytes) -> str:
         foreign = sum(map(_FOREIGN.__contains__, sample))
         other_script = len(sample) - sum(map(bytes.isascii, sample))
         if foreign > max(english, len(sample) / 25) or other_script > len(sample) / 2:
-            return "Not in English, which this scheme needs."
+            return Unfit.NOT_ENGLISH
     if len(plain.split(None, FEWEST_WORDS)) < FEWEST_WORDS:
-        return f"Too short for this scheme, which needs {FEWEST_WORDS} words."
-    return ""
+        return Unfit.TOO_SHORT
+    return None
 
 
-def in_batches(
+def score_in_batches(
     score: Callable[[list[str], list[str]], list[Score]], texts: list[str], watermarks: list[str]
 ) -> list[Score]:
     return [

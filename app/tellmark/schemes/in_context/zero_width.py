@@ -6,8 +6,8 @@ from itertools import islice
 
 from tellmark.schemes.base import Pool, PoolOptions, PoolScheme
 from tellmark.schemes.folding import Span
+from tellmark.schemes.in_context.instruction_frame import wordings_asking
 from tellmark.schemes.in_context.mentions import talks_about_mark
-from tellmark.schemes.in_context.wordings import wordings_asking
 from tellmark.text import counted
 
 MAX_RUNS_READ = 2_000

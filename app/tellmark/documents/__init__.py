@@ -1,0 +1,1 @@
+"""Manuscripts and review copies. `table.py` lists the types of document."""

@@ -1,0 +1,71 @@
+"""The contract that every type of document keeps."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import ClassVar
+
+from tellmark.documents.views import Look, PageView
+from tellmark.model.findings import Finding
+from tellmark.model.marks import Copy, Line, Placed
+from tellmark.sources import Source
+
+
+@dataclass(frozen=True)
+class MarkedCopy:
+    data: bytes
+    placed: tuple[Placed, ...]
+    textless: bool
+    """The marked pages had no text to extract, as in a scan without OCR."""
+
+
+@dataclass(frozen=True)
+class Check:
+    title: str
+    page: int
+    passed: bool
+    problem: str = ""
+
+
+@dataclass(frozen=True)
+class Content:
+    """What a reviewer wrote in a document."""
+
+    fields: tuple[str, ...]
+    returned: bool = False
+    """It is the manuscript, and `fields` holds only what the reviewer added."""
+
+
+class DocumentType(ABC):
+    """Its methods run in worker processes, and import their engines only when they are called."""
+
+    name: ClassVar[str]
+    suffix: ClassVar[str]
+
+    @abstractmethod
+    def recognises(self, start: bytes, name: str) -> bool:
+        """Whether a file with these first bytes is of this type."""
+
+    @abstractmethod
+    def mark(
+        self, original: bytes, name: str, copies: list[tuple[Line, ...]], pages: str
+    ) -> list[MarkedCopy]:
+        """One verified copy for each tuple of lines."""
+
+    @abstractmethod
+    def verify(self, data: bytes, copy: Copy, original: bytes | None) -> list[Check]:
+        """Whether an issued copy reads whole and, given the original, looks as it should."""
+
+    @abstractmethod
+    def model_texts(self, data: bytes, pages: Iterable[int] | None = None) -> list[str]:
+        """What a language model is given, for the pages with these indices or for all."""
+
+    @abstractmethod
+    def read_review(self, source: Source) -> Content: ...
+
+    @abstractmethod
+    def render(self, look: Look) -> PageView: ...
+
+    @abstractmethod
+    def screen(self, data: bytes, name: str) -> list[Finding]:
+        """The text that a model is given and a person does not see."""

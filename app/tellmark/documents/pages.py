@@ -1,0 +1,23 @@
+"""Which pages carry the instruction."""
+
+from tellmark.errors import TellmarkError
+
+
+def check_pages(choice: str) -> None:
+    wanted_pages(choice, 1)
+
+
+def wanted_pages(choice: str, page_count: int) -> list[int]:
+    """The page indices meant by "all" or by a list such as "first,3,last"."""
+    named = {"first": [0], "last": [page_count - 1], "all": list(range(page_count))}
+    pages: set[int] = set()
+    for word in choice.lower().replace(",", " ").split() or [""]:
+        if word in named:
+            pages.update(named[word])
+        elif word.isdecimal() and int(word) > 0:
+            pages.add(min(int(word), page_count) - 1)
+        else:
+            raise TellmarkError(
+                f"“{choice}” is not a choice of pages; give all, or a list such as first,3,last."
+            )
+    return sorted(pages)

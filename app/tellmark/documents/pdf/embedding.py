@@ -1,0 +1,153 @@
+"""The PDF objects that hold a generated font and the text shown in it."""
+
+import zlib
+from functools import lru_cache
+from itertools import count
+
+import pymupdf
+from pymupdf import mupdf
+
+from tellmark.documents.pdf.truetype import ASCENT, DESCENT, FAMILY
+from tellmark.documents.pdf.typesetting import LEADING, Font, Typeset
+from tellmark.model.marks import Placed
+
+_deflated = lru_cache(256)(zlib.compress)
+
+
+def _new_object(document: pymupdf.Document) -> int:
+    xref: int = document.get_new_xref()
+    document.update_object(xref, "<<>>")
+    return xref
+
+
+def _set_stream(document: pymupdf.Document, xref: int, data: bytes) -> None:
+    document.update_stream(xref, _deflated(data), compress=False)
+    document.xref_set_key(xref, "Filter", "/FlateDecode")
+
+
+def marked_pages(document: pymupdf.Document) -> list[int]:
+    """Indices of the pages whose resources name one of our fonts."""
+    return [
+        index
+        for index in range(document.page_count)
+        if any(FAMILY in font[3] for font in document.get_page_fonts(index))
+    ]
+
+
+class FontSlot:
+    """Objects in the document that each copy fills with its own font."""
+
+    def __init__(self, document: pymupdf.Document) -> None:
+        self._document = document
+        self.xref, self._program, self._to_unicode, self._descriptor = (
+            _new_object(document) for _ in range(4)
+        )
+
+    def fill(self, font: Font) -> None:
+        document = self._document
+        scale = 1000 / font.units_per_em
+        # A subset tag that differs between programs: viewers cache fonts by name.
+        tag = "".join(chr(65 + byte % 26) for byte in zlib.crc32(font.program).to_bytes(4))
+        name = f"/RM{tag}+{FAMILY}"
+        _set_stream(document, self._program, font.program)
+        document.xref_set_key(self._program, "Length1", str(len(font.program)))
+        _set_stream(document, self._to_unicode, _to_unicode(font))
+        widest = max(font.advances.values())
+        box = " ".join(f"{edge * scale:.0f}" for edge in (-250, -320, widest + 1100, 1000))
+        document.update_object(
+            self._descriptor,
+            f"<</Type/FontDescriptor/FontName{name}/Flags {4 if font.differences is None else 32}"
+            f"/FontBBox[{box}]/ItalicAngle 0/Ascent {ASCENT}/Descent {DESCENT}/CapHeight 729"
+            f"/StemV 80/FontFile2 {self._program} 0 R>>",
+        )
+        descriptor = f"/BaseFont{name}/FontDescriptor {self._descriptor} 0 R"
+        if font.differences is None:
+            width = f"{widest * scale:.3f}"
+            body = (
+                f"/Subtype/Type0/BaseFont{name}/Encoding/Identity-H/DescendantFonts[<</Type/Font"
+                f"/Subtype/CIDFontType2{descriptor}/CIDToGIDMap/Identity"
+                "/CIDSystemInfo<</Registry(Adobe)/Ordering(Identity)/Supplement 0>>"
+                f"/W[0 {max(font.characters)} {width}]>>]"
+            )
+        else:
+            widths = " ".join(str(font.advances.get(code, 0)) for code in range(32, 256))
+            changed = " ".join(f"{code}/{glyph}" for code, glyph in font.differences.items())
+            encoding = "/WinAnsiEncoding"
+            if changed:
+                encoding = f"<</BaseEncoding{encoding}/Differences[{changed}]>>"
+            body = (
+                f"/Subtype/TrueType{descriptor}/FirstChar 32/LastChar 255/Widths[{widths}]"
+                f"/Encoding{encoding}"
+            )
+        document.update_object(self.xref, f"<</Type/Font{body}/ToUnicode {self._to_unicode} 0 R>>")
+
+
+def _to_unicode(font: Font) -> bytes:
+    digits = 4 if font.differences is None else 2
+    pairs = [
+        f"<{code:0{digits}x}> <{char.encode('utf-16-be').hex()}>\n"
+        for code, char in sorted(font.characters.items())
+    ]
+    blocks = (pairs[start : start + 100] for start in range(0, len(pairs), 100))
+    return (
+        "/CIDInit /ProcSet findresource begin\n12 dict begin\nbegincmap\n"
+        "/CIDSystemInfo <</Registry (Adobe) /Ordering (UCS) /Supplement 0>> def\n"
+        "/CMapName /Adobe-Identity-UCS def\n/CMapType 2 def\n"
+        f"1 begincodespacerange\n<{'0' * digits}> <{'f' * digits}>\nendcodespacerange\n"
+        + "".join(f"{len(block)} beginbfchar\n{''.join(block)}endbfchar\n" for block in blocks)
+        + "endcmap\nCMapName currentdict /CMap defineresource pop\nend\nend\n"
+    ).encode()
+
+
+class PageSlot:
+    """A content stream at the end of a page, which each copy fills with its own lines."""
+
+    def __init__(self, page: pymupdf.Page, fonts: list[FontSlot]) -> None:
+        self._document = document = page.parent
+        page.wrap_contents()  # whatever state the old content leaves must not reach our line
+        self._stream = _new_object(document)
+        streams = " ".join(f"{xref} 0 R" for xref in [*page.get_contents(), self._stream])
+        document.xref_set_key(page.xref, "Contents", f"[{streams}]")
+        pdf_page = mupdf.pdf_page_from_fz_page(page.this)
+        self._font_names = _add_fonts(pdf_page, fonts)
+        to_display = mupdf.FzMatrix()
+        mupdf.pdf_page_transform(pdf_page, mupdf.FzRect(mupdf.FzRect.Fixed_UNIT), to_display)
+        self._from_display = ~pymupdf.Matrix(to_display)
+
+    def fill(self, lines: list[tuple[Typeset, Placed]]) -> None:
+        # As an artifact, the line is skipped by screen readers that follow the tags.
+        operators = ["\nq /Artifact BMC"]
+        for name, (text, placed) in zip(self._font_names, lines, strict=True):
+            left, top, right, _ = placed.box
+            operators.append(
+                f"BT {text.grey} g /{name} {text.size * text.font.units_per_em / 1000:.5f} Tf"
+            )
+            for number, row in enumerate(text.rows):
+                baseline = top + text.size * (0.95 + number * LEADING)
+                upright = pymupdf.Matrix(1, 0, 0, -1, (left + right - text.width) / 2, baseline)
+                matrix = " ".join(f"{value:.4f}" for value in upright * self._from_display)
+                operators.append(f"{matrix} Tm <{row.hex()}> Tj")
+            operators.append("ET")
+        operators.append("EMC Q\n")
+        _set_stream(self._document, self._stream, "\n".join(operators).encode())
+
+
+def _add_fonts(page: mupdf.PdfPage, fonts: list[FontSlot]) -> list[str]:
+    """Gives the page its own resources, so that pages which shared them stay as they were."""
+    document, name = page.doc(), mupdf.pdf_new_name
+
+    def own_copy(shared: mupdf.PdfObj) -> mupdf.PdfObj:
+        if mupdf.pdf_is_dict(shared):
+            return mupdf.pdf_copy_dict(shared)
+        return mupdf.pdf_new_dict(document, 1)
+
+    resources = own_copy(mupdf.pdf_dict_get_inheritable(page.obj(), name("Resources")))
+    table = own_copy(mupdf.pdf_dict_gets(resources, "Font"))
+    unused = (f"F{n}" for n in count(1) if not mupdf.pdf_dict_gets(table, f"F{n}").m_internal)
+    names = []
+    for font, key in zip(fonts, unused, strict=False):
+        mupdf.pdf_dict_puts(table, key, mupdf.pdf_new_indirect(document, font.xref, 0))
+        names.append(key)
+    mupdf.pdf_dict_puts(resources, "Font", table)
+    mupdf.pdf_dict_puts(page.obj(), "Resources", resources)
+    return names

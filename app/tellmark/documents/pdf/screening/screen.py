@@ -1,0 +1,112 @@
+"""Screens one PDF."""
+
+import re
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack
+from functools import cache
+
+import numpy as np
+import pymupdf
+
+from tellmark.documents.pdf.document import open_pdf
+from tellmark.documents.pdf.screening import layers
+from tellmark.documents.pdf.screening.glyphs import Array, Glyphs
+from tellmark.documents.pdf.screening.hiding import KIND, SEEN, hidden_kinds
+from tellmark.documents.pdf.screening.leftovers import excuse_leftovers
+from tellmark.documents.pdf.screening.passages import Passages
+from tellmark.documents.pdf.screening.pixels import Canvas
+from tellmark.documents.pdf.screening.properties import annotation_findings, metadata_findings
+from tellmark.documents.pdf.screening.recording import MAX_GLYPHS, Recording, record
+from tellmark.documents.pdf.screening.remapping import readings, remapped
+from tellmark.documents.pdf.screening.scans import recognised
+from tellmark.documents.pdf.screening.shapes import Shapes
+from tellmark.documents.pdf.screening.stand_ins import label_findings, tag_findings
+from tellmark.model.findings import Finding
+
+TIME_LIMIT_SECONDS = 100
+_PAGES_CACHED = 40
+_LOST_CONTENT = re.compile(
+    "ignoring rest of page|treating as end of file|cannot load content stream"
+    "|cannot parse content stream|premature end of data in flate|ignoring zlib error: (?!incorrect data check)"
+)
+_AS_OCR_IS_HIDDEN = [KIND[name] for name in ("invisible", "covered", "transparent")]
+
+
+def screen_pdf(data: bytes, name: str, time_limit: float = TIME_LIMIT_SECONDS) -> list[Finding]:
+    """Everything hidden in the file, in page order. Call it in a worker process."""
+    deadline = time.monotonic() + time_limit
+    findings: list[Finding] = []
+    printed: list[str] = []
+    with ExitStack() as stack, np.errstate(all="ignore"):
+        document = stack.enter_context(open_pdf(data, name))
+        all_layers = None
+        if layers.has_layers(document):
+            all_layers = stack.enter_context(open_pdf(data, name))
+            layers.switch_all_on(all_layers)
+        try:
+            findings += metadata_findings(document)
+            if all_layers:
+                layers.settle_memberships(document)
+        except Exception:
+            findings.append(_unexamined(1, "The file's properties are damaged"))
+        shapes = Shapes()
+        for index in range(document.page_count):
+            if time.monotonic() > deadline:
+                findings.append(_unexamined(index + 1, "Time ran out; split the file"))
+                continue
+            if index % _PAGES_CACHED == _PAGES_CACHED - 1:
+                pymupdf.TOOLS.store_shrink(100)  # decoded scans would pile up
+            try:
+                for finding in _screen_page(document, all_layers, index, shapes, printed):
+                    findings.append(finding)  # one by one: an error must not lose the earlier ones
+            except Exception:  # engines raise many kinds; the other pages still count
+                findings.append(_unexamined(index + 1, "The page is damaged"))
+    return excuse_leftovers(list(dict.fromkeys(findings)), printed)
+
+
+def _unexamined(page: int, why: str) -> Finding:
+    return Finding(page, "unexamined", f"{why}.", "alarm", None)
+
+
+def _screen_page(
+    document: pymupdf.Document,
+    all_layers: pymupdf.Document | None,
+    index: int,
+    shapes: Shapes,
+    printed: list[str],
+) -> Iterator[Finding]:
+    """Also adds the page's visible text to `printed`."""
+    number, page = index + 1, document[index]
+    yield from annotation_findings(page, number)
+    pymupdf.TOOLS.mupdf_warnings(reset=True)
+    recording = record(page)
+    if _LOST_CONTENT.search(pymupdf.TOOLS.mupdf_warnings(reset=True)):
+        yield _unexamined(number, "Part of the page is damaged")
+    if recording.glyph_count > MAX_GLYPHS:
+        yield _unexamined(number, f"The page has more than {MAX_GLYPHS:,} characters")
+        return
+    glyphs = Glyphs(recording, shapes) if recording.runs else None
+    yield from label_findings(number, recording.labels, glyphs)
+    if glyphs:
+        yield from tag_findings(number, glyphs)
+        chars = readings(glyphs, recording.fonts)
+        kinds = _judge(page, recording, glyphs, chars)
+        printed.append(glyphs.text(np.flatnonzero(kinds == SEEN)))
+        if (kinds != SEEN).any():
+            yield from Passages(number, abs(page.rect), glyphs, chars, kinds).findings()
+    if all_layers and (layered := layers.only_in(record(all_layers[index]), recording)).runs:
+        glyphs = Glyphs(layered, shapes)
+        kinds = np.full(glyphs.count, KIND["layer"])
+        yield from tag_findings(number, glyphs)
+        yield from Passages(number, abs(page.rect), glyphs, glyphs.char, kinds).findings()
+
+
+def _judge(page: pymupdf.Page, recording: Recording, glyphs: Glyphs, chars: Array) -> Array:
+    canvas = cache(lambda: Canvas(page, glyphs))
+    kinds = hidden_kinds(glyphs, recording.paints, tuple(page.rect), canvas)
+    unseen = np.isin(kinds, _AS_OCR_IS_HIDDEN)
+    if recording.paints and unseen.any():
+        kinds[recognised(glyphs, unseen, canvas())] = KIND["ocr-layer"]
+    kinds[remapped(glyphs, recording.fonts, chars, kinds == SEEN)] = KIND["font"]
+    return kinds

@@ -1,0 +1,1 @@
+"""Users' sheets and documents in, values out."""

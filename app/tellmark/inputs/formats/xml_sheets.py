@@ -1,0 +1,141 @@
+"""Rows streamed from XML: Excel 2003 files, and xlsx files too large to hold in memory twice."""
+
+import posixpath
+import re
+import zipfile
+from collections.abc import Iterator
+from functools import cache
+from itertools import groupby
+from typing import IO
+from xml.etree.ElementTree import Element, iterparse, parse
+
+from tellmark.inputs.formats.cells import Row, Rows
+from tellmark.limits import MAX_COLUMNS
+
+_OLD = "{urn:schemas-microsoft-com:office:spreadsheet}"
+_FORBIDDEN = re.compile(
+    r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
+    r"|&#(?:x0?[0-8BCEF]|x1[0-9A-F]|[0-8]|1[124-9]|2\d|3[01]);",
+    re.I,
+)
+_ESCAPE = re.compile(r"_x(00[0-9A-Fa-f]{2})_")
+
+
+def excel_2003_sheets(stream: IO[str]) -> Iterator[tuple[str, Rows]]:
+    for name, rows in groupby(_excel_2003_rows(stream), key=lambda row: row[0]):
+        yield name, ((number, cells) for _, number, cells in rows)
+
+
+class _Repaired:
+    """Exports pass on the control characters that reviewers paste, though XML forbids them."""
+
+    def __init__(self, stream: IO[str]) -> None:
+        self._stream = stream
+
+    def read(self, size: int = -1) -> str:
+        text = self._stream.read(size)
+        while "&" in text[-6:] and len(text) < 2 * size and (more := self._stream.read(6)):
+            text += more
+        return _FORBIDDEN.sub(" ", text)
+
+
+def _excel_2003_rows(stream: IO[str]) -> Iterator[tuple[str, int, Row]]:
+    name, number = "", 0
+    for event, element in iterparse(_Repaired(stream), ("start", "end")):
+        if event == "start" and element.tag == _OLD + "Worksheet":
+            name, number = element.get(_OLD + "Name", ""), 0
+        elif event == "end" and element.tag == _OLD + "Row":
+            number = _whole(element.get(_OLD + "Index"), number + 1)
+            cells: list[object] = []
+            for cell in element.iterfind(_OLD + "Cell"):
+                _skip_to(cells, _whole(cell.get(_OLD + "Index"), 0) - 1)
+                data = cell.find(_OLD + "Data")
+                cells.append("" if data is None else "".join(data.itertext()))
+                _skip_to(cells, len(cells) + _whole(cell.get(_OLD + "MergeAcross"), 0))
+            element.clear()
+            yield name, number, cells
+
+
+def xlsx_sheets(package: zipfile.ZipFile) -> Iterator[tuple[str, Rows]]:
+    with package.open("xl/_rels/workbook.xml.rels") as part:
+        links = list(parse(part).getroot())
+    with package.open("xl/workbook.xml") as part:
+        sheets = parse(part).findall(".//{*}sheet")
+    paths = {
+        link.get("Id"): posixpath.join("/xl", link.get("Target", "")).lstrip("/") for link in links
+    }
+    tables = [link for link in links if link.get("Type", "").endswith("/sharedStrings")]
+    strings = _SharedStrings(
+        package, paths[tables[0].get("Id")] if tables else "xl/sharedStrings.xml"
+    )
+    for sheet in sheets:
+        link_id = next((value for name, value in sheet.items() if name.endswith("}id")), None)
+        yield sheet.get("name", ""), _xlsx_rows(package, paths[link_id], strings)
+
+
+class _SharedStrings:
+    """Parsed only as far as the rows ask, so the first rows come at once."""
+
+    def __init__(self, package: zipfile.ZipFile, path: str) -> None:
+        self._known: list[str] = []
+        self._rest = map(_string, _elements(package, path, "}si"))
+
+    def __getitem__(self, index: int) -> str:
+        while index >= len(self._known):
+            text = next(self._rest, None)
+            if text is None:
+                raise KeyError(index)
+            self._known.append(text)
+        return self._known[index]
+
+
+def _xlsx_rows(package: zipfile.ZipFile, path: str, strings: _SharedStrings) -> Rows:
+    number = 0
+    for row in _elements(package, path, "}row"):
+        number = _whole(row.get("r"), number + 1)
+        namespace = row.tag.removesuffix("row")
+        cells: list[object] = []
+        for cell in row:
+            if len(cell):
+                _skip_to(cells, column_index(cell.get("r", "").rstrip("0123456789")))
+                value, kind = cell.findtext(namespace + "v", ""), cell.get("t")
+                if kind == "s":
+                    cells.append(strings[_whole(value, 0)])
+                elif kind == "inlineStr":
+                    cells.append("".join(map(_string, cell.iterfind(namespace + "is"))))
+                else:
+                    cells.append("" if kind == "e" else value)
+            elif "r" not in cell.attrib:
+                cells.append("")
+        yield number, cells
+
+
+def _elements(package: zipfile.ZipFile, path: str, tag: str) -> Iterator[Element]:
+    with package.open(path) as part:
+        for _, element in iterparse(part):
+            if element.tag.endswith(tag):
+                yield element
+                element.clear()
+
+
+def _string(item: Element) -> str:
+    """A plain or rich string, without its phonetic guides."""
+    runs = (run for run in item if not run.tag.endswith("}rPh"))
+    text = "".join(
+        node.text or "" for run in runs for node in run.iter() if node.tag.endswith("}t")
+    )
+    return _ESCAPE.sub(lambda code: chr(int(code[1], 16)), text) if "_" in text else text
+
+
+@cache
+def column_index(letters: str) -> int:
+    """0 for A, 26 for AA, and -1 for none."""
+    return sum((ord(char) - 64) * 26**power for power, char in enumerate(letters[:3][::-1])) - 1
+
+
+def _skip_to(cells: list[object], index: int) -> None:
+    cells.extend([""] * (min(index, MAX_COLUMNS) - len(cells)))
+
+
+def _whole(text: str | None, default: int) -> int:
+    return int(text) if text and text.isdecimal() and len(text) < 12 else default

@@ -1,0 +1,60 @@
+"""A first look at a sheet, for choosing its columns."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from tellmark.errors import TellmarkError
+from tellmark.inputs.formats.cells import cell_text
+from tellmark.inputs.formats.kinds import kind_of
+from tellmark.inputs.mapping import Mapping
+from tellmark.inputs.systems.table import recognise
+from tellmark.inputs.tables import Table, is_sheet, open_tables
+from tellmark.sources import Source, walk
+
+_ROWS = 20
+
+
+@dataclass(frozen=True)
+class Preview:
+    system: str | None
+    header: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    mapping: Mapping | None
+    """The columns that would be read, or None if they cannot be guessed."""
+
+
+def preview_sheet(path: Path) -> Preview | None:
+    """The first sheet that holds reviews, else the largest. None if `path` is not a sheet."""
+    if path.is_dir():
+        return None
+    source = next(walk(path), None)
+    if isinstance(source, TellmarkError):
+        raise source
+    if source != Source(path):
+        return None
+    try:
+        kind = kind_of(source)
+        if not is_sheet(source, kind):
+            return None
+    except TellmarkError:
+        return None  # importing it says what is wrong
+    previews = []
+    with open_tables(source, kind, glance=True) as tables:
+        for table in tables:
+            previews.append(_preview(table))
+            if previews[-1].mapping and previews[-1].rows:
+                return previews[-1]
+    if not previews:
+        raise TellmarkError(f"{path.name} has no rows; export it again.")
+    return max(previews, key=lambda preview: len(preview.rows) * len(preview.header))
+
+
+def _preview(table: Table) -> Preview:
+    layout = recognise(table)
+    width = len(table.header)
+    return Preview(
+        layout.system if layout else None,
+        table.header,
+        tuple(tuple(map(cell_text, row[:width])) for row in table.sample[:_ROWS]),
+        layout.mapping(table) if layout and layout.texts else None,
+    )

@@ -1,0 +1,72 @@
+"""A review's text, and whether it says anything that can be tested."""
+
+import re
+from collections.abc import Iterable
+
+from tellmark.inputs.formats.markup import plain_text
+from tellmark.model.statuses import Gap
+from tellmark.text import FIELD_BREAK, squeeze
+
+LONGEST_STAND_IN = 400
+
+_SCORE = re.compile(r"[-+]?\d+([.,]\d+)?(: [^\n]{0,60})?")
+_PLACEHOLDER = re.compile(
+    r"(n/?a|none|null|nil|nan|tbd|todo|pending|no (comments?|review|text)|not (yet )?submitted)?"
+)
+_DECLINED = re.compile(
+    r"(i |reviewer )?(must |have to )?(declined?|(am )?(unable|not able) to review|cannot review)"
+    r"( to review)?( this( paper| manuscript)?)?"
+)
+_POINTER = re.compile(
+    r"\b(attach(ed|ments?)|uploaded|enclosed|anhang|adjunto|ci-joint|anexo)\b|see .*\b(file|pdf)"
+)
+# A text counts as a pointer only if it has no word but these, so a short review is never lost.
+_POINTER_WORDS = frozenset(
+    """a all am an and annotated are as at attach attached attachment attachments author authors be
+    been best can check comment comments complete dear detailed details doc document documents
+    docx editor editors enclosed feedback file files find for found full further has have here i in
+    included is kind kindly manuscript more my notes of on paper pdf please pls provided refer
+    regards remarks report review reviewer see separate separately suggestions thank thanks the this
+    to uploaded version which with word you siehe anhang im bitte ver véase archivo adjunto el en
+    voir fichier ci-joint le anexo em o arquivo""".split()  # noqa: SIM905
+)
+_CHOICE = re.compile(r"[a-z]+( [a-z]+)?")
+_FILE_NAME = re.compile(r"\S+\.(pdf|docx?)\b")
+
+
+def joined(fields: Iterable[str]) -> str:
+    """Form fields as one plain text, without the empty ones and the scores."""
+    texts = (plain_text(field).strip() for field in fields)
+    return FIELD_BREAK.join(text for text in texts if text and not _SCORE.fullmatch(text))
+
+
+def gap_in(text: str) -> Gap | None:
+    """None for any real review, however short."""
+    if len(text) > LONGEST_STAND_IN:
+        return Gap.NO_TEXT if text.isspace() else None
+    fields = [" ".join(re.findall(r"\w[\w/-]*", field)) for field in _fields(text)]
+    fields = [field for field in fields if not _PLACEHOLDER.fullmatch(field)]
+    if not fields:
+        return Gap.NO_TEXT
+    if all(map(_DECLINED.fullmatch, fields)):
+        return Gap.DECLINED
+    others = [field for field in fields if not _is_pointer(field)]
+    # Beside a pointer, a field of one or two words is a choice from a list, such as "Accept".
+    if len(others) < len(fields) and all(map(_CHOICE.fullmatch, others)):
+        return Gap.ONLY_POINTER
+    return None
+
+
+def _fields(text: str) -> list[str]:
+    return [_FILE_NAME.sub("attached", squeeze(field)) for field in text.casefold().split("\f")]
+
+
+def _is_pointer(field: str) -> bool:
+    return _POINTER.search(field) is not None and _POINTER_WORDS.issuperset(field.split())
+
+
+def whole_characters(text: str) -> str:
+    """Escapes can spell half of a character, which could not be stored."""
+    if text.isascii():
+        return text
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -1,0 +1,1 @@
+"""The exports of submission systems, one module each. `table.py` lists them."""

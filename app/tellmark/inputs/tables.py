@@ -1,0 +1,138 @@
+"""Any kind of sheet as a header and rows."""
+
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from itertools import chain, islice
+
+from tellmark.errors import TellmarkError
+from tellmark.inputs import headers
+from tellmark.inputs.formats.cells import Row, Rows, cell_text, is_blank
+from tellmark.inputs.formats.decoding import open_text
+from tellmark.inputs.formats.delimited import Delimited
+from tellmark.inputs.formats.kinds import Kind
+from tellmark.inputs.formats.workbooks import workbook_sheets
+from tellmark.inputs.formats.xml_sheets import excel_2003_sheets
+from tellmark.limits import MAX_ROWS, MAX_SHEET_BYTES
+from tellmark.sources import Source, explained
+from tellmark.text import squeeze
+
+_HEADER_WITHIN = 30
+_SAMPLE_ROWS = 100
+SHEET_SUFFIXES = {".csv", ".tsv", ".tab", ".xls", ".xlsx", ".xlsm", ".ods"}
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    """The file, and the sheet unless it is the first."""
+    header: tuple[str, ...]
+    """No two are alike and none is blank, so that a mapping can name each column."""
+    keys: tuple[str, ...]
+    sample: list[Row]
+    """The first rows. They come again in `rows`."""
+    rows: Rows
+    """Each at least as wide as the header. Blank rows and repeats of the header are left out."""
+
+    def column(self, index: int) -> list[str]:
+        """The sample's cells that are not blank."""
+        return [text for row in self.sample if (text := cell_text(row[index]).strip())]
+
+    def listing(self) -> str:
+        """The first headers, for a message."""
+        shown = ", ".join(f"“{title[:30]}”" for title in self.header[:8])
+        return shown + (" and others" if len(self.header) > 8 else "")
+
+
+def is_sheet(source: Source, kind: Kind) -> bool:
+    if kind not in (Kind.TEXT, Kind.WEB_PAGE):
+        return kind in (Kind.XLSX, Kind.OTHER_WORKBOOK, Kind.EXCEL_XML)
+    if source.file.suffix.lower() in SHEET_SUFFIXES:
+        return True
+    if kind is Kind.WEB_PAGE:
+        return False
+    with open_text(source, MAX_SHEET_BYTES) as stream:
+        return Delimited(stream, source.name).surely_a_sheet
+
+
+@contextmanager
+def open_tables(source: Source, kind: Kind, *, glance: bool = False) -> Iterator[Iterator[Table]]:
+    """Every sheet that is not empty. Finish with one table before taking the next."""
+    with explained(source), closing(_sheets(source, kind, glance)) as sheets:
+        yield _tables(source, sheets, ragged_is_wrong=kind is Kind.TEXT)
+
+
+def _sheets(source: Source, kind: Kind, glance: bool) -> Generator[tuple[str, Rows], None, None]:
+    if kind is Kind.TEXT:
+        with open_text(source, MAX_SHEET_BYTES) as text:
+            yield "", Delimited(text, source.name).rows()
+    elif kind is Kind.EXCEL_XML:
+        with open_text(source, MAX_SHEET_BYTES) as text:
+            yield from excel_2003_sheets(text)
+    elif kind is Kind.WEB_PAGE:
+        from tellmark.inputs.formats.html_sheets import html_sheets
+
+        with open_text(source, MAX_SHEET_BYTES) as text:
+            yield from html_sheets(text)
+    elif is_sheet(source, kind):
+        yield from workbook_sheets(source, xlsx=kind is Kind.XLSX, glance=glance)
+    else:
+        raise TellmarkError(f"{source.name} is not a spreadsheet; save the list as xlsx or csv.")
+
+
+def _tables(
+    source: Source, sheets: Iterator[tuple[str, Rows]], *, ragged_is_wrong: bool
+) -> Iterator[Table]:
+    for position, (title, rows) in enumerate(sheets):
+        top = list(islice((row for row in rows if not is_blank(row[1])), _HEADER_WITHIN))
+        if not top:
+            continue
+        name = f"{source.name}, sheet “{title}”" if position else source.name
+        start = _header_position([cells for _, cells in top])
+        header = top[start][1]
+        body = _body(chain(top[start + 1 :], rows), header, name, ragged_is_wrong)
+        sample = list(islice(body, _SAMPLE_ROWS))
+        titles = [squeeze(cell_text(cell)) for cell in header]
+        keys = tuple(map(headers.key, titles))
+        yield Table(name, _distinct(titles), keys, [row for _, row in sample], chain(sample, body))
+
+
+def _header_position(top: list[Row]) -> int:
+    """Titles may stand above the header: it is the row of known names, or the first wide one."""
+    known = [headers.familiarity(row) for row in top]
+    if max(known) >= 2:
+        return known.index(max(known))
+    for index, row in enumerate(top[:2]):
+        if headers.key(cell_text(row[0])) in headers.KEYWORDS:
+            return index  # the only column, though commas may have split the rows below
+    widths = [sum(cell != "" for cell in row) for row in top]
+    return next(index for index, width in enumerate(widths) if 3 * width >= 2 * max(widths))
+
+
+def _body(rows: Rows, header: Row, name: str, ragged_is_wrong: bool) -> Rows:
+    width, first = len(header), header[0]
+    for number, row in rows:
+        if len(row) < width:
+            row = [*row, *[""] * (width - len(row))]
+        elif ragged_is_wrong and width > 1 and not is_blank(row[width:]):
+            raise TellmarkError(
+                f"{name}, row {number} has more cells than the header; "
+                "put quotation marks around texts that hold commas, or save it as xlsx."
+            )
+        if number > MAX_ROWS:
+            raise TellmarkError(f"{name} is over the limit of {MAX_ROWS:,} rows; split it.")
+        # The first cell settles nearly every row, which matters in a long sheet.
+        lead = row[0]
+        if type(lead) is str and (lead == first or not lead.strip()):  # noqa: SIM102
+            if row == header or is_blank(row):
+                continue
+        yield number, row
+
+
+def _distinct(titles: list[str]) -> tuple[str, ...]:
+    seen: dict[str, str] = {}
+    for number, title in enumerate(titles, 1):
+        while not title or title.casefold() in seen:
+            title = f"{title} (column {number})" if title else f"Column {number}"
+        seen[title.casefold()] = title
+    return tuple(seen.values())

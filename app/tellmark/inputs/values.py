@@ -1,0 +1,64 @@
+"""What the readers return. Ids have been through `text.clean_id`; a blank one is unknown."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from tellmark.model.reviews import Origin
+from tellmark.model.statuses import Gap
+from tellmark.text import clean_id
+
+
+class ReviewRow(NamedTuple):
+    """One text as a file gives it. It becomes a part of a review. Scripts know it as `Review`."""
+
+    manuscript: str
+    reviewer: str
+    text: str
+    """Plain text. Separate form fields are joined by `text.FIELD_BREAK`."""
+    round: int | None = None
+    where: str = ""
+    """Where the user can find it again, such as "reviews.xlsx, row 5"."""
+    gap: Gap | None = None
+    permitted: bool | None = None
+    """Whether the reviewer was allowed to use a language model. None: the file does not say."""
+    other_ids: tuple[tuple[str, str], ...] = ()
+    """Other (manuscript, reviewer) pairs that the file gives for this same review, such as the
+    reviewer's name beside their address. The names beside one manuscript id are one person's."""
+    origin: Origin = Origin.FORM
+    title: str = ""
+
+
+@dataclass(frozen=True)
+class Batch:
+    reviews: list[ReviewRow]
+    failures: list[str] = field(default_factory=list)
+    """One sentence for each file that could not be read."""
+    notices: list[str] = field(default_factory=list)
+    """What the user should know of how the files were read: the system, a guessed column."""
+
+
+@dataclass(frozen=True, slots=True)
+class AssignmentRow:
+    manuscript: str
+    reviewer: str
+    round: int | None = None
+    permitted: bool | None = None
+    """None: the sheet does not say."""
+    other_names: tuple[str, ...] = ()
+    """Of the same person, such as their address."""
+    title: str = ""
+
+    @property
+    def names(self) -> list[str]:
+        return list(filter(None, map(clean_id, (self.reviewer, *self.other_names))))
+
+
+@dataclass(frozen=True, slots=True)
+class KeyRow:
+    """A mark that was drawn elsewhere. A blank reviewer means that all reviewers share it."""
+
+    manuscript: str
+    reviewer: str
+    watermark: str
+    round: int | None = None
+    where: str = ""

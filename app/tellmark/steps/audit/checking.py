@@ -1,0 +1,177 @@
+"""The checks of a file whose copy is known. Runs in worker processes."""
+
+from collections import defaultdict
+
+from tellmark.documents.base import Check
+from tellmark.documents.carriers import CARRIERS
+from tellmark.documents.legibility import legible
+from tellmark.documents.pdf.comparing import Comparison, compare
+from tellmark.documents.pdf.identifying import Specimen
+from tellmark.documents.pdf.verification import check_reading
+from tellmark.documents.table import document_type
+from tellmark.documents.views import ENGINES, Spot
+from tellmark.model.marks import Copy
+from tellmark.sources import Source
+from tellmark.steps.audit.answers import Audit, AuditCheck, Holder, listed, on_pages, whose
+from tellmark.text import squeeze
+
+AS_ISSUED = "The file is exactly as it was issued"
+_SAME_PAGES = "The pages are the manuscript's"
+_NO_ORIGINAL = "not compared: the original has been moved or changed"
+
+
+def surviving_carriers() -> str:
+    names = [f"{c.name} (“{c.title}”)" for c in CARRIERS.values() if c.survives_distilling]
+    return f"The carriers {listed(names)} survive systems that rebuild a PDF."
+
+
+def check_issued(file: Source, data: bytes, copy: Copy, holders: tuple[Holder, ...]) -> Audit:
+    """For a file that is the copy byte for byte."""
+    original = copy.source.read_if(copy.source_digest)
+    verdicts = _by_title(document_type(data, file.name).verify(data, copy, original))
+    if original is None:
+        verdicts.append(AuditCheck(_SAME_PAGES, None, _NO_ORIGINAL))
+    texts = {line.carrier: line.text for line in copy.lines}
+    return Audit(
+        file,
+        "copy",
+        " ".join([f"This is {whose(holders)}.", _outcome(verdicts)]),
+        holders,
+        len(holders) == 1,
+        (*verdicts, AuditCheck(AS_ISSUED, True)),
+        tuple(Spot(spot.page, texts[spot.carrier], spot.box) for spot in copy.placed),
+        copy.source if original else None,
+    )
+
+
+def _by_title(checks: list[Check]) -> list[AuditCheck]:
+    groups: dict[str, list[Check]] = defaultdict(list)
+    for check in checks:
+        groups[check.title].append(check)
+    verdicts = []
+    for title, group in groups.items():
+        failed = [check for check in group if not check.passed]
+        where = on_pages(check.page for check in failed or group)
+        detail = f"on {where} {failed[0].problem}" if failed else where
+        verdicts.append(AuditCheck(title, not failed, detail))
+    return verdicts
+
+
+def _outcome(verdicts: list[AuditCheck]) -> str:
+    """The engines' verdicts come first in the list."""
+    problems = "; ".join(verdict.detail for verdict in verdicts if verdict.passed is False)
+    if not all(verdict.passed for verdict in verdicts[: len(ENGINES)]):
+        return f"It fails a check: {problems}."
+    but = f", but {problems}" if problems else ""
+    return f"The instruction reads whole in both engines{but}."
+
+
+def check_rewritten(
+    file: Source, specimen: Specimen, copies: list[Copy], holders: tuple[Holder, ...]
+) -> Audit | None:
+    """For a file that holds the instruction of these copies, but is not the same bytes.
+
+    None when the original shows that it has no page of their manuscript.
+    """
+    copy = copies[0]
+    verdicts, read_on = [], {}
+    for engine, texts in specimen.readings.items():
+        read_on[engine] = [
+            (index, line)
+            for index, text in enumerate(texts)
+            for line in copy.lines
+            if squeeze(line.text) in text
+        ]
+        pages = [index + 1 for index, _ in read_on[engine]]
+        # An empty text gives the check's own title, and its words for a failure.
+        check = check_reading(engine, "", copy.lines, 0)
+        verdicts.append(
+            AuditCheck(check.title, bool(pages), on_pages(pages) if pages else check.problem)
+        )
+    found = dict.fromkeys((index, line.text) for each in read_on.values() for index, line in each)
+    spots = [specimen.locate(index, text) for index, text in found]
+    ours = " ".join(squeeze(line.text) for each in copies for line in each.lines)
+    if strays := [row for row in specimen.margin_lines() if not _is_ours(row.text, ours)]:
+        where = on_pages(row.page for row in strays)
+        problem = f"on {where} the margin holds another instruction, “{strays[0].text[:200]}”"
+        verdicts.append(AuditCheck("Every margin line is this copy's", False, problem))
+    original = copy.source.read_if(copy.source_digest)
+    comparison = None
+    one_manuscript = len({each.source_digest for each in copies}) == 1
+    if one_manuscript and (data := original or Source(copy.file).read_if(copy.digest)):
+        reference = Specimen(data, file.name)
+        reference.instructions = specimen.instructions
+        comparison = compare(specimen, reference, copy.placed)
+    if comparison and len(comparison.added) == len(specimen.pages):
+        return None
+    verdicts.append(_same_pages(comparison))
+    if comparison and (bare := _bare_pages(specimen, copy, comparison)):
+        problem = f"the instruction is gone from {on_pages(bare)}"
+        verdicts.append(AuditCheck("Every marked page still has its line", False, problem))
+    if len({each.lines[0].text for each in copies}) > 1 and len(holders) > 1:
+        sentences = [f"This file holds the instructions of several copies: {listed(holders)}."]
+    else:
+        sentences = [f"This is {whose(holders)}. The file was rewritten after it was issued."]
+    sentences += [_outcome(verdicts), *_rearranged(comparison)]
+    readers = {len({text for _, text in each}) for each in read_on.values()}
+    if min(readers) == 0 or _lines_lost(specimen, copy):
+        sentences += [f"Part of the marking was lost. {surviving_carriers()}"]
+    return Audit(
+        file,
+        "copy",
+        " ".join(sentences),
+        holders,
+        len(holders) == 1,
+        tuple(verdicts),
+        (*spots, *strays),
+        copy.source if original else None,
+        comparison.pairs if comparison else {},
+    )
+
+
+def _is_ours(row: str, ours: str) -> bool:
+    """A rewrite may break a line up or garble it; only other words make it another line."""
+    return row in ours or not legible(row) or len(row.split()) < 3
+
+
+def _bare_pages(specimen: Specimen, copy: Copy, comparison: Comparison) -> list[int]:
+    """The file's pages that were marked, and now hold no instruction."""
+    marked = {spot.page for spot in copy.placed}
+    holding = {
+        page: any(line in specimen.text[page - 1] for line in specimen.instructions)
+        for page, own in comparison.pairs.items()
+        if own in marked
+    }
+    # An unmarked page can be the twin of a marked one.
+    kept = {comparison.pairs[page] for page, holds in holding.items() if holds}
+    return [page for page in holding if comparison.pairs[page] not in kept]
+
+
+def _lines_lost(specimen: Specimen, copy: Copy) -> bool:
+    return not any(check_reading("mupdf", text, copy.lines, 0).passed for text in specimen.text)
+
+
+def _same_pages(comparison: Comparison | None) -> AuditCheck:
+    if comparison is None:
+        return AuditCheck(_SAME_PAGES, None, _NO_ORIGINAL)
+    if comparison.changed:
+        return AuditCheck(
+            _SAME_PAGES, False, f"the manuscript differs on {on_pages(comparison.changed)}"
+        )
+    if comparison.uncompared or not comparison.pairs:
+        where = on_pages(comparison.uncompared or comparison.added)
+        return AuditCheck(_SAME_PAGES, None, f"{where} could not be compared")
+    return AuditCheck(_SAME_PAGES, True, f"{len(comparison.pairs):,} compared")
+
+
+def _rearranged(comparison: Comparison | None) -> list[str]:
+    if comparison is None:
+        return []
+    order = list(comparison.pairs.values())
+    remarks = [
+        comparison.added and f"Not from the manuscript: {on_pages(comparison.added)}.",
+        comparison.cut and f"It lacks the manuscript's {on_pages(comparison.cut)}.",
+        comparison.stamp and f"Every page has gained the words “{comparison.stamp[:200]}”.",
+        order != sorted(order) and "The pages are in another order.",
+    ]
+    return [remark for remark in remarks if remark and isinstance(remark, str)]

@@ -1,0 +1,215 @@
+"""Which copy or manuscript a PDF is. Runs in worker processes."""
+
+import os
+from dataclasses import replace
+from functools import lru_cache
+
+from tellmark.documents.legibility import legible
+from tellmark.documents.pdf.identifying import Specimen
+from tellmark.documents.pdf.page_fingerprint import PageFingerprint
+from tellmark.documents.views import Spot
+from tellmark.files import digest
+from tellmark.long_paths import real_path
+from tellmark.model.findings import Finding
+from tellmark.model.marks import Copy
+from tellmark.sources import Source
+from tellmark.steps.audit.answers import Audit, AuditCheck, holders_of, listed, on_pages
+from tellmark.steps.audit.checking import (
+    check_issued,
+    check_rewritten,
+    surviving_carriers,
+)
+from tellmark.steps.audit.issued import Issued, issued, plain_words
+from tellmark.steps.audit.own_lines import label_own
+from tellmark.store.campaign import Campaign
+from tellmark.store.copies import copies_of_marks, copies_with_digest
+from tellmark.store.submissions import read_findings
+from tellmark.text import squeeze
+
+_CLEAR_LEAD = 0.3
+_MOSTLY = 0.85
+_MOST_ORIGINALS_OPENED = 40
+_SCREENING_SECONDS = 30
+_ONLY_PRINT = (
+    "The page was turned into a picture, which only the carrier language (“Small French print”) "
+    "survives; white survives a rebuild that keeps the text."
+)
+_fingerprint = lru_cache(50_000)(PageFingerprint.parse)
+
+
+def recognise(campaign: Campaign, file: Source) -> Audit:
+    data = file.read()
+    if same := copies_with_digest(campaign, digest(data)):
+        # Two reviewers who drew one instruction have the same bytes; only the place differs.
+        here = [copy for copy in same if not file.member and _same_place(copy, file)]
+        return answer_for_issued(campaign, file, data, here or same)
+    specimen, known = Specimen(data, file.name), issued(campaign)
+    lines = known.lines_in(" \n ".join(t for each in specimen.readings.values() for t in each))
+    specimen.instructions = sorted(lines, key=len, reverse=True)
+    holding = {copy.id: copy for line in lines for copy in known.by_line[line]}
+    copies = _fitting(specimen, sorted(holding.values(), key=lambda copy: -copy.id))
+    answer = check_rewritten(file, specimen, copies, holders_of(copies)) if copies else None
+    answer = answer or _without_instruction(file, specimen, known, list(holding.values()))
+    if answer.origin == "lost":  # garbled fonts would all be reported as hidden text
+        return answer
+    from tellmark.documents.pdf.screening.screen import screen_pdf
+
+    findings = [
+        finding
+        for finding in screen_pdf(data, file.name, _SCREENING_SECONDS)
+        # Where a rewrite garbled the whole page, its fonts hide nothing of the authors'.
+        if finding.kind != "font" or legible(specimen.text[finding.page - 1])
+    ]
+    shown = [spot.text for spot in answer.spots]
+    return _with_alarms(answer, [f for f in label_own(findings, [*lines, *shown]) if not f.ours])
+
+
+def answer_for_issued(campaign: Campaign, file: Source, data: bytes, same: list[Copy]) -> Audit:
+    copy = same[-1]
+    answer = check_issued(file, data, copy, holders_of(same))
+    if copies_of_marks(campaign, [copy.mark.id])[-1].id > copy.id:
+        answer = replace(answer, reason=f"{answer.reason} A newer copy has replaced it.")
+    stored = read_findings(campaign, copy.mark.round_id, copy.source_digest)
+    return _with_alarms(answer, stored or [])
+
+
+def _same_place(copy: Copy, file: Source) -> bool:
+    return os.path.normcase(real_path(copy.file)) == os.path.normcase(real_path(file.path))
+
+
+def _with_alarms(answer: Audit, findings: list[Finding]) -> Audit:
+    alarms = [
+        finding
+        for finding in findings
+        if finding.severity == "alarm" and finding.kind != "unexamined" and legible(finding.text)
+    ]
+    if not alarms:
+        return answer
+    remark = (
+        f"It holds hidden text that is not this campaign's on {on_pages(f.page for f in alarms)}, "
+        f"“{alarms[0].text[:200]}”; screen it to see all."
+    )
+    spots = answer.spots or tuple(Spot(each.page, each.text, each.box) for each in alarms)
+    return replace(answer, reason=f"{answer.reason} {remark}", spots=spots)
+
+
+def _resemblance(specimen: Specimen, copy: Copy, strict: bool, by_layout: bool) -> float | None:
+    """Summed over the copy's marked pages that the file has. None if that cannot be told."""
+    pages = [_fingerprint(stored) for stored in {spot.fingerprint for spot in copy.placed}]
+    total = sum(specimen.find(page, strict=strict, by_layout=by_layout)[0] for page in pages)
+    return None if not total and any(page.sparse for page in pages) else total
+
+
+def _nearest(specimen: Specimen, copies: list[Copy], *, strict: bool) -> list[Copy]:
+    """The copies whose marked pages the file has; failing that, those that it may have."""
+    scores = [_resemblance(specimen, copy, strict, False) for copy in copies]
+    # Drawing every page is slow, so words come first.
+    if max((score or 0 for score in scores), default=0) < 2:
+        scores = [_resemblance(specimen, copy, strict, True) for copy in copies]
+    best = max((score or 0 for score in scores), default=0)
+    pairs = list(zip(copies, scores, strict=True))
+    if best:
+        return [copy for copy, score in pairs if score and score > best - _CLEAR_LEAD]
+    return [copy for copy, score in pairs if score is None and not strict]
+
+
+def _fitting(specimen: Specimen, holding: list[Copy]) -> list[Copy]:
+    """Of the copies whose instruction the file holds, those that it can be."""
+    groups: dict[frozenset[str], list[Copy]] = {}
+    for copy in holding:
+        read = frozenset(squeeze(line.text) for line in copy.lines) & set(specimen.instructions)
+        groups.setdefault(read, []).append(copy)
+    return [
+        copy
+        for read, group in groups.items()
+        if not any(read < other for other in groups)
+        for copy in _nearest(specimen, group, strict=False)
+    ]
+
+
+@lru_cache(_MOST_ORIGINALS_OPENED)
+def _sampled_phrases(original: Source, source_digest: str) -> set[int]:
+    data = original.read_if(source_digest)
+    return _sample(Specimen(data, original.name)) if data else set()
+
+
+def _sample(specimen: Specimen) -> set[int]:
+    return {phrase for phrase in specimen.phrase_pages if phrase % 4 == 0}
+
+
+def _by_inner_pages(specimen: Specimen, versions: list[Copy]) -> list[Copy]:
+    """For a file that has none of the marked pages, which only the originals can place."""
+    own, name = _sample(specimen), f" {plain_words(specimen.name)} "
+    if len(own) < 5:
+        return []
+    named_first = sorted(versions, key=lambda c: f" {plain_words(c.mark.manuscript)} " not in name)
+    shares = [
+        (len(own & _sampled_phrases(copy.source, copy.source_digest)) / len(own), copy)
+        for copy in named_first[:_MOST_ORIGINALS_OPENED]
+    ]
+    best = max((share for share, _ in shares), default=0)
+    return [copy for share, copy in shares if share >= max(_MOSTLY, best - 0.01)]
+
+
+def _without_instruction(
+    file: Source, specimen: Specimen, known: Issued, holding: list[Copy]
+) -> Audit:
+    versions = [copies[-1] for copies in known.by_source.values()]
+    untouched = known.by_source.get(digest(specimen.data))
+    margin = specimen.margin_lines()
+    specimen.instructions = [*specimen.instructions, *(row.text for row in margin)]
+    found = (
+        untouched
+        or _nearest(specimen, versions, strict=True)
+        or _by_inner_pages(specimen, versions)
+    )
+    copies = [
+        copy for source in {c.source_digest: 0 for c in found} for copy in known.by_source[source]
+    ]
+    holders = holders_of(copies)
+    paper = listed((holder.paper for holder in holders), "or") if holders else ""
+    reads = (AuditCheck("The instruction reads whole", False, "none of this campaign's is there"),)
+    if untouched:
+        return Audit(file, "unmarked", f"This is the unmarked original of {paper}.", holders)
+    of_paper = f" It has pages of {paper}." if paper else ""
+    said = [row for row in margin if legible(row.text) and len(row.text.split()) > 2]
+    lines = [squeeze(line.text) for copy in copies for line in copy.lines]
+    if holding:
+        reason = (
+            "This is not a copy of this campaign. It holds an instruction that the campaign "
+            "issued for another manuscript, so it was copied, or drawn again by another campaign."
+        )
+        return Audit(file, "other", reason + of_paper, holders, spots=tuple(margin))
+    if strays := [row for row in said if not any(row.text in line for line in lines)]:
+        reason = (
+            "It has a Tellmark line that this campaign never issued, so it is another campaign's "
+            f"copy or the line was altered: “{strays[0].text[:200]}”."
+        )
+        return Audit(file, "other", reason + of_paper, holders, spots=tuple(margin))
+    if not copies:
+        reason = "It holds no instruction of this campaign, and is not known as its manuscript."
+        return Audit(file, "other", reason)
+    if traces := margin or _traces(specimen, copies[-1]):
+        reason = (
+            f"This is a copy of {paper} whose mark was lost: the margin line is there, but the "
+            "instruction no longer reads whole, so whose copy it is cannot be told. "
+            + (surviving_carriers() if specimen.text[traces[0].page - 1] else _ONLY_PRINT)
+        )
+        return Audit(file, "lost", reason, holders, checks=reads, spots=tuple(traces))
+    reason = (
+        f"It has pages of {paper}, but no instruction: it was never marked, or the mark was lost "
+        f"or its pages were cut. {surviving_carriers()} Marking all pages survives cutting."
+    )
+    return Audit(file, "unmarked", reason, holders, checks=reads)
+
+
+def _traces(specimen: Specimen, copy: Copy) -> list[Spot]:
+    found = [
+        (specimen.find(_fingerprint(spot.fingerprint), strict=True, by_layout=True), spot)
+        for spot in copy.placed
+    ]
+    return [
+        Spot(index + 1, "", spot.box)
+        for (score, index), spot in found
+        if score and specimen.shows_line(index, spot)
+    ]

@@ -1,0 +1,155 @@
+"""Whether a pasted sentence is this campaign's instruction, or a part of it."""
+
+from dataclasses import dataclass
+
+from tellmark.errors import TellmarkError
+from tellmark.model.marks import Mark
+from tellmark.steps.audit.answers import Audit, AuditCheck, Holder, listed, whose
+from tellmark.steps.audit.issued import plain_words
+from tellmark.steps.instructions import instruction
+from tellmark.store.campaign import Campaign
+from tellmark.store.copies import read_copies
+from tellmark.store.marks import read_marks
+from tellmark.text import squeeze
+
+MAX_SENTENCE = 100_000
+_SHORTEST_PART = 12
+_TELLING_PART = 200  # characters, where an instruction does not spell its watermark out
+
+
+@dataclass(frozen=True)
+class _Known:
+    mark: Mark
+    text: str
+    words: str
+    """With a space at each end, as all compared texts have, so that words match whole."""
+
+
+def _padded(text: str) -> str:
+    return f" {plain_words(text)} "
+
+
+def _known(campaign: Campaign) -> list[_Known]:
+    copies, settings = read_copies(campaign), campaign.settings
+    pairs = [(copy.mark, line.text) for copy in copies for line in copy.lines]
+    with_copies = {copy.mark.id for copy in copies}
+    pairs += [
+        (mark, instruction(campaign.schemes, settings, mark.watermarks, mark.id))
+        for mark in read_marks(campaign)
+        if mark.issued and mark.id not in with_copies
+    ]
+    return [_Known(mark, text, _padded(text)) for mark, text in pairs]
+
+
+def audit_text(campaign: Campaign, text: str) -> Audit:
+    if len(text) > MAX_SENTENCE:
+        raise TellmarkError(f"The text is over {MAX_SENTENCE:,} characters; paste less of it.")
+    asked = _padded(text)
+    if not asked.strip():
+        raise TellmarkError("The text has no words; paste the suspicious sentence.")
+    known = _known(campaign)
+    letters = asked.replace(" ", "")
+    whole = [k for k in known if k.words in asked or k.words.replace(" ", "") == letters]
+    if whole:
+        return _whole(whole, text, asked)
+    if len(letters) >= _SHORTEST_PART and asked.strip() in _padded(campaign.settings.cover):
+        return Audit(
+            None, "copy", "This is from this campaign's cover line, which all copies show."
+        )
+    parts = [each for each in known if asked.strip() in each.words]
+    if len(letters) >= _SHORTEST_PART and parts:
+        return _part(parts, [each for each in parts if _tells(each, asked)])
+    if quoted := [each for each in known if _quotes(campaign, each, asked)]:
+        return _part(quoted, quoted, " Its other words are not the campaign's.")
+    if len(letters) < _SHORTEST_PART:
+        return Audit(None, "other", "The text is too short to tell; paste more of it.")
+    triples = _triples(asked)
+    # A campaign has few wordings and rotates through them, so its first and last marks show them.
+    if any(_share(_triples(each.words), triples) >= 0.5 for each in known[:60] + known[-60:]):
+        return Audit(
+            None,
+            "other",
+            "It is worded like this campaign's instruction, but asks for none of its watermarks: "
+            "it is another campaign's, or was altered or cut short. Audit the PDF to be sure.",
+        )
+    return Audit(
+        None,
+        "other",
+        "This is not an instruction of this campaign. If it was hidden in a manuscript, screen "
+        "that file; if it is from a review, test the review with Detect.",
+    )
+
+
+def _holders(matches: list[_Known]) -> tuple[Holder, ...]:
+    return tuple(dict.fromkeys(Holder.of(each.mark) for each in matches))
+
+
+def _whole(matches: list[_Known], text: str, asked: str) -> Audit:
+    # Instructions can differ in signs alone, and one can be the beginning of another.
+    text = squeeze(text)
+    matches = [each for each in matches if each.text in text] or matches
+    wordings = {each.words for each in matches}
+    wordings -= {one for one in wordings for other in wordings if one != other and one in other}
+    holders = _holders([each for each in matches if each.words in wordings])
+    if len(wordings) > 1 and len(holders) > 1:
+        reason = f"The text holds several of this campaign's instructions, from {listed(holders)}."
+    else:
+        reason = f"This is this campaign's instruction, from {whose(holders)}."
+    if len(asked.split()) > sum(len(words.split()) for words in wordings):
+        reason += " Its other words are not the campaign's."
+    check = AuditCheck("The text holds the whole instruction", True)
+    return Audit(None, "copy", reason, holders, len(holders) == 1, (check,))
+
+
+def _part(matches: list[_Known], telling: list[_Known], remark: str = "") -> Audit:
+    check = AuditCheck("The text holds the whole instruction", False, "only a part")
+    holders = _holders(matches)
+    if _holders(telling) == holders:
+        reason = f"This is part of this campaign's instruction, from {whose(holders)}.{remark}"
+        return Audit(None, "copy", reason, holders, len(holders) == 1, (check,))
+    reason = (
+        "This is part of this campaign's instruction, but without a whole watermark, so whose "
+        "copy it is from cannot be told; another campaign may use the same words."
+    )
+    return Audit(None, "copy", reason, holders, False, (check,))
+
+
+def _tells(known: _Known, asked: str) -> bool:
+    """Whether a part of this instruction is enough to name its copy."""
+    spelled = [words for words in map(_padded, known.mark.watermarks) if words in known.words]
+    if spelled:
+        return any(words in asked for words in spelled)
+    return len(asked) >= min(_TELLING_PART, 0.9 * len(known.words))
+
+
+def _quotes(campaign: Campaign, known: _Known, asked: str) -> bool:
+    """The watermark in its place, with some of the wording around it.
+
+    A watermark alone is not enough: pasting a review must not test it outside the error bound.
+    """
+    for scheme, watermark in zip(campaign.schemes, known.mark.watermarks, strict=True):
+        words = _padded(watermark)
+        if words not in asked or words not in known.words:
+            continue
+        (before, _, after), (said, _, then) = known.words.partition(words), asked.partition(words)
+        neighbours = [
+            (before.split()[-1:], said.split()[-1:]),
+            (after.split()[:1], then.split()[:1]),
+        ]
+        # The next word may be the quoter's own, unless it could lengthen the watermark.
+        if watermark.endswith(")"):
+            neighbours.pop()
+        wording = _triples(known.words) - _triples(_padded(scheme.request(watermark)))
+        in_place = all(one == other or not other for one, other in neighbours)
+        if in_place and len(wording & _triples(asked)) >= 3:
+            return True
+    return False
+
+
+def _triples(words: str) -> set[tuple[str, str, str]]:
+    each = words.split()
+    return set(zip(each, each[1:], each[2:], strict=False))
+
+
+def _share(one: set[tuple[str, str, str]], other: set[tuple[str, str, str]]) -> float:
+    return len(one & other) / max(4, min(len(one), len(other)))

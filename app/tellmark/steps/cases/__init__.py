@@ -1,0 +1,1 @@
+"""Flagged and held reviews: their evidence, decisions, letters and totals."""

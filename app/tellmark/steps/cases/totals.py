@@ -1,0 +1,161 @@
+"""Totals by review, by reviewer and by manuscript."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from tellmark.errors import TellmarkError
+from tellmark.model.cases import Case, CaseState
+from tellmark.model.reviews import Part
+from tellmark.model.statuses import Status
+from tellmark.steps.cases.decisions import list_cases
+from tellmark.steps.detect.results import read_results, tally
+from tellmark.store.campaign import Campaign
+from tellmark.store.copies import unmarked_copies
+from tellmark.store.meta import save_required_reviews, stored_required_reviews
+from tellmark.store.people import read_people
+from tellmark.store.reviews import read_parts
+from tellmark.store.submissions import round_names
+from tellmark.text import counted
+
+DEFAULT_REQUIRED = 2
+MAX_REQUIRED = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Counts:
+    reviews: int
+    """Those with text. A repeated or changed review counts once."""
+    flagged: int
+    held: int
+    confirmed: int
+    dismissed: int
+    unsettled: int
+    """Cases that are undecided or waiting for a reply."""
+
+
+@dataclass(frozen=True, slots=True)
+class ReviewerTotal(Counts):
+    reviewer: str
+    """Blank for all the reviews that name nobody."""
+    permitted: bool
+    unmarked_copies: int
+
+
+@dataclass(frozen=True, slots=True)
+class ManuscriptTotal(Counts):
+    manuscript: str
+    round: int
+    usable: int
+    """Its reviews, less those whose case is confirmed."""
+    short_by: int
+    """How many more it needs to have the required number."""
+
+
+@dataclass(frozen=True)
+class Totals:
+    statuses: dict[Status, int]
+    """How many reviews have each status."""
+    decisions: dict[CaseState, int]
+    """How many cases are in each state."""
+    reviewers: list[ReviewerTotal]
+    """Those with the most cases first."""
+    manuscripts: list[ManuscriptTotal]
+    """A row for each round. Those that a confirmed case left short come first."""
+    required: int
+
+    @property
+    def short(self) -> list[ManuscriptTotal]:
+        return [each for each in self.manuscripts if each.short_by]
+
+    @property
+    def sentences(self) -> list[str]:
+        """The totals by review and by case, and how many manuscripts need another review."""
+        statuses = ", ".join(f"{n:,} {s.label.lower()}" for s, n in self.statuses.items())
+        states = ", ".join(f"{n:,} {s.label.lower()}" for s, n in self.decisions.items() if n)
+        short = self.short
+        return [
+            f"Reviews: {statuses or 'none'}.",
+            f"Cases: {states or 'none'}.",
+            f"Manuscripts with fewer than {counted(self.required, 'usable review')}: {len(short):,}, "
+            f"of which {sum(bool(each.confirmed) for each in short):,} lost one to a confirmed case.",
+        ]
+
+
+def required_reviews(campaign: Campaign) -> int:
+    return stored_required_reviews(campaign) or DEFAULT_REQUIRED
+
+
+def set_required_reviews(campaign: Campaign, number: int) -> None:
+    if not 1 <= number <= MAX_REQUIRED:
+        raise TellmarkError(f"A manuscript can require 1 to {MAX_REQUIRED} reviews, not {number}.")
+    with campaign.writing():
+        save_required_reviews(campaign, number)
+
+
+def totals(campaign: Campaign, statuses: dict[Status, int] | None = None) -> Totals:
+    """`statuses` is the tally of all results, if the caller has it already."""
+    cases = {case.result.id: case for case in list_cases(campaign)}
+    states = Counter(case.state for case in cases.values() if case.decision or not case.lapsed)
+    written = [part for part in read_parts(campaign) if part.has_text and part.follows is None]
+    return Totals(
+        tally(read_results(campaign)) if statuses is None else statuses,
+        {state: states[state] for state in CaseState},
+        _by_reviewer(campaign, written, cases),
+        _by_manuscript(campaign, written, cases),
+        required_reviews(campaign),
+    )
+
+
+def _count(reviews: Iterable[int], cases: dict[int, Case]) -> tuple[int, int, int, int, int, int]:
+    reviews = list(reviews)
+    own = [cases[review] for review in reviews if review in cases]
+    if not own:
+        return len(reviews), 0, 0, 0, 0, 0
+    statuses, states = (
+        Counter(case.result.status for case in own),
+        Counter(case.state for case in own),
+    )
+    return (
+        len(reviews),
+        statuses[Status.FLAGGED],
+        statuses[Status.HELD],
+        states[CaseState.CONFIRMED],
+        states[CaseState.DISMISSED],
+        sum(case.unsettled for case in own),
+    )
+
+
+def _by_reviewer(
+    campaign: Campaign, written: list[Part], cases: dict[int, Case]
+) -> list[ReviewerTotal]:
+    unmarked = Counter(copy.person_id for copy in unmarked_copies(campaign))
+    reviews: dict[int | None, dict[object, int]] = defaultdict(dict)
+    for part in written:
+        # Without a submission, nothing else ties a changed text to its first.
+        stray = part.person_id and not part.submission_id
+        slot = (part.manuscript.casefold(), part.given_round) if stray else part.id
+        reviews[part.person_id].setdefault(slot, part.id)
+    rows = [
+        ReviewerTotal(*_count(reviews[p.id].values(), cases), p.name, p.permitted, unmarked[p.id])
+        for p in sorted(read_people(campaign).values(), key=lambda person: person.name.casefold())
+    ]
+    if None in reviews:
+        rows.insert(0, ReviewerTotal(*_count(reviews[None].values(), cases), "", False, 0))
+    return sorted(rows, key=lambda row: (-row.confirmed, -row.flagged, -row.held))
+
+
+def _by_manuscript(
+    campaign: Campaign, written: list[Part], cases: dict[int, Case]
+) -> list[ManuscriptTotal]:
+    required = required_reviews(campaign)
+    received: dict[int | None, list[int]] = defaultdict(list)
+    for part in written:
+        round_id = cases[part.id].result.round_id if part.id in cases else part.round_id
+        received[round_id].append(part.id)
+    rows = []
+    for round_id, (name, number) in round_names(campaign).items():
+        counts = _count(received[round_id], cases)
+        usable = counts[0] - counts[3]
+        rows.append(ManuscriptTotal(*counts, name, number, usable, max(0, required - usable)))
+    return sorted(rows, key=lambda row: (not (row.short_by and row.confirmed), not row.unsettled))

@@ -1,0 +1,100 @@
+"""Whether a text that carries a mark is flagged, or held for a person to read.
+
+These rules rest on the texts and on when they came. Doubt about the writer, the round or
+permission can be mended later, so `results.py` weighs it each time.
+"""
+
+from collections import defaultdict
+
+from tellmark.model.marks import Mark
+from tellmark.model.reviews import Origin, Part, Verdict
+from tellmark.model.statuses import POINTERS, Book, Hold, Status
+from tellmark.schemes.base import PoolScheme
+from tellmark.steps.detect.ledger import OpenRun
+from tellmark.steps.instructions import instruction
+from tellmark.store.campaign import Campaign
+from tellmark.store.copies import hidden_lines
+from tellmark.store.ledger import hold_hit, read_hits
+from tellmark.store.marks import read_mark
+from tellmark.store.reviews import parts_of_review, read_parts, read_text, read_whole_reviews
+
+
+class HitJudge:
+    """Judges the hits of one run in one layer."""
+
+    def __init__(self, run: OpenRun, layer: int) -> None:
+        self._campaign, self._run, self._layer = run.campaign, run.number, layer
+        self._found_in: dict[int, list[int]] = defaultdict(list)
+        for book in Book:
+            for hit in read_hits(run.campaign, book):
+                if hit.run_id < run.number:
+                    self._found_in[hit.mark_id].append(hit.part_id)
+
+    def verdict(self, part_id: int, mark_id: int) -> Verdict:
+        (part,) = read_parts(self._campaign, [part_id])
+        mark = read_mark(self._campaign, mark_id)
+        hold = _by_wording(self._campaign, self._layer, part, mark) or self._by_timing(part, mark)
+        status = Status.HELD if hold else Status.FLAGGED
+        return Verdict(part_id, mark_id, self._layer, self._run, status, hold)
+
+    def _by_timing(self, part: Part, mark: Mark) -> Hold | None:
+        if found_in := self._found_in.get(mark.id):
+            # The case may have been put to the reviewer, watermark and all.
+            for earlier in read_parts(self._campaign, found_in):
+                same_writer = part.person_id and earlier.person_id == part.person_id
+                if (
+                    same_writer
+                    and earlier.import_id < part.import_id
+                    and earlier.digest != part.digest
+                ):
+                    return Hold.SHOWN
+        if mark.shared and part.follows:
+            siblings = parts_of_review(self._campaign, part.follows)
+            if any(_came_before(earlier, part, mark) for earlier in siblings):
+                return Hold.LATER_TEXT
+        return None
+
+
+def _came_before(earlier: Part, part: Part, mark: Mark) -> bool:
+    """Whether the reviewer had handed in `earlier`, and so could read the others, before `part`."""
+    if earlier.id >= part.id or not earlier.has_text or earlier.digest == part.digest:
+        return False
+    if earlier.last_mark < mark.id and not mark.imported:  # it was not written from this copy
+        return False
+    is_its_attachment = part.origin is not Origin.FORM and earlier.gap in POINTERS
+    came_together = earlier.import_id == part.import_id and Origin.DOCUMENT in (
+        earlier.origin,
+        part.origin,
+    )
+    return not (is_its_attachment or came_together)
+
+
+def _by_wording(campaign: Campaign, layer: int, part: Part, mark: Mark) -> Hold | None:
+    scheme, text = campaign.schemes[layer], read_text(campaign, part.id)
+    if _is_reported(campaign, layer, text, mark):
+        return Hold.REPORTED
+    if isinstance(scheme, PoolScheme) and mark.shared:
+        as_asked = scheme.find(text).get(scheme.index(mark.watermarks[layer]))
+        return None if as_asked else Hold.OTHER_FORM
+    return None
+
+
+def _is_reported(campaign: Campaign, layer: int, text: str, mark: Mark) -> bool:
+    instructions = hidden_lines(campaign, mark.id) or [
+        instruction(campaign.schemes, campaign.settings, mark.watermarks, mark.id)
+    ]
+    return campaign.schemes[layer].reported(text, mark.watermarks[layer], instructions)
+
+
+def hold_on_other_parts(campaign: Campaign) -> None:
+    """A flagged review is held once any other part of it reports the instruction."""
+    for book in Book:
+        flagged = {hit.part_id for hit in read_hits(campaign, book) if hit.status is Status.FLAGGED}
+        for review in read_whole_reviews(campaign, book, flagged) if flagged else ():
+            for hit in review.verdicts:
+                others = [p for p in review.parts if p.id != hit.part_id and p.has_text]
+                if hit.status is Status.FLAGGED and others:
+                    mark = read_mark(campaign, hit.mark_id)
+                    texts = (read_text(campaign, part.id) for part in others)
+                    if any(_is_reported(campaign, hit.layer, text, mark) for text in texts):
+                        hold_hit(campaign, book, hit, Hold.REPORTED)

@@ -1,0 +1,135 @@
+"""Taking reviews in with a person watching: previews, corrected mappings, and one pasted text."""
+
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from tellmark.errors import TellmarkError
+from tellmark.inputs import headers
+from tellmark.inputs.mapping import Mapping, load_mapping, save_mapping
+from tellmark.inputs.preview import Preview, preview_sheet
+from tellmark.inputs.reading import pasted_review, read_reviews
+from tellmark.inputs.values import Batch
+from tellmark.model.reviews import Result
+from tellmark.model.statuses import TEXTLESS
+from tellmark.progress import Progress, silent
+from tellmark.steps.detect.corrections import one_submission
+from tellmark.steps.detect.detecting import detect
+from tellmark.steps.detect.importing import import_reviews
+from tellmark.steps.detect.ledger import Request
+from tellmark.store.campaign import Campaign
+
+
+@dataclass(frozen=True)
+class Sheets:
+    """Files with the same columns, which one mapping serves."""
+
+    paths: list[Path]
+    preview: Preview
+
+
+def preview_sheets(paths: list[Path], progress: Progress = silent) -> list[Sheets]:
+    alike: dict[tuple[str, ...], Sheets] = {}
+    for done, path in enumerate(paths):
+        progress("Looking at the files", done, len(paths))
+        with suppress(TellmarkError):  # importing it says what is wrong
+            if preview := preview_sheet(path):
+                alike.setdefault(preview.header, Sheets([], preview)).paths.append(path)
+    return list(alike.values())
+
+
+def corrected_mapping(
+    name: str, preview: Preview, texts: tuple[str, ...], **columns: str | None
+) -> Mapping | None:
+    """The guess with these columns in its place, under the sheet's own headers.
+
+    A column given as None stays as guessed, and a blank one is not read. The result is None while
+    the manuscript or the text has no column.
+    """
+
+    def header(title: str) -> str:
+        if title in preview.header:
+            return title
+        keys = [headers.key(own) for own in preview.header]
+        if not headers.key(title) or headers.key(title) not in keys:
+            raise TellmarkError(f"{name} has no column “{title}”; choose one of its headers.")
+        return preview.header[keys.index(headers.key(title))]
+
+    fields: dict[str, Any] = asdict(preview.mapping or Mapping("", None, ()))
+    fields |= {role: header(t) if t else None for role, t in columns.items() if t is not None}
+    fields["texts"] = tuple(dict.fromkeys(map(header, texts))) or fields["texts"]
+    return Mapping(**fields) if fields["manuscript"] and fields["texts"] else None
+
+
+def column_roles(mapping: Mapping | None) -> dict[str, str]:
+    """What each column that is read is read as."""
+    fields = asdict(mapping or Mapping("", None, ()))
+    roles = dict.fromkeys(fields.pop("texts"), "review text")
+    return roles | {title: role for role, title in fields.items() if title}
+
+
+def load_mapping_for(path: Path, name: str, preview: Preview) -> Mapping:
+    """A saved mapping, under this sheet's own headers."""
+    fields = asdict(load_mapping(path))
+    texts = fields.pop("texts")
+    mapping = corrected_mapping(name, preview, texts, **{r: t or "" for r, t in fields.items()})
+    if mapping is None:
+        raise TellmarkError(f"{path.name} names no column of manuscripts; choose another mapping.")
+    return mapping
+
+
+def store_mapping(mapping: Mapping, path: Path) -> None:
+    if path.suffix.lower() != ".json":  # so that a slip cannot replace the sheet or a campaign
+        raise TellmarkError(f"{path.name} must end in .json; rename it.")
+    save_mapping(mapping, path)
+
+
+@dataclass(frozen=True)
+class Imported:
+    rows: int
+    new: int
+    failures: list[str]
+    notices: list[str]
+
+
+def import_files(
+    campaign: Campaign,
+    paths: list[Path],
+    mappings: dict[Path, Mapping],
+    round_: int | None = None,
+    progress: Progress = silent,
+) -> Imported:
+    """Imports without testing. A file with no mapping is recognised or guessed."""
+    whole = Batch([])
+    for mapping, alike in groupby(paths, mappings.get):
+        batch = read_reviews(list(alike), mapping, progress)
+        whole.reviews.extend(batch.reviews)
+        batch.reviews.clear()
+        whole.failures.extend(batch.failures)
+        whole.notices.extend(batch.notices)
+    if not whole.reviews:
+        return Imported(0, 0, whole.failures, whole.notices)
+    stored = import_reviews(campaign, whole.reviews, round_=round_, progress=progress)
+    return Imported(len(stored.parts), stored.new, whole.failures, whole.notices + stored.notices)
+
+
+def detect_pasted(
+    campaign: Campaign,
+    text: str,
+    manuscript: str,
+    reviewer: str,
+    round_: int | None,
+    request: Request,
+    progress: Progress = silent,
+) -> Result:
+    """A mistyped manuscript id is refused, so that it can be put right and leaves no unmatched row behind."""
+    review = pasted_review(manuscript, reviewer, text, round_)
+    if review.gap and review.gap in TEXTLESS:
+        raise TellmarkError(f"{review.gap.sentence} Paste the whole review.")
+    one_submission(campaign, review.manuscript)
+    found = detect(campaign, Batch([review]), request, progress=progress)
+    if not found.results:
+        raise TellmarkError(" ".join(found.notices))
+    return found.results[0]

@@ -1,0 +1,199 @@
+"""Which review each part belongs to, and which marks it could carry. No watermark is read here.
+
+A doubtful join is never dropped and never guessed: the part is tested against every mark that it
+could carry, and the doubt holds a hit.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from tellmark.model.marks import Distribution, IssuedMark
+from tellmark.model.reviews import Candidate, Part
+from tellmark.model.statuses import Hold, Mismatch
+from tellmark.steps.submissions import Catalogue
+from tellmark.store import reviews
+from tellmark.store.campaign import Campaign
+from tellmark.store.ledger import reopen
+from tellmark.store.marks import read_distributions
+
+UNMISTAKABLE_LENGTH = 300
+"""Two people can both write "No further comments.", but no text of this many characters."""
+
+_Possible = list[tuple[IssuedMark, Hold | None]]
+
+
+class Join(NamedTuple):
+    round_id: int | None
+    marks: _Possible
+    mismatch: Mismatch | None = None
+
+    @property
+    def is_sure(self) -> bool:
+        return any(doubt is None for _, doubt in self.marks)
+
+
+def join(rounds: Sequence[Distribution], part: Part) -> Join:
+    """The marks of its submission that a part could carry."""
+    if len(rounds) == 1 and part.given_round in (None, rounds[0].number):
+        possible = _in_round(rounds[0], part)
+        found = Join(rounds[0].round_id, possible)
+    else:
+        # A text cannot carry a mark that was drawn after it was imported. So marking a revision
+        # casts no doubt on the reviews that are already in.
+        older = [r for r in rounds if any(mark.precedes(part.last_mark) for mark in r.marks)]
+        found = _among_rounds(older, part)
+        if not found.is_sure and len(older) < len(rounds):
+            anew = _among_rounds(rounds, part)
+            found = anew if anew.is_sure or not found.marks else found
+    if found.marks:
+        return found
+    unmarked = [each.round_id for each in rounds if _got_unmarked_copy(each, part)]
+    if unmarked:
+        return Join(unmarked[0] if len(unmarked) == 1 else None, [], Mismatch.UNMARKED_COPY)
+    return Join(None, [], Mismatch.UNKNOWN_MANUSCRIPT)
+
+
+def _got_unmarked_copy(round_: Distribution, part: Part) -> bool:
+    return part.person_id in round_.unmarked and part.given_round in (None, round_.number)
+
+
+def _in_round(round_: Distribution, part: Part) -> _Possible:
+    writer = part.person_id
+    # Most systems serve one file, so whoever has a copy of their own may have the shared one too.
+    own: _Possible = [(mark, None) for mark in round_.marks if mark.person_id in (writer, None)]
+    if writer and any(mark.person_id for mark, _ in own):
+        return own
+    if writer in round_.unmarked:
+        # A review that was in before that copy was made came from the shared one.
+        return (
+            own if part.round_id == round_.round_id and part.has_text and not part.mismatch else []
+        )
+    if own and writer in round_.assigned:
+        return own
+    # Where the office said who shares the copy, any other name may be a chair's or a student's.
+    on_shared = Hold.WRITER if part.reviewer and round_.sharers else None
+    return [(mark, Hold.WRITER if mark.person_id else on_shared) for mark in round_.marks]
+
+
+def _among_rounds(rounds: Sequence[Distribution], part: Part) -> Join:
+    joins = {each.number: Join(each.round_id, _in_round(each, part)) for each in rounds}
+    if part.given_round is None:
+        fitting = [number for number, each in joins.items() if each.is_sure]
+    elif any(each.number == part.given_round and _got_unmarked_copy(each, part) for each in rounds):
+        return joins[part.given_round]
+    else:
+        given = joins.get(part.given_round, Join(None, []))
+        if given.is_sure:
+            return given
+        # They may have had the copy of another round.
+        others = _elsewhere(joins, part.given_round, only_sure=bool(given.marks))
+        return Join(given.round_id if given.marks else None, given.marks + list(others))
+    if not fitting:
+        return Join(None, [possible for each in joins.values() for possible in each.marks])
+    marks: _Possible = []
+    for number, each in joins.items():
+        for mark, doubt in each.marks:
+            if number in fitting:
+                # An earlier round's reviews, and so its shared mark, may have been passed round.
+                seen = mark.person_id is None and number < fitting[-1]
+                marks.append((mark, doubt or (Hold.ROUND if seen else None)))
+            elif mark.person_id is None and number > fitting[-1]:
+                marks.append((mark, Hold.ROUND))  # they may have been asked again
+    # Marks imported later cast doubt, but do not move a review out of the round that it was in.
+    return Join(joins[fitting[0]].round_id if len(fitting) == 1 else part.round_id, marks)
+
+
+def _elsewhere(
+    joins: dict[int, Join], given: int, *, only_sure: bool
+) -> Iterator[tuple[IssuedMark, Hold | None]]:
+    for number, each in joins.items():
+        if number != given:
+            yield from (
+                (m, doubt or Hold.ROUND) for m, doubt in each.marks if not (doubt and only_sure)
+            )
+
+
+def join_submission(
+    rounds: Sequence[Distribution], parts: Sequence[Part]
+) -> tuple[list[Part], list[Candidate]]:
+    """All the parts of one submission, oldest first, as they now join; and their candidates."""
+    joins = [join(rounds, part) for part in parts]
+    surely = {
+        (part.digest, None if part.length >= UNMISTAKABLE_LENGTH else part.person_id): index
+        for index, part in reversed(list(enumerate(parts)))
+        if joins[index].round_id and joins[index].is_sure
+    }
+    grouped: dict[object, list[int]] = defaultdict(list)
+    for index, (part, found) in enumerate(zip(parts, joins, strict=True)):
+        if not (found.round_id and found.is_sure) and not found.mismatch:
+            # The same text has also come with ids that leave no doubt.
+            text = part.digest, None if part.length >= UNMISTAKABLE_LENGTH else part.person_id
+            twin = surely.get(text)
+            if twin is not None and _may_be_twins(part, found, parts[twin], joins[twin]):
+                part, joins[index] = parts[twin], joins[twin]
+        writer = part.person_id or (part.reviewer.casefold(), part.digest)
+        grouped[writer, joins[index].round_id or (part.given_round,)].append(index)
+    joined, candidates = list(parts), []
+    for indices in grouped.values():
+        first = next((parts[i] for i in indices if parts[i].has_text), parts[indices[0]])
+        texts = set()
+        for index in indices:
+            part, found = parts[index], joins[index]
+            follows = None if part is first else first.id
+            joined[index] = Part._make((*part[:-3], found.round_id, follows, found.mismatch))
+            if part.has_text and part.digest not in texts:
+                texts.add(part.digest)
+                candidates += [Candidate(part.id, mark.id, doubt) for mark, doubt in found.marks]
+    return joined, candidates
+
+
+def _may_be_twins(part: Part, found: Join, twin: Part, twins_join: Join) -> bool:
+    """Two assigned reviewers who hand in one text have still written two reviews."""
+    same_round = found.round_id == twins_join.round_id or part.given_round is None
+    return same_round and (part.person_id == twin.person_id or not found.is_sure)
+
+
+def rejoin(campaign: Campaign, new_parts: Sequence[Part] = ()) -> None:
+    """Stores these new parts, and joins again all that they or any other change may have moved."""
+    with campaign.writing():
+        _place_strays(campaign)
+        arriving: dict[int | None, list[Part]] = defaultdict(list)
+        for part in new_parts:
+            arriving[part.submission_id].append(part)
+        added = arriving.pop(None, [])
+        submissions = reviews.take_rejoin_queue(campaign) | set(filter(None, arriving))
+        stored = {part.id: part for part in reviews.parts_of_submissions(campaign, submissions)}
+        present: dict[int | None, list[Part]] = defaultdict(list)
+        for part in stored.values():
+            present[part.submission_id].append(part)
+        changed, candidates = [], set()
+        for submission, rounds in read_distributions(campaign, submissions).items():
+            parts, found = join_submission(rounds, present[submission] + arriving[submission])
+            candidates.update(found)
+            for part in parts:
+                if part.id not in stored:
+                    added.append(part)
+                elif part != stored[part.id]:
+                    changed.append(part)
+        reviews.add_parts(campaign, sorted(added))
+        reviews.update_parts(campaign, changed)
+        before = set(reviews.read_candidates(campaign, stored))
+        gone = before - candidates
+        reviews.change_candidates(campaign, gone, sorted(candidates - before))
+        # A part's entry may have been tested in a sibling that it no longer has.
+        moved = {stored[part.id].review_id for part in changed}
+        moved |= {stored[each.part_id].review_id for each in gone}
+        reopen(campaign, [part.id for part in stored.values() if part.review_id in moved])
+
+
+def _place_strays(campaign: Campaign) -> None:
+    """Parts whose manuscript was unknown, and has been marked since."""
+    strays, catalogue = reviews.parts_without_submission(campaign), Catalogue(campaign)
+    catalogue.prefetch(part.manuscript for part in strays)
+    for part in strays:
+        found, revision = catalogue.find(part.manuscript)
+        if len(found) == 1:
+            placed = part._replace(submission_id=found[0], given_round=part.given_round or revision)
+            reviews.update_parts(campaign, [placed])
+            reviews.queue_rejoin(campaign, found)

@@ -1,0 +1,74 @@
+"""Tests one layer of a scored scheme: each text against each key that it could follow."""
+
+import numpy as np
+
+from tellmark.batches import in_batches
+from tellmark.detection.holm import Stepped, allowance, seated_holm
+from tellmark.model.ledger import Spending
+from tellmark.model.reviews import Verdict
+from tellmark.model.statuses import Book, Status
+from tellmark.schemes.base import Score, ScoredScheme
+from tellmark.steps.detect.hold_rules import HitJudge
+from tellmark.steps.detect.ledger import OpenRun
+from tellmark.store import ledger
+from tellmark.store.marks import read_watermarks
+from tellmark.store.reviews import read_text
+
+_CHUNK = 2_000
+
+
+def test_scored(run: OpenRun, layer: int) -> Spending:
+    campaign, book = run.campaign, run.request.book
+    scheme = campaign.schemes[layer]
+    assert isinstance(scheme, ScoredScheme)
+    waiting = _open_candidates(run, layer)
+    scores: list[Score] = []
+    for chunk in in_batches(waiting, _CHUNK):
+        run.progress("Scoring reviews", len(scores), len(waiting))
+        keys = read_watermarks(campaign, [mark for _, mark in chunk], layer)
+        texts = [read_text(campaign, part) for part, _ in chunk]
+        scores += scheme.score(texts, [keys[mark] for _, mark in chunk])
+
+    p_values = np.array([score.p_value for score in scores if not score.unfit])
+    promises = np.array([score.promise for score in scores if not score.unfit])
+    share = run.alpha / len(campaign.schemes)
+    if book is Book.GUARANTEED:
+        before = ledger.read_spending(campaign, book, layer)
+        # The allowance depends on how many reviews came, and on nothing that they say.
+        allowed = allowance(max(0.0, share - before.alpha), len(waiting), before.reviews)
+        stepped = seated_holm(p_values, promises, allowed, scheme.smallest_p)
+    else:
+        stepped = Stepped(p_values <= share, share, share * len(p_values), promises >= 0)
+
+    steps = zip(stepped.hits.tolist(), stepped.reached.tolist(), strict=True)
+    judge, verdicts = HitJudge(run, layer), []
+    for candidate, score in zip(waiting, scores, strict=True):
+        tested = (*candidate, layer, run.number)
+        if score.unfit:
+            verdicts.append(Verdict(*tested, Status.UNTESTABLE, unfit=score.unfit))
+            continue
+        hit, reached = next(steps)
+        figures = score.p_value, stepped.threshold, score.paper_score
+        if not reached:
+            verdicts.append(Verdict(*tested, Status.SET_ASIDE))
+        elif hit:
+            judged = judge.verdict(*candidate)
+            verdicts.append(Verdict(*tested, judged.status, judged.hold, None, *figures))
+        else:
+            verdicts.append(Verdict(*tested, Status.NOT_FOUND, None, None, *figures))
+    ledger.record_verdicts(campaign, book, verdicts)
+    if len(p_values) and stepped.threshold < scheme.smallest_p:
+        run.notes.append(
+            f"With this many reviews and this alpha, the {scheme.name} scheme can flag no more of them."
+        )
+    return Spending(len(waiting), 0, stepped.cost)
+
+
+def _open_candidates(run: OpenRun, layer: int) -> list[tuple[int, int]]:
+    """The new ones, those set aside on request, and those that met only a smaller alpha."""
+    rows = ledger.read_candidate_columns(run.campaign, run.request.book, layer)
+    stricter = [each.number for each in ledger.read_runs(run.campaign) if each.alpha < run.alpha]
+    aside = rows.rows_with(Status.SET_ASIDE)
+    is_open = rows.rows_with(Status.WAITING) | aside & run.request.again
+    is_open |= (aside | rows.rows_with(Status.NOT_FOUND)) & np.isin(rows.runs, stricter)
+    return list(zip(rows.parts[is_open].tolist(), rows.marks[is_open].tolist(), strict=True))

@@ -1,0 +1,64 @@
+"""The instruction that goes with each mark."""
+
+from tellmark.documents.carriers import CARRIERS
+from tellmark.errors import TellmarkError
+from tellmark.model.marks import Line, Mark
+from tellmark.model.settings import Settings, wording_key
+from tellmark.schemes.base import Scheme
+from tellmark.schemes.table import SCHEMES
+from tellmark.schemes.wording import PLACEHOLDER
+from tellmark.text import squeeze
+
+
+def wordings_for(settings: Settings, scheme: str, language: str = "en") -> tuple[str, ...]:
+    """The office's own, or else the scheme's."""
+    own = settings.wordings.get(wording_key(scheme, language))
+    return tuple(own) if own else SCHEMES[scheme].wordings[language]
+
+
+def instruction(
+    schemes: list[Scheme],
+    settings: Settings,
+    watermarks: tuple[str, ...],
+    turn: int,
+    language: str = "en",
+) -> str:
+    """What is hidden for these watermarks. `turn`, a mark's id, rotates through the wordings."""
+    text = ""
+    for layer, (scheme, watermark) in enumerate(zip(schemes, watermarks, strict=True)):
+        if text and not text.rstrip().endswith((".", "!", "?")):
+            text = f"{text.rstrip()}."
+        wordings = wordings_for(settings, scheme.name, language)
+        wording = wordings[(turn + layer) % len(wordings)]  # so that two layers open differently
+        text += " " + wording.replace(PLACEHOLDER, scheme.request(watermark))
+    return squeeze(text)
+
+
+def readable_lines(
+    schemes: list[Scheme], settings: Settings, watermarks: tuple[str, ...], turn: int
+) -> tuple[Line, ...]:
+    """A line for each carrier but the cryptic one."""
+    return tuple(
+        Line(
+            name,
+            instruction(schemes, settings, watermarks, turn, CARRIERS[name].language),
+            settings.cover,
+        )
+        for name in settings.carriers
+        if name != "cryptic"
+    )
+
+
+def lines_for(
+    schemes: list[Scheme], settings: Settings, mark: Mark, source_digest: str
+) -> tuple[Line, ...]:
+    """A line for each carrier, and last the cryptic string, if one was found for this file."""
+    lines = list(readable_lines(schemes, settings, mark.watermarks, mark.id))
+    if mark.cryptic and mark.cryptic_source == source_digest:
+        lines.append(Line("cryptic", mark.cryptic, settings.cover))
+    elif "cryptic" in settings.carriers:
+        raise TellmarkError(
+            f"{mark.manuscript} has no cryptic string for this file yet; run tellmark cryptic "
+            "first, or import one."
+        )
+    return tuple(lines)

@@ -1,0 +1,63 @@
+"""The work that marking hands to worker processes. Only they load a document's engine."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from tellmark.documents.table import document_type
+from tellmark.errors import TellmarkError
+from tellmark.files import digest
+from tellmark.model.findings import Finding
+from tellmark.model.marks import Line, Placed
+from tellmark.sources import Source
+
+
+class Made(NamedTuple):
+    data: bytes
+    digest: str
+    placed: tuple[Placed, ...]
+    textless: bool
+
+
+@dataclass(frozen=True)
+class DocumentJob:
+    file: Source
+    source_digest: str
+
+    @property
+    def name(self) -> str:
+        return self.file.file.name
+
+    def original(self) -> bytes:
+        data = self.file.read()
+        if digest(data) != self.source_digest:
+            raise TellmarkError(f"{self.name} changed while it was being marked; mark it again.")
+        return data
+
+    def run(self) -> object:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class MarkJob(DocumentJob):
+    copies: tuple[tuple[Line, ...], ...]
+    pages: str
+    rows: tuple[int, ...]
+    """Where the caller keeps each copy's result."""
+
+    def run(self) -> list[Made]:
+        data = self.original()
+        made = document_type(data, self.name).mark(data, self.name, list(self.copies), self.pages)
+        return [Made(copy.data, digest(copy.data), copy.placed, copy.textless) for copy in made]
+
+
+@dataclass(frozen=True)
+class ScreenJob(DocumentJob):
+    round_id: int
+
+    def run(self) -> list[Finding]:
+        data = self.original()
+        return document_type(data, self.name).screen(data, self.name)
+
+
+def run_job(job: DocumentJob) -> object:
+    return job.run()

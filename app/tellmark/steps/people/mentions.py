@@ -1,0 +1,111 @@
+"""Finds people's names in free text: notes, file names and other people's reviews."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterable
+
+from tellmark.schemes.base import shipped_list
+from tellmark.store.campaign import Campaign
+from tellmark.store.people import read_people
+
+_WORD = re.compile(r"[^\W_]+")
+_FIRST_UNSPACED = "\u2e80"  # Chinese, Japanese and Korean set no space around a name
+_SPACED_LETTER = f"[^\\W_{_FIRST_UNSPACED}-\U0010ffff]"
+_GAP = r"[\W_]{0,3}"
+_TITLES = "dr|prof|professor|mr|mrs|ms|mx"
+_SHORTEST = 3
+ERASED = "[erased]"
+ANOTHER_REVIEWER = "[another reviewer]"
+
+
+def words(name: str) -> list[str]:
+    return _WORD.findall(name)
+
+
+def is_telling(name: str) -> bool:
+    """An id such as "2" or "R1" says nothing of who is meant when it stands in a text."""
+    letters = [char for char in name if char.isalpha()]
+    return len(letters) >= (2 if name >= _FIRST_UNSPACED else _SHORTEST)
+
+
+def is_surname(name: str) -> bool:
+    """One such word, "Long" or "Brown", is prose or a citation far more often than it is a reviewer."""
+    return name.isalpha() and name.casefold() in map(str.casefold, shipped_list("surnames.txt"))
+
+
+def _spellings(word: str) -> set[str]:
+    """As typed, as folded, with accents as a Mac's file names have them, and without any."""
+    if word.isascii():
+        return {word}
+    apart = unicodedata.normalize("NFD", word)
+    bare = "".join(char for char in apart if not unicodedata.combining(char))
+    return {word, word.casefold(), apart, bare, bare.casefold()}
+
+
+def _has_surname(name: str) -> bool:
+    first, *rest = words(name)
+    return " " in name and bool(rest) and first.isalpha() and is_telling(rest[-1])
+
+
+def _pattern(name: str) -> str:
+    parts = [f"(?:{'|'.join(map(re.escape, sorted(_spellings(word))))})" for word in words(name)]
+    forms = [_GAP.join(parts)]
+    if _has_surname(name):
+        forms.append(_GAP.join([parts[-1], *parts[:-1]]))
+        initial = re.escape(words(name)[0][0])
+        forms.append(rf"(?:(?:{_TITLES})\.? |{initial}\. ?){parts[-1]}(?! et al)")
+    pattern = f"(?:{'|'.join(forms)})"
+    if name >= _FIRST_UNSPACED:
+        return pattern
+    return f"(?<!{_SPACED_LETTER}){pattern}(?!{_SPACED_LETTER})"
+
+
+def _clues(name: str) -> list[set[str]]:
+    """Each way of writing the name holds, once folded, a member of each of these sets."""
+    needed = words(name)[-1:] if _has_surname(name) else words(name)
+    return [{spelling.casefold() for spelling in _spellings(word)} for word in needed]
+
+
+def _may_hold(folded: str, clues: list[set[str]]) -> bool:
+    """Far quicker than the pattern."""
+    return all(any(clue in folded for clue in either) for either in clues)
+
+
+class Mentions:
+    """Matches whole names in any letter case: "Ann Lee", "lee_ann", "Dr Lee", "A. Lee"."""
+
+    def __init__(self, names: Iterable[str], spared: Iterable[str] = ()) -> None:
+        """`spared` are names to leave whole, though they hold one of `names`."""
+        sought = set(filter(is_telling, names))
+        self._clues = [_clues(name) for name in sought]
+        self._names = sorted(sought.union(filter(is_telling, spared)), key=lambda n: (-len(n), n))
+        self._sought = sought
+        self._pattern = re.compile("|".join(f"({_pattern(name)})" for name in self._names), re.I)
+
+    def replace(self, text: str, stand_in: str) -> str:
+        folded = text.casefold()
+        if not any(_may_hold(folded, clues) for clues in self._clues):
+            return text
+
+        def replacement(match: re.Match[str]) -> str:
+            return stand_in if self._names[(match.lastindex or 0) - 1] in self._sought else match[0]
+
+        return self._pattern.sub(replacement, text)
+
+    def are_in(self, text: str) -> bool:
+        return self.replace(text, "") != text
+
+
+def other_reviewers(
+    campaign: Campaign, own: Collection[int | None], texts: Iterable[str]
+) -> Mentions:
+    """The names, other than these people's, that must be hidden before they are shown these texts."""
+    people, folded = read_people(campaign).values(), "\n".join(texts).casefold()
+    spared = [name for person in people if person.id in own for name in person.names]
+    others = (
+        name
+        for person in people
+        for name in person.names
+        if name not in spared and is_telling(name) and _may_hold(folded, _clues(name))
+    )
+    return Mentions(others, spared)

@@ -1,0 +1,1 @@
+"""Receipts, backups, and the export and erasure of a person's data."""

@@ -1,0 +1,77 @@
+"""Which records of the campaign are one person's."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tellmark.errors import TellmarkError
+from tellmark.model.marks import Mark
+from tellmark.model.people import Person
+from tellmark.model.reviews import Origin, Part
+from tellmark.steps.people.directory import Directory
+from tellmark.steps.people.mentions import Mentions, is_surname
+from tellmark.store.campaign import Campaign
+from tellmark.store.marks import marks_of_people
+from tellmark.store.people import read_assigned, read_people
+from tellmark.store.reviews import read_parts
+from tellmark.text import clean_id
+
+
+@dataclass(frozen=True)
+class DataSubject:
+    names: tuple[str, ...]
+    people: tuple[Person, ...]
+    """Several, if the campaign did not know that the names are one person's."""
+    similar: tuple[str, ...]
+    """Other reviewers whose id holds one of these names."""
+    parts: tuple[Part, ...]
+    marks: tuple[Mark, ...]
+    """Their own. A mark that a manuscript's reviewers share is nobody's."""
+    rounds: tuple[int, ...]
+
+    @property
+    def ids(self) -> list[int]:
+        return [person.id for person in self.people]
+
+    @property
+    def on_record(self) -> bool:
+        return bool(self.people or self.parts)
+
+
+def find_subject(campaign: Campaign, names: Sequence[str]) -> DataSubject:
+    """`names` are one person's: an id as the office uses it, and any others that they go by."""
+    given = list(filter(None, map(clean_id, names)))
+    if not given:
+        raise TellmarkError("Name the person, as the campaign's list of reviewers does.")
+    directory, everyone = Directory(campaign), read_people(campaign)
+    ids = list(dict.fromkeys(filter(None, map(directory.named, given))))
+    people = tuple(everyone.pop(each) for each in ids)
+    known = (name for person in people for name in (person.name, *person.names))
+    spelt = tuple(dict.fromkeys((*known, *given)))
+    named = Mentions(spelt)
+    others = (name for person in everyone.values() for name in person.names)
+    similar = sorted(name for name in others if name not in spelt and named.are_in(name))
+    unmistakable = Mentions((name for name in spelt if not is_surname(name)), similar)
+    parts = [
+        part
+        for part in read_parts(campaign)
+        if part.person_id in ids or _is_named_after(part, unmistakable)
+    ]
+    rounds = {each.round_id for each in read_assigned(campaign, ids)}
+    rounds.update(part.round_id for part in parts if part.round_id)
+    marks = marks_of_people(campaign, ids)
+    return DataSubject(
+        spelt, people, tuple(similar), tuple(parts), tuple(marks), tuple(sorted(rounds))
+    )
+
+
+def _is_named_after(part: Part, mentions: Mentions) -> bool:
+    """True of a file such as "Ann Lee.docx", from which no reviewer was read."""
+    file_name = part.found_in.rpartition(" in ")[0] or part.found_in  # not the archive's name
+    return part.origin is Origin.DOCUMENT and not part.reviewer and mentions.are_in(file_name)
+
+
+def not_on_record(campaign: Campaign, subject: DataSubject) -> TellmarkError:
+    return TellmarkError(
+        f"{campaign.path.name} holds nothing on “{subject.names[0]}”; check the name in its list "
+        "of reviewers."
+    )

@@ -1,0 +1,67 @@
+"""Finds the submission and round that an id means, however a file or a sheet spells it."""
+
+from collections.abc import Iterable
+
+from tellmark.errors import TellmarkError
+from tellmark.model.submissions import check_round, split_revision
+from tellmark.store import submissions
+from tellmark.store.campaign import Campaign
+from tellmark.text import clean_id, id_key
+
+_WIDEST_PADDING = 8
+
+
+class Catalogue:
+    """It keeps what it has looked up, so use one for one transaction."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        self._campaign = campaign
+        self._going_by: dict[str, list[int]] = {}
+
+    def prefetch(self, names: Iterable[str]) -> None:
+        """One query for many ids, in place of one for each."""
+        keys = set(map(str.casefold, names)) - self._going_by.keys()
+        named = submissions.submissions_named(self._campaign, keys) if keys else {}
+        others = keys - named.keys()
+        aliased = submissions.submissions_aliased(self._campaign, others) if others else {}
+        for key in keys:
+            self._going_by[key] = [named[key]] if key in named else aliased.get(key, [])
+
+    def find(self, name: str) -> tuple[list[int], int | None]:
+        """The submissions that go by this id, and the round if the id names a revision."""
+        base, number = split_revision(name)
+        found = self._with_any_zeros(base)
+        # A campaign of format 1 may have a revision as a submission of its own.
+        if number and (exact := self._exactly(name)) and exact != found:
+            return exact, None
+        return found, number
+
+    def ensure(self, name: str, number: int | None, alias: str | None = None) -> tuple[int, int]:
+        """The submission and the round, added if new. Without a number, its latest round."""
+        check_round(number)
+        if not (name := clean_id(name)):
+            raise TellmarkError("A manuscript's id cannot be blank; give it one.")
+        found, revision = self.find(name)
+        if len(found) != 1:
+            name = split_revision(name)[0]
+            found = self._going_by[id_key(name)] = [
+                submissions.add_submission(self._campaign, name)
+            ]
+        if alias:
+            submissions.add_alias(self._campaign, found[0], alias)
+            self._going_by.pop(id_key(alias), None)
+        return found[0], submissions.ensure_round(self._campaign, found[0], number or revision)
+
+    def _exactly(self, name: str) -> list[int]:
+        if (key := name.casefold()) not in self._going_by:
+            self.prefetch([key])
+        return self._going_by[key]
+
+    def _with_any_zeros(self, name: str) -> list[int]:
+        """A spreadsheet drops leading zeros, and a file name adds them."""
+        if (found := self._exactly(name)) or not name.isdecimal():
+            return found
+        digits = name.lstrip("0") or "0"
+        paddings = [digits.zfill(width) for width in range(len(digits), _WIDEST_PADDING + 1)]
+        self.prefetch(paddings)
+        return sorted({each for padded in paddings for each in self._going_by[padded]})

@@ -1,0 +1,110 @@
+"""Long lists, packed so that the window takes them in at once and its garbage collector ignores them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from tellmark.detection.matrix import Bools, Ints, ints
+from tellmark.model.statuses import Status
+from tellmark.steps.detect.reconciliation import Account, count_states, reconcile
+from tellmark.steps.detect.results import read_results, tally
+from tellmark.store.campaign import Campaign
+from tellmark.text import id_key
+
+
+@dataclass(frozen=True)
+class Texts:
+    """A column of one-line texts, with each distinct one stored once."""
+
+    lines: bytes
+    starts: Ints
+    line_of_row: Ints
+
+    @classmethod
+    def of(cls, values: Iterable[object]) -> Self:
+        numbers: dict[object, int] = {}
+        rows = [numbers.setdefault(value, len(numbers)) for value in values]
+        texts = ("" if value is None else str(value).replace("\n", " ") for value in numbers)
+        lines = [text.encode(errors="replace") + b"\n" for text in texts]
+        return cls(b"".join(lines), ints(np.cumsum([0, *map(len, lines)])), ints(rows))
+
+    def __len__(self) -> int:
+        return len(self.line_of_row)
+
+    def __getitem__(self, row: int) -> str:
+        line = self.line_of_row[row]
+        return self.lines[self.starts[line] : self.starts[line + 1] - 1].decode()
+
+    def holding(self, part: str) -> Bools:
+        """For each row, whether it has this part, in any letter case."""
+        part = id_key(part)
+        return np.array([part in line for line in self._folded], np.bool_)[self.line_of_row]
+
+    @cached_property
+    def _folded(self) -> list[str]:
+        return self.lines.decode().casefold().split("\n")
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Reviews or copies, each in one of a few named states."""
+
+    ids: Ints
+    """The review in each row, or 0."""
+    names: tuple[str, ...]
+    states: Ints
+    """Positions in `names`."""
+    manuscripts: Texts
+    reviewers: Texts
+    rounds: Texts
+    notes: Texts
+    places: Texts
+    counts: dict[str, int]
+
+    def state(self, row: int) -> str:
+        return self.names[int(self.states[row])]
+
+    def matching(self, state: str | None, search: str) -> Ints:
+        """The rows in this state, or in any, whose manuscript or reviewer holds `search`."""
+        wanted = np.ones(len(self.ids), np.bool_)
+        if state:
+            wanted &= self.states == self.names.index(state)
+        if search.strip():
+            wanted &= self.manuscripts.holding(search) | self.reviewers.holding(search)
+        return np.flatnonzero(wanted)
+
+
+ListLine = tuple[int, str, str, str, int | None, str, str]
+"""A review's id, its state, manuscript, reviewer, round, a note, and where it was found."""
+
+
+def pack(lines: Sequence[ListLine], names: Sequence[str], counts: Mapping[Any, int]) -> Listing:
+    """In the order of `names`, and as given within each."""
+    rank = {name: number for number, name in enumerate(names)}
+    lines = sorted(lines, key=lambda line: rank[line[1]])
+    manuscripts, reviewers, rounds, notes, places = (
+        Texts.of(line[field] for line in lines) for field in range(2, 7)
+    )
+    ids, states = ints([line[0] for line in lines]), ints([rank[line[1]] for line in lines])
+    return Listing(
+        ids, tuple(names), states, manuscripts, reviewers, rounds, notes, places, dict(counts)
+    )
+
+
+def list_reviews(campaign: Campaign) -> Listing:
+    """Each review once, flags first. Its repeats and later texts are in the reconciliation."""
+    results = [result for result in read_results(campaign) if result.follows is None]
+    lines = [
+        (r.id, r.status, r.manuscript, r.reviewer, r.round, r.reason, r.found_in) for r in results
+    ]
+    return pack(lines, list(Status), tally(results))
+
+
+def list_reconciliation(campaign: Campaign) -> tuple[Listing, str]:
+    """Every row, and the copies that no row stands for; and the summary."""
+    found = reconcile(campaign)
+    items = found.rows + [copy for copy in found.copies if copy.state is Account.NO_REVIEW]
+    return pack(items, list(Account), count_states(items)), found.summary

@@ -1,0 +1,1 @@
+"""The campaign file. All SQL on it is here, behind typed functions."""

@@ -1,0 +1,120 @@
+"""An open campaign file, and its transactions."""
+
+import json
+import os
+import sqlite3
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cached_property, lru_cache
+from pathlib import Path
+from types import TracebackType
+from typing import Any, Self
+
+from tellmark.errors import TellmarkError
+from tellmark.model.settings import Settings
+from tellmark.schemes.base import Scheme
+from tellmark.schemes.table import SCHEMES
+
+SUFFIX = ".tellmark"
+WAIT_SECONDS = 20.0
+"""How long to wait for another window or command to finish its change."""
+AMONG = "IN (SELECT value FROM json_each(?))"
+"""SQL whose ? takes `as_list(values)`, however many they are."""
+
+
+def as_list(values: Iterable[object]) -> str:
+    return json.dumps(list(values))
+
+
+class Campaign:
+    """As a context manager it closes the file and explains its errors.
+
+    Only the modules of `tellmark.store` use its members that start with an underscore.
+    """
+
+    def __init__(self, path: Path, wait: float) -> None:
+        self.path = Path(os.path.abspath(path))  # noqa: PTH100 - a mapped drive keeps its letter
+        self._db = sqlite3.connect(self.path, timeout=wait, isolation_level=None)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self._db.close()
+        if isinstance(error, sqlite3.Error | zlib.error) and (told := _explain(self.path, error)):
+            raise told from error
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """One transaction, with the write lock taken before anything is read. It may nest."""
+        if self._db.in_transaction:
+            yield
+            return
+        with self._db:
+            self._db.execute("BEGIN IMMEDIATE")
+            yield
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """Several queries see one state of the campaign, though an import or a test is under way."""
+        self._db.execute("SAVEPOINT look")
+        try:
+            yield
+        finally:
+            self._db.execute("RELEASE look")
+
+    @property
+    def settings(self) -> Settings:
+        return Settings.from_json(self._recall("settings"))
+
+    @cached_property
+    def schemes(self) -> list[Scheme]:
+        """One for each layer, over the pool that this campaign drew from."""
+        rows = self._db.execute("SELECT scheme, pool FROM layers ORDER BY layer").fetchall()
+        return [_scheme(name, pool) for name, pool in rows]
+
+    def _recall(self, key: str, default: Any = None) -> Any:
+        row = self._db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
+        return json.loads(row[0]) if row else default
+
+    def _remember(self, key: str, value: Any) -> None:
+        stored = json.dumps(value)
+        if json.dumps(self._recall(key)) != stored:
+            self._db.execute("REPLACE INTO meta VALUES (?, ?)", (key, stored))
+
+    def _last_id(self, table: str) -> int:
+        """The highest id that the table has ever given out."""
+        row = self._db.execute(
+            "SELECT seq FROM sqlite_sequence WHERE name = ?", (table,)
+        ).fetchone()
+        return int(row[0]) if row else 0
+
+
+@lru_cache(4)  # the window opens the file anew for each small task
+def _scheme(name: str, pool: bytes) -> Scheme:
+    return SCHEMES[name](json.loads(zlib.decompress(pool)))
+
+
+def damaged_campaign(path: Path) -> TellmarkError:
+    return TellmarkError(f"{path.name} is damaged and was left untouched; restore a backup.")
+
+
+def _explain(path: Path, error: Exception) -> TellmarkError | None:
+    """None for an error that is a fault in Tellmark and not in the file or the disk."""
+    if isinstance(error, zlib.error):
+        return damaged_campaign(path)
+    match getattr(error, "sqlite_errorcode", 0) & 0xFF:
+        case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
+            return damaged_campaign(path)
+        case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
+            cause = "another window or command is using it; try again when that has finished"
+        case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
+            cause = "the disk is full or cannot be reached; free some space and try again"
+        case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_PERM:
+            cause = "it or its folder is read-only; move it to a folder of your own"
+        case _:
+            return None
+    return TellmarkError(f"{path.name} lost nothing, but was not changed because {cause}.")

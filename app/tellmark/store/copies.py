@@ -1,0 +1,120 @@
+"""The record of the copies that were made, marked or not."""
+
+import json
+from collections.abc import Collection
+from dataclasses import asdict
+from pathlib import Path
+
+from tellmark.model.marks import Copy, Line, Placed, UnmarkedCopy
+from tellmark.sources import Source
+from tellmark.store.campaign import AMONG, Campaign, as_list
+from tellmark.store.marks import read_marks, set_issued
+from tellmark.store.stored_paths import find_path, store_path
+from tellmark.text import now
+
+
+def record_copy(campaign: Campaign, copy: Copy) -> None:
+    with campaign.writing():
+        campaign._db.execute(
+            "INSERT INTO copies VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL)",
+            (
+                *(copy.mark.id, store_path(copy.file, campaign.path), copy.digest),
+                *(store_path(copy.source.path, campaign.path), copy.source.member),
+                copy.source_digest,
+                json.dumps([asdict(line) for line in copy.lines]),
+                copy.pages,
+                json.dumps([asdict(spot) for spot in copy.placed]),
+                now(),
+            ),
+        )
+        set_issued(campaign, copy.mark.id)
+
+
+def _read(campaign: Campaign, where: str, *values: object) -> list[Copy]:
+    rows = campaign._db.execute(
+        "SELECT mark_id, file, digest, source, source_member, source_digest, lines, pages, placed,"
+        f" id, made_at, confirmed_at, confirmed_by FROM copies WHERE {where} ORDER BY id",
+        values,
+    ).fetchall()
+    marks = {mark.id: mark for mark in read_marks(campaign, {row[0] for row in rows})}
+    return [
+        Copy(
+            marks[mark],
+            find_path(file, campaign.path),
+            digest,
+            Source(find_path(source, campaign.path), member),
+            source_digest,
+            tuple(Line(**line) for line in json.loads(lines)),
+            pages,
+            tuple(Placed(**s | {"box": tuple(s["box"])}) for s in json.loads(placed)),
+            *rest,
+        )
+        for mark, file, digest, source, member, source_digest, lines, pages, placed, *rest in rows
+    ]
+
+
+def read_copies(campaign: Campaign) -> list[Copy]:
+    """Oldest first, replaced ones included, as in every list of copies here."""
+    return _read(campaign, "1")
+
+
+def read_copy(campaign: Campaign, copy_id: int) -> Copy | None:
+    return next(iter(_read(campaign, "id = ?", copy_id)), None)
+
+
+def copies_of_marks(campaign: Campaign, marks: Collection[int]) -> list[Copy]:
+    return _read(campaign, f"mark_id {AMONG}", as_list(marks))
+
+
+def copies_of_round(campaign: Campaign, round_id: int) -> list[Copy]:
+    return _read(campaign, "mark_id IN (SELECT id FROM marks WHERE round_id = ?)", round_id)
+
+
+def copies_with_digest(campaign: Campaign, digest: str) -> list[Copy]:
+    return _read(campaign, "digest = ?", digest)
+
+
+def current_copies(campaign: Campaign) -> list[Copy]:
+    """Each mark's latest copy."""
+    return _read(campaign, "id IN (SELECT max(id) FROM copies GROUP BY mark_id)")
+
+
+def count_marks_with_copies(campaign: Campaign) -> int:
+    return int(campaign._db.execute("SELECT count(DISTINCT mark_id) FROM copies").fetchone()[0])
+
+
+def hidden_lines(campaign: Campaign, mark_id: int) -> list[str]:
+    """Every instruction that a copy of this mark carries."""
+    rows = campaign._db.execute(
+        "SELECT DISTINCT json_extract(value, '$.text') FROM copies, json_each(lines) WHERE mark_id = ?",
+        (mark_id,),
+    )
+    return [text for (text,) in rows]
+
+
+def recorded_files(campaign: Campaign) -> list[Path]:
+    """The manuscripts and their copies."""
+    rows = campaign._db.execute("SELECT file FROM copies UNION SELECT source FROM copies")
+    return [find_path(name, campaign.path) for (name,) in rows]
+
+
+def confirm_copy(campaign: Campaign, copy_id: int, person: str, confirmed: bool = True) -> None:
+    """Records that a person looked and saw that the instruction is hidden, or takes that back."""
+    stamp = (now(), person) if confirmed else (None, None)
+    with campaign.writing():
+        campaign._db.execute(
+            "UPDATE copies SET confirmed_at = ?, confirmed_by = ? WHERE id = ?", (*stamp, copy_id)
+        )
+
+
+def record_unmarked_copy(campaign: Campaign, copy: UnmarkedCopy, file: Path) -> None:
+    campaign._db.execute(
+        "REPLACE INTO unmarked_copies (round_id, person_id, digest, made_at, file)"
+        " VALUES (?, ?, ?, ?, ?)",
+        (*copy, store_path(file, campaign.path)),
+    )
+
+
+def unmarked_copies(campaign: Campaign) -> list[UnmarkedCopy]:
+    rows = campaign._db.execute("SELECT round_id, person_id, digest, made_at FROM unmarked_copies")
+    return list(map(UnmarkedCopy._make, rows))

@@ -1,0 +1,105 @@
+"""Removing people from the file. A new column that can hold a name needs a line here."""
+
+import json
+import sqlite3
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+
+from tellmark.errors import TellmarkError
+from tellmark.store.campaign import AMONG, Campaign, as_list
+from tellmark.store.ledger import note_sharing_before_erasure
+from tellmark.store.marks import marks_of_people
+from tellmark.store.meta import forget_search, own_letters, save_own_letters
+from tellmark.store.reviews import delete_parts
+
+Scrub = Callable[[str], str]
+
+_WRITTEN = {
+    "history": ("note", "person"),
+    "parts": ("found_in",),
+    "copies": ("confirmed_by", "source_member"),
+    "files": ("member",),
+}
+_STORED_PATHS = {"copies": ("file", "source"), "unmarked_copies": ("file",), "files": ("path",)}
+
+
+@contextmanager
+def _history_unguarded(campaign: Campaign) -> Iterator[None]:
+    campaign._remember("erasing", True)  # see the triggers in schema.sql
+    yield
+    campaign._db.execute("DELETE FROM meta WHERE key = 'erasing'")
+
+
+def delete_people(campaign: Campaign, people: Collection[int], parts: Collection[int]) -> int:
+    """Deletes these people with their marks and these parts. Returns how much history went."""
+    db = campaign._db
+    note_sharing_before_erasure(campaign)
+    with _history_unguarded(campaign):
+        history = db.execute(
+            f"DELETE FROM history WHERE part_id {AMONG}", (as_list(parts),)
+        ).rowcount
+    delete_parts(campaign, parts)
+    marks = [mark.id for mark in marks_of_people(campaign, people)]
+    for mark in marks:
+        forget_search(campaign, mark)
+    for table in ("candidates", "tested_entries", "verdicts"):
+        db.execute(f"DELETE FROM {table} WHERE mark_id {AMONG}", (as_list(marks),))
+    for table in ("marks", "assignments", "unmarked_copies"):
+        db.execute(f"DELETE FROM {table} WHERE person_id {AMONG}", (as_list(people),))
+    db.execute(f"DELETE FROM people WHERE id {AMONG}", (as_list(people),))
+    db.execute(
+        "DELETE FROM discarded_watermarks"
+        " WHERE (layer, watermark) NOT IN (SELECT layer, watermark FROM entries)"
+    )
+    return history
+
+
+def scrub_records(campaign: Campaign, scrub: Scrub) -> int:
+    """Passes every note, path and letter through `scrub`. Returns how many changed."""
+
+    def scrub_path(stored: str) -> str:
+        return json.dumps([scrub(way) for way in json.loads(stored)])
+
+    def scrub_findings(stored: str) -> str:
+        return json.dumps([each | {"text": scrub(each["text"])} for each in json.loads(stored)])
+
+    with _history_unguarded(campaign):
+        changed = _rewrite(campaign, _WRITTEN, scrub)
+    changed += _rewrite(campaign, _STORED_PATHS, scrub_path)
+    changed += _rewrite(campaign, {"files": ("findings",)}, scrub_findings)
+    # An unmatched part may have taken a file's whole name for its manuscript.
+    changed += _rewrite(campaign, {"parts": ("manuscript",)}, scrub, "submission_id IS NULL")
+    letters = own_letters(campaign)
+    if (scrubbed := {name: scrub(text) for name, text in letters.items()}) != letters:
+        save_own_letters(campaign, scrubbed)
+        changed += 1
+    return changed
+
+
+def _rewrite(
+    campaign: Campaign, columns: dict[str, tuple[str, ...]], scrub: Scrub, where: str = "1"
+) -> int:
+    changed = 0
+    for table, names in columns.items():
+        for name in names:
+            query = f"SELECT rowid, {name} FROM {table} WHERE {name} != '' AND {where}"
+            rows = campaign._db.execute(query).fetchall()
+            updates = [(new, row) for row, text in rows if (new := scrub(text)) != text]
+            campaign._db.executemany(f"UPDATE {table} SET {name} = ? WHERE rowid = ?", updates)
+            changed += len(updates)
+    return changed
+
+
+def replace_text(campaign: Campaign, part: int, text: str) -> None:
+    campaign._db.execute("UPDATE texts SET text = ? WHERE part_id = ?", (text, part))
+
+
+def compact(campaign: Campaign) -> None:
+    """Deleting zeroes a row, but not the stale copies that moving it between pages once left."""
+    try:
+        campaign._db.execute("VACUUM")
+    except sqlite3.OperationalError as error:
+        raise TellmarkError(
+            f"The person is erased, but {campaign.path.name} could not be rewritten to clear the "
+            f"last traces ({error}); close other windows, free some space, and erase them again."
+        ) from error

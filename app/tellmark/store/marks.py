@@ -1,0 +1,146 @@
+"""The marks. A stored mark is never changed or drawn again."""
+
+from collections.abc import Collection
+from typing import Any
+
+from tellmark.model.marks import Distribution, IssuedMark, Mark
+from tellmark.store.campaign import AMONG, Campaign, as_list
+from tellmark.store.meta import forget_search
+from tellmark.text import now
+
+
+def _read(campaign: Campaign, where: str, *values: object) -> list[Mark]:
+    rows = campaign._db.execute(
+        "SELECT marks.id, round_id, name, rounds.number, person_id, reviewer, marks.number,"
+        " watermarks, shared, imported, issued, drawn_at, cryptic, cryptic_source FROM marks"
+        " JOIN rounds ON rounds.id = round_id JOIN submissions ON submissions.id = submission_id"
+        f" WHERE {where} ORDER BY marks.id",
+        values,
+    )
+    return [Mark(*row) for row in map(_typed, rows)]
+
+
+def _typed(row: tuple[Any, ...]) -> tuple[Any, ...]:
+    return *row[:7], tuple(row[7].split("\n")), *map(bool, row[8:11]), *row[11:]
+
+
+def read_marks(campaign: Campaign, ids: Collection[int] | None = None) -> list[Mark]:
+    """These, or all, oldest first."""
+    return (
+        _read(campaign, "1") if ids is None else _read(campaign, f"marks.id {AMONG}", as_list(ids))
+    )
+
+
+def read_mark(campaign: Campaign, mark_id: int) -> Mark:
+    (mark,) = _read(campaign, "marks.id = ?", mark_id)
+    return mark
+
+
+def marks_of_round(campaign: Campaign, round_id: int) -> list[Mark]:
+    return _read(campaign, "round_id = ?", round_id)
+
+
+def marks_of_people(campaign: Campaign, people: Collection[int]) -> list[Mark]:
+    return _read(campaign, f"person_id {AMONG}", as_list(people))
+
+
+def marks_with_cryptic_strings(campaign: Campaign) -> list[Mark]:
+    return _read(campaign, "cryptic IS NOT NULL")
+
+
+def read_watermarks(campaign: Campaign, ids: Collection[int], layer: int) -> dict[int, str]:
+    """By mark. Comparing these with a review is a test, and must be paid for."""
+    query = f"SELECT id, watermarks FROM marks WHERE id {AMONG}"
+    rows = campaign._db.execute(query, (as_list(ids),))
+    return {mark: watermarks.split("\n")[layer] for mark, watermarks in rows}
+
+
+def find_mark(campaign: Campaign, round_id: int, person: int | None) -> int | None:
+    """This person's own mark or, for None, the one that all the round's reviewers share."""
+    query = "SELECT min(id) FROM marks WHERE round_id = ? AND person_id IS ?"
+    mark: int | None = campaign._db.execute(query, (round_id, person)).fetchone()[0]
+    return mark
+
+
+def add_mark(
+    campaign: Campaign,
+    round_id: int,
+    person: int | None,
+    reviewer: str,
+    watermarks: tuple[str, ...],
+    *,
+    imported: bool,
+    issued: bool,
+) -> int:
+    mark = campaign._db.execute(
+        "INSERT INTO marks SELECT NULL, ?1, ?2, ?3, iif(?2 IS NULL, 0, coalesce(max(number), 0) + 1),"
+        " ?4, ?2 IS NULL, ?5, ?6, ?7, NULL, NULL FROM marks WHERE round_id = ?1",
+        (round_id, person, reviewer, "\n".join(watermarks), imported, issued, now()),
+    ).lastrowid
+    assert mark is not None
+    return mark
+
+
+def set_issued(campaign: Campaign, mark_id: int) -> None:
+    campaign._db.execute("UPDATE marks SET issued = 1 WHERE id = ? AND NOT issued", (mark_id,))
+
+
+def note_shared_imports(campaign: Campaign) -> None:
+    """A sheet writes a shared mark as the same watermark on each reviewer's row."""
+    campaign._db.execute(
+        "UPDATE marks SET shared = 1 WHERE NOT shared AND imported AND EXISTS (SELECT 1 FROM"
+        " rounds AS own JOIN rounds AS any_round USING (submission_id)"
+        " JOIN marks AS other ON other.round_id = any_round.id"
+        " WHERE own.id = marks.round_id AND other.id != marks.id AND other.watermarks = marks.watermarks)"
+    )
+
+
+def store_cryptic_string(campaign: Campaign, mark_id: int, string: str, source_digest: str) -> None:
+    with campaign.writing():
+        campaign._db.execute(
+            "UPDATE marks SET cryptic = ?, cryptic_source = ? WHERE id = ?",
+            (string, source_digest, mark_id),
+        )
+        forget_search(campaign, mark_id)
+
+
+def newest_mark(campaign: Campaign) -> int:
+    return campaign._last_id("marks")
+
+
+def count_issued_marks(campaign: Campaign) -> int:
+    return int(campaign._db.execute("SELECT count(*) FROM marks WHERE issued").fetchone()[0])
+
+
+def has_imported_marks(campaign: Campaign) -> bool:
+    return bool(campaign._db.execute("SELECT 1 FROM marks WHERE imported").fetchone())
+
+
+def read_distributions(
+    campaign: Campaign, submissions: Collection[int] | None = None
+) -> dict[int, list[Distribution]]:
+    """Who was given what in these submissions, or in all: by submission, in the order of rounds."""
+    db = campaign._db
+    wanted, values = (
+        ("IS NOT NULL", ()) if submissions is None else (AMONG, (as_list(submissions),))
+    )
+    by_submission: dict[int, list[Distribution]] = {}
+    rounds = {}
+    for submission, round_id, number in db.execute(
+        f"SELECT submission_id, id, number FROM rounds WHERE submission_id {wanted} ORDER BY 1, 3",
+        values,
+    ):
+        rounds[round_id] = Distribution(round_id, number)
+        by_submission.setdefault(submission, []).append(rounds[round_id])
+    of_rounds = (as_list(rounds),)
+    for round_id, mark, person, imported in db.execute(
+        f"SELECT round_id, id, person_id, imported FROM marks WHERE issued AND round_id {AMONG}",
+        of_rounds,
+    ):
+        rounds[round_id].marks.append(IssuedMark(mark, person, imported > 0))
+    holders = f"SELECT round_id, person_id FROM {{}} WHERE round_id {AMONG}"
+    for round_id, person in db.execute(holders.format("assignments"), of_rounds):
+        rounds[round_id].assigned.add(person)
+    for round_id, person in db.execute(holders.format("unmarked_copies"), of_rounds):
+        rounds[round_id].unmarked.add(person)
+    return by_submission

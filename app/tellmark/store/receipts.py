@@ -1,0 +1,34 @@
+"""The hashes that receipts have listed, and what opens each."""
+
+from tellmark.model.cases import ReceiptOpening
+from tellmark.store.campaign import Campaign
+from tellmark.store.reviews import newest_part
+from tellmark.text import now
+
+
+def unlisted_marks(campaign: Campaign) -> list[int]:
+    query = "SELECT id FROM marks WHERE issued AND id NOT IN (SELECT mark_id FROM openings)"
+    return [mark for (mark,) in campaign._db.execute(query)]
+
+
+def add_receipt_entry(campaign: Campaign, mark_id: int, line: str, line_hash: str) -> None:
+    number = campaign._db.execute(
+        "INSERT INTO receipt_entries VALUES (NULL, ?, ?, ?)",
+        (line_hash, now(), newest_part(campaign)),
+    ).lastrowid
+    campaign._db.execute("INSERT INTO openings VALUES (?, ?, ?)", (mark_id, number, line))
+
+
+def receipt_entries(campaign: Campaign) -> list[tuple[int, str]]:
+    """Each entry's number and hash."""
+    return campaign._db.execute("SELECT number, hash FROM receipt_entries ORDER BY 1").fetchall()
+
+
+def read_opening(campaign: Campaign, mark_id: int) -> ReceiptOpening | None:
+    """None when no receipt lists this mark."""
+    row = campaign._db.execute(
+        "SELECT number, hash, listed_at, last_part, line FROM openings"
+        " JOIN receipt_entries USING (number) WHERE mark_id = ?",
+        (mark_id,),
+    ).fetchone()
+    return ReceiptOpening(*row) if row else None

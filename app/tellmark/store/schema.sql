@@ -1,0 +1,294 @@
+-- Format 2. After a release, a change here needs a new FORMAT_VERSION and a migration.
+-- A table WITHOUT ROWID lists its key first: otherwise SQLite 3.40's quick_check calls it damaged.
+-- Statuses, reasons and decisions are the values of the enums in tellmark.model.
+
+CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;  -- values are JSON
+
+CREATE TABLE layers (
+    layer INTEGER PRIMARY KEY,
+    scheme TEXT NOT NULL,
+    pool BLOB NOT NULL  -- zlib-compressed JSON
+);
+
+CREATE TABLE submissions (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL,
+    key TEXT NOT NULL UNIQUE,  -- text.id_key of the name
+    title TEXT NOT NULL DEFAULT ''
+);
+
+CREATE TABLE aliases (
+    key TEXT NOT NULL,
+    submission_id INTEGER NOT NULL REFERENCES submissions,
+    PRIMARY KEY (key, submission_id)
+) WITHOUT ROWID;
+
+CREATE TABLE rounds (
+    id INTEGER PRIMARY KEY,
+    submission_id INTEGER NOT NULL REFERENCES submissions,
+    number INTEGER NOT NULL,
+    UNIQUE (submission_id, number)
+);
+
+CREATE TABLE files (
+    id INTEGER PRIMARY KEY,
+    round_id INTEGER NOT NULL REFERENCES rounds,
+    digest TEXT NOT NULL,
+    role TEXT NOT NULL,
+    path TEXT NOT NULL,  -- see stored_paths.py
+    member TEXT,  -- its name inside a zip archive
+    findings TEXT,  -- JSON; NULL until it is screened
+    UNIQUE (round_id, digest)
+);
+
+CREATE TABLE people (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL,
+    permitted INTEGER NOT NULL DEFAULT 0
+);
+
+-- Spellings, addresses and system ids. Namesakes share a spelling.
+CREATE TABLE names (
+    person_id INTEGER NOT NULL REFERENCES people ON DELETE CASCADE,
+    spelling TEXT NOT NULL,  -- the name in lower case
+    name TEXT NOT NULL,
+    key TEXT NOT NULL,  -- model.names.name_key
+    PRIMARY KEY (person_id, spelling)
+) WITHOUT ROWID;
+CREATE INDEX names_by_spelling ON names (spelling);
+CREATE INDEX names_by_key ON names (key);
+
+-- Keyed hashes by which an erased person's rows are known, and left out of later imports.
+CREATE TABLE erased (token BLOB PRIMARY KEY) WITHOUT ROWID;
+
+CREATE TABLE assignments (
+    round_id INTEGER NOT NULL REFERENCES rounds,
+    person_id INTEGER NOT NULL REFERENCES people,
+    permitted INTEGER,  -- NULL: nobody has said
+    assigned_at TEXT NOT NULL,
+    due_on TEXT,
+    UNIQUE (round_id, person_id)
+);
+
+CREATE TABLE marks (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    round_id INTEGER NOT NULL REFERENCES rounds,
+    person_id INTEGER REFERENCES people,  -- NULL: for all the round's reviewers
+    reviewer TEXT NOT NULL,
+    number INTEGER NOT NULL,
+    watermarks TEXT NOT NULL,  -- one a line, in the order of the layers
+    shared INTEGER NOT NULL,
+    imported INTEGER NOT NULL,
+    issued INTEGER NOT NULL,
+    drawn_at TEXT NOT NULL,
+    cryptic TEXT,
+    cryptic_source TEXT
+);
+-- Not unique: two spellings that each drew a mark can turn out to be one person.
+CREATE INDEX marks_by_holder ON marks (round_id, person_id);
+
+CREATE TABLE copies (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    mark_id INTEGER NOT NULL REFERENCES marks ON DELETE CASCADE,
+    file TEXT NOT NULL,  -- see stored_paths.py
+    digest TEXT NOT NULL,
+    source TEXT NOT NULL,
+    source_member TEXT,  -- its name inside a zip archive
+    source_digest TEXT NOT NULL,
+    lines TEXT NOT NULL,  -- JSON
+    pages TEXT NOT NULL,
+    placed TEXT NOT NULL,  -- JSON
+    made_at TEXT NOT NULL,
+    confirmed_at TEXT,
+    confirmed_by TEXT
+);
+CREATE INDEX copies_by_mark ON copies (mark_id);
+CREATE INDEX copies_by_digest ON copies (digest);
+
+CREATE TABLE unmarked_copies (
+    round_id INTEGER NOT NULL REFERENCES rounds,
+    person_id INTEGER NOT NULL REFERENCES people,
+    file TEXT NOT NULL,
+    digest TEXT NOT NULL,
+    made_at TEXT NOT NULL,
+    UNIQUE (round_id, person_id)
+);
+
+CREATE TABLE imports (id INTEGER PRIMARY KEY AUTOINCREMENT, made_at TEXT NOT NULL);
+
+-- One row for each distinct text ever imported. A review is a first part and those that follow it.
+CREATE TABLE parts (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    identity BLOB NOT NULL,
+    digest BLOB NOT NULL,
+    length INTEGER NOT NULL,
+    origin TEXT NOT NULL,
+    found_in TEXT NOT NULL,
+    manuscript TEXT NOT NULL,
+    reviewer TEXT NOT NULL,
+    given_round INTEGER,
+    gap TEXT,
+    permitted INTEGER,
+    import_id INTEGER NOT NULL REFERENCES imports,
+    last_mark INTEGER NOT NULL,
+    person_id INTEGER REFERENCES people,
+    submission_id INTEGER REFERENCES submissions,
+    round_id INTEGER REFERENCES rounds,
+    follows INTEGER REFERENCES parts DEFERRABLE INITIALLY DEFERRED,
+    mismatch TEXT,
+    corrected INTEGER NOT NULL DEFAULT 0  -- a person gave it other ids than its file has
+);
+CREATE INDEX parts_by_submission ON parts (submission_id);
+CREATE INDEX later_parts ON parts (follows) WHERE follows IS NOT NULL;
+CREATE INDEX corrected_parts ON parts (id) WHERE corrected;
+
+CREATE TABLE texts (part_id INTEGER PRIMARY KEY, text TEXT NOT NULL);
+
+CREATE TABLE candidates (
+    part_id INTEGER NOT NULL,
+    mark_id INTEGER NOT NULL,
+    doubt TEXT,
+    PRIMARY KEY (part_id, mark_id)
+) WITHOUT ROWID;
+
+-- Submissions whose reviews must be joined again, because who has which copy has changed.
+CREATE TABLE rejoin_queue (submission_id INTEGER PRIMARY KEY);
+CREATE VIEW reviewed_rounds AS SELECT id, submission_id FROM rounds
+WHERE EXISTS (SELECT 1 FROM parts WHERE parts.submission_id = rounds.submission_id);
+CREATE TRIGGER marks_added AFTER INSERT ON marks BEGIN
+    INSERT OR IGNORE INTO rejoin_queue SELECT submission_id FROM reviewed_rounds WHERE id = NEW.round_id;
+END;
+CREATE TRIGGER marks_changed AFTER UPDATE ON marks BEGIN
+    INSERT OR IGNORE INTO rejoin_queue SELECT submission_id FROM reviewed_rounds WHERE id = NEW.round_id;
+END;
+CREATE TRIGGER marks_removed AFTER DELETE ON marks BEGIN
+    INSERT OR IGNORE INTO rejoin_queue SELECT submission_id FROM reviewed_rounds WHERE id = OLD.round_id;
+END;
+CREATE TRIGGER assignments_added AFTER INSERT ON assignments BEGIN
+    INSERT OR IGNORE INTO rejoin_queue SELECT submission_id FROM reviewed_rounds WHERE id = NEW.round_id;
+END;
+CREATE TRIGGER assignments_changed AFTER UPDATE ON assignments BEGIN
+    INSERT OR IGNORE INTO rejoin_queue SELECT submission_id FROM reviewed_rounds WHERE id = NEW.round_id;
+END;
+CREATE TRIGGER assignments_removed AFTER DELETE ON assignments BEGIN
+    INSERT OR IGNORE INTO rejoin_queue SELECT submission_id FROM reviewed_rounds WHERE id = OLD.round_id;
+END;
+CREATE TRIGGER unmarked_copies_added AFTER INSERT ON unmarked_copies BEGIN
+    INSERT OR IGNORE INTO rejoin_queue SELECT submission_id FROM reviewed_rounds WHERE id = NEW.round_id;
+END;
+CREATE TRIGGER unmarked_copies_changed AFTER UPDATE ON unmarked_copies BEGIN
+    INSERT OR IGNORE INTO rejoin_queue SELECT submission_id FROM reviewed_rounds WHERE id = NEW.round_id;
+END;
+CREATE TRIGGER unmarked_copies_removed AFTER DELETE ON unmarked_copies BEGIN
+    INSERT OR IGNORE INTO rejoin_queue SELECT submission_id FROM reviewed_rounds WHERE id = OLD.round_id;
+END;
+
+-- X. It depends on the texts alone.
+CREATE TABLE entries (
+    layer INTEGER NOT NULL,
+    part_id INTEGER NOT NULL,
+    watermark INTEGER NOT NULL,
+    instructed INTEGER NOT NULL,
+    literal INTEGER NOT NULL,
+    PRIMARY KEY (layer, part_id, watermark)
+) WITHOUT ROWID;
+
+-- The entries that have been compared with a mark, and so are paid for.
+CREATE TABLE tested_entries (
+    book INTEGER NOT NULL,
+    layer INTEGER NOT NULL,
+    part_id INTEGER NOT NULL,
+    watermark INTEGER NOT NULL,
+    mark_id INTEGER NOT NULL,
+    PRIMARY KEY (book, layer, part_id, watermark, mark_id)
+) WITHOUT ROWID;
+
+-- Book 1 is the ledger of the campaign's guarantee. Book 2 is the `single` method's, which has none.
+CREATE TABLE runs (
+    id INTEGER PRIMARY KEY,
+    book INTEGER NOT NULL,
+    method TEXT NOT NULL,
+    alpha REAL NOT NULL,
+    rho INTEGER,
+    omega INTEGER,
+    note TEXT NOT NULL,
+    made_at TEXT NOT NULL
+);
+
+-- What each run spent. It names nobody, so erasing a person leaves it right.
+CREATE TABLE ledger (
+    run_id INTEGER NOT NULL REFERENCES runs,
+    layer INTEGER NOT NULL,
+    reviews INTEGER NOT NULL,
+    entries INTEGER NOT NULL,
+    spent REAL NOT NULL,
+    PRIMARY KEY (run_id, layer)
+) WITHOUT ROWID;
+
+CREATE TABLE verdicts (
+    book INTEGER NOT NULL,
+    part_id INTEGER NOT NULL,
+    mark_id INTEGER NOT NULL,
+    layer INTEGER NOT NULL,
+    run_id INTEGER NOT NULL,
+    status TEXT NOT NULL,
+    discarded INTEGER NOT NULL DEFAULT 0,  -- in I
+    hold TEXT,
+    unfit TEXT,
+    p_value REAL,
+    threshold REAL,
+    paper_score REAL,
+    PRIMARY KEY (book, part_id, mark_id, layer)
+) WITHOUT ROWID;
+
+-- J
+CREATE TABLE discarded_watermarks (
+    book INTEGER NOT NULL,
+    layer INTEGER NOT NULL,
+    watermark INTEGER NOT NULL,
+    PRIMARY KEY (book, layer, watermark)
+) WITHOUT ROWID;
+
+-- What people did about each case, under its first part at that time. An undo is a further row.
+CREATE TABLE history (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    part_id INTEGER NOT NULL REFERENCES parts,
+    action TEXT NOT NULL CHECK (action IN ('confirmed', 'dismissed', 'waiting', 'note', 'undo')),
+    note TEXT NOT NULL,
+    undoes INTEGER UNIQUE REFERENCES history,
+    person TEXT NOT NULL,
+    made_at TEXT NOT NULL,
+    CHECK ((action = 'undo') = (undoes IS NOT NULL))
+);
+CREATE INDEX history_by_part ON history (part_id);
+
+-- Erasure alone sets the key 'erasing', and only within its transaction.
+CREATE TRIGGER history_keeps_its_rows BEFORE DELETE ON history
+WHEN NOT EXISTS (SELECT 1 FROM meta WHERE key = 'erasing')
+BEGIN SELECT RAISE(ABORT, 'the history is append-only'); END;
+
+CREATE TRIGGER history_keeps_its_words BEFORE UPDATE OF note, person ON history
+WHEN NOT EXISTS (SELECT 1 FROM meta WHERE key = 'erasing')
+BEGIN SELECT RAISE(ABORT, 'the history is append-only'); END;
+
+CREATE TRIGGER history_keeps_its_facts BEFORE UPDATE OF id, part_id, action, undoes, made_at ON history
+BEGIN SELECT RAISE(ABORT, 'the history is append-only'); END;
+
+-- REPLACE deletes without firing a delete trigger.
+CREATE TRIGGER history_is_not_replaced BEFORE INSERT ON history
+WHEN EXISTS (SELECT 1 FROM history WHERE id = NEW.id OR undoes = NEW.undoes)
+BEGIN SELECT RAISE(ABORT, 'the history is append-only'); END;
+
+-- Every hash that a receipt has listed. Erasure leaves the hash, which says nothing without its salt.
+CREATE TABLE receipt_entries (
+    number INTEGER PRIMARY KEY,
+    hash TEXT NOT NULL,
+    listed_at TEXT NOT NULL,
+    last_part INTEGER NOT NULL  -- the latest that had been imported by then, or 0
+);
+
+CREATE TABLE openings (
+    mark_id INTEGER PRIMARY KEY REFERENCES marks ON DELETE CASCADE,
+    number INTEGER NOT NULL REFERENCES receipt_entries,
+    line TEXT NOT NULL  -- the salt and the facts, exactly as they were hashed
+);
