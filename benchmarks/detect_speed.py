@@ -31,7 +31,7 @@ def main(data: str, rows: str = "30000", schemes: str = "citation") -> None:
         for scheme in schemes.split(","):
             with create_campaign(Path(name, scheme), Settings((scheme,))) as campaign:
                 listed = islice(many_rows(Path(data), count), 1, None)
-                draw_keys(campaign, (AssignmentRow(*row[:2]) for row in listed))
+                draw_keys(campaign, [AssignmentRow(*row[:2]) for row in listed])
         runs = {each: [] for each in ["calamine", *schemes.split(",")]}
         for _ in range(5 if count <= 50_000 else 1):
             runs["calamine"].append(timed_process("-c", CALAMINE, sheet))

@@ -25,6 +25,7 @@ from PySide6.QtWidgets import (
 from support import HUMAN_TEXT, model_text, tellmark, write_csv, write_pdf
 from tellmark.demo import run_demo
 from tellmark.gui import actions
+from tellmark.gui.office import menu as office
 from tellmark.gui.worker import job
 from tellmark.gui.workspace import TABS
 from tellmark.logs import log_file
@@ -208,7 +209,7 @@ def test_the_menus_dialogs_work_by_keyboard_and_screen_reader(qtbot, window, dem
     for show in (
         lambda *_: window.new_campaign(),
         *(actions.edit_settings, actions.show_keys, actions.show_cryptic),
-        *(actions.show_reviewers, actions.show_letters),
+        *(office.show_reviewers, office.show_letters),
     ):
         show(window, window.session)
         window.settle()

@@ -58,8 +58,8 @@ def test_any_run_of_decisions_notes_and_undos_behaves_as_a_stack(campaign, journ
         "UPDATE history SET note = 'never said'",
         "UPDATE history SET person = 'somebody else'",
         "UPDATE history SET action = 'dismissed' WHERE id = 1",
-        "REPLACE INTO history VALUES (2, 1, 'dismissed', '', NULL, 'x', 'now')",
-        "REPLACE INTO history VALUES (NULL, 1, 'undo', '', 1, 'x', 'now')",
+        "REPLACE INTO history VALUES (2, 1, 'dismissed', '', NULL, 'x', 'now', NULL)",
+        "REPLACE INTO history VALUES (NULL, 1, 'undo', '', 1, 'x', 'now', NULL)",
         "DELETE FROM parts",
     ],
 )

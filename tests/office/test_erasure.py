@@ -163,6 +163,7 @@ def test_erasure_knows_every_table_that_names_a_reviewer(campaign):
         ).fetchall()
     assert [name for (name,) in tables] == [
         "assignments",
+        "deliveries",
         "marks",
         "names",
         "parts",

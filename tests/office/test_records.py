@@ -164,7 +164,7 @@ def test_an_accessible_copy_is_the_original_under_a_free_name(campaign, paper, t
         issue_unmarked_copy(campaign, "paper", BOLA, out)
     with pytest.raises(OriginalNeeded, match="No copy was made"):
         issue_unmarked_copy(campaign, "mistyped", BOLA, out)
-    assert campaign._db.execute("SELECT count(*) FROM manuscripts").fetchone() == (1,)
+    assert campaign._db.execute("SELECT count(*) FROM submissions").fetchone() == (1,)
     assert campaign._db.execute("SELECT count(*) FROM unmarked_copies").fetchone() == (2,)
 
 

@@ -14,7 +14,9 @@ from tellmark.cli import (
     demo,
     detect,
     keys,
+    letters,
     mark,
+    mend,
     new,
     people,
     reconcile,
@@ -22,6 +24,7 @@ from tellmark.cli import (
     rehearse,
     screen,
     self_test,
+    sync,
 )
 from tellmark.cli.output import notice, print_json
 from tellmark.errors import TellmarkError
@@ -39,16 +42,17 @@ app = typer.Typer(
 for command in (
     *(demo.demo, new.new, new.settings, mark.mark, audit.audit, detect.detect),
     *(columns.columns, reconcile.reconcile, screen.screen, rehearse.rehearse, cryptic.cryptic),
-    records.backup,
 ):
     app.command()(command)
+for module in (records, sync, mend):
+    app.add_typer(module.app)
 app.command(hidden=True)(self_test.self_test)
 for name, group in {
     "keys": keys.app,
     "cases": cases.app,
     "reviewers": people.app,
     "receipt": records.receipt,
-    "letters": records.letters,
+    "letters": letters.app,
 }.items():
     app.add_typer(group, name=name)
 

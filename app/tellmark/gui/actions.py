@@ -21,27 +21,3 @@ def show_cryptic(window: QWidget, session: Session) -> None:
     from tellmark.gui.cryptic_dialog import CrypticDialog
 
     CrypticDialog(window, session).open()
-
-
-def show_reviewers(window: QWidget, session: Session) -> None:
-    from tellmark.gui.office import actions
-
-    actions.show_reviewers(window, session)
-
-
-def show_letters(window: QWidget, session: Session) -> None:
-    from tellmark.gui.office import actions
-
-    actions.show_letters(window, session)
-
-
-def save_receipt(window: QWidget, session: Session) -> None:
-    from tellmark.gui.office import actions
-
-    actions.save_receipt(window, session)
-
-
-def back_up(window: QWidget, session: Session) -> None:
-    from tellmark.gui.office import actions
-
-    actions.back_up(window, session)

@@ -8,6 +8,9 @@ from PySide6.QtWidgets import QMenu, QMessageBox
 
 from tellmark import __version__
 from tellmark.gui import actions, dialogs
+from tellmark.gui.connect import menu as connect
+from tellmark.gui.office import menu as office
+from tellmark.gui.safety import menu as safety
 from tellmark.gui.tab import Tab
 from tellmark.gui.welcome import recent_campaigns
 from tellmark.gui.window import Window
@@ -89,11 +92,10 @@ def _add_menus(window: Window) -> None:
         campaign, "&Marks and instructions…", partial(actions.show_keys, window, session), "Ctrl+K"
     )
     in_campaign(campaign, "Cr&yptic strings…", partial(actions.show_cryptic, window, session))
-    campaign.addSeparator()
-    in_campaign(campaign, "&Reviewers…", partial(actions.show_reviewers, window, session))
-    in_campaign(campaign, "&Letters and notices…", partial(actions.show_letters, window, session))
-    in_campaign(campaign, "Re&ceipt…", partial(actions.save_receipt, window, session))
-    in_campaign(campaign, "&Back up…", partial(actions.back_up, window, session))
+    for entries in (connect.ENTRIES, office.ENTRIES, safety.ENTRIES):
+        campaign.addSeparator()
+        for entry in entries:
+            in_campaign(campaign, entry.text, partial(entry.run, window, session), entry.keys)
 
     view = bar.addMenu("&View")
     for number, title in enumerate(TABS, 1):

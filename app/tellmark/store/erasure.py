@@ -19,6 +19,8 @@ _WRITTEN = {
     "parts": ("found_in",),
     "copies": ("confirmed_by", "source_member"),
     "files": ("member",),
+    "deliveries": ("staff",),
+    "mends": ("subject", "outcome", "staff"),
 }
 _STORED_PATHS = {"copies": ("file", "source"), "unmarked_copies": ("file",), "files": ("path",)}
 

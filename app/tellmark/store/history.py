@@ -27,6 +27,6 @@ def append_event(
     campaign: Campaign, review: int, action: Action, person: str, note: str, undoes: int | None
 ) -> None:
     campaign._db.execute(
-        "INSERT INTO history VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO history VALUES (NULL, ?, ?, ?, ?, ?, ?, NULL)",
         (review, action, note, undoes, person, now()),
     )

@@ -73,8 +73,9 @@ def add_mark(
     issued: bool,
 ) -> int:
     mark = campaign._db.execute(
-        "INSERT INTO marks SELECT NULL, ?1, ?2, ?3, iif(?2 IS NULL, 0, coalesce(max(number), 0) + 1),"
-        " ?4, ?2 IS NULL, ?5, ?6, ?7, NULL, NULL FROM marks WHERE round_id = ?1",
+        "INSERT INTO marks (round_id, person_id, reviewer, number, watermarks, shared, imported, issued,"
+        " drawn_at) SELECT ?1, ?2, ?3, iif(?2 IS NULL, 0, coalesce(max(number), 0) + 1),"
+        " ?4, ?2 IS NULL, ?5, ?6, ?7 FROM marks WHERE round_id = ?1",
         (round_id, person, reviewer, "\n".join(watermarks), imported, issued, now()),
     ).lastrowid
     assert mark is not None

@@ -67,7 +67,7 @@ def merge_people(campaign: Campaign, kept: int, absorbed: int) -> None:
         " (SELECT round_id FROM assignments WHERE person_id = :absorbed AND permitted)",
         *(
             statement
-            for table in ("names", "assignments", "unmarked_copies", "marks", "parts")
+            for table in ("names", "assignments", "unmarked_copies", "marks", "deliveries", "parts")
             for statement in (
                 f"UPDATE OR IGNORE {table} SET person_id = :kept WHERE person_id = :absorbed",
                 f"DELETE FROM {table} WHERE person_id = :absorbed",

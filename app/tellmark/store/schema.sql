@@ -82,7 +82,8 @@ CREATE TABLE marks (
     issued INTEGER NOT NULL,
     drawn_at TEXT NOT NULL,
     cryptic TEXT,
-    cryptic_source TEXT
+    cryptic_source TEXT,
+    voided_at TEXT  -- its copy must not go out. A review that carries it is still found
 );
 -- Not unique: two spellings that each drew a mark can turn out to be one person.
 CREATE INDEX marks_by_holder ON marks (round_id, person_id);
@@ -112,6 +113,35 @@ CREATE TABLE unmarked_copies (
     digest TEXT NOT NULL,
     made_at TEXT NOT NULL,
     UNIQUE (round_id, person_id)
+);
+
+-- That a copy left the office: dragged out, packed, put into a mail draft or uploaded.
+CREATE TABLE deliveries (
+    copy_id INTEGER NOT NULL REFERENCES copies ON DELETE CASCADE,
+    person_id INTEGER REFERENCES people ON DELETE CASCADE,  -- NULL: not to one known reviewer
+    way TEXT NOT NULL,
+    staff TEXT NOT NULL,
+    made_at TEXT NOT NULL
+);
+CREATE INDEX deliveries_by_copy ON deliveries (copy_id);
+
+-- What staff put right: a renaming, a merge or split, a voided copy, a withdrawn import.
+CREATE TABLE mends (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    kind TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    outcome TEXT NOT NULL,  -- with the subject: the names or ids before and after
+    staff TEXT NOT NULL,
+    made_at TEXT NOT NULL
+);
+
+-- How far each file of a connected submission system has come. It names no person.
+CREATE TABLE synced_files (
+    round_id INTEGER NOT NULL REFERENCES rounds,
+    remote_id TEXT NOT NULL,
+    state TEXT NOT NULL,  -- JSON
+    changed_at TEXT NOT NULL,
+    UNIQUE (round_id, remote_id)
 );
 
 CREATE TABLE imports (id INTEGER PRIMARY KEY AUTOINCREMENT, made_at TEXT NOT NULL);
@@ -253,11 +283,12 @@ CREATE TABLE discarded_watermarks (
 CREATE TABLE history (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     part_id INTEGER NOT NULL REFERENCES parts,
-    action TEXT NOT NULL CHECK (action IN ('confirmed', 'dismissed', 'waiting', 'note', 'undo')),
+    action TEXT NOT NULL,
     note TEXT NOT NULL,
     undoes INTEGER UNIQUE REFERENCES history,
     person TEXT NOT NULL,
     made_at TEXT NOT NULL,
+    due_on TEXT,  -- when a reply is expected
     CHECK ((action = 'undo') = (undoes IS NOT NULL))
 );
 CREATE INDEX history_by_part ON history (part_id);
@@ -271,7 +302,7 @@ CREATE TRIGGER history_keeps_its_words BEFORE UPDATE OF note, person ON history
 WHEN NOT EXISTS (SELECT 1 FROM meta WHERE key = 'erasing')
 BEGIN SELECT RAISE(ABORT, 'the history is append-only'); END;
 
-CREATE TRIGGER history_keeps_its_facts BEFORE UPDATE OF id, part_id, action, undoes, made_at ON history
+CREATE TRIGGER history_keeps_its_facts BEFORE UPDATE OF id, part_id, action, undoes, made_at, due_on ON history
 BEGIN SELECT RAISE(ABORT, 'the history is append-only'); END;
 
 -- REPLACE deletes without firing a delete trigger.

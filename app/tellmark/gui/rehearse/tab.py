@@ -14,8 +14,8 @@ from tellmark.gui.widgets import EmptyState, Label, button, column, panel, row
 from tellmark.gui.worker import on_campaign, to_window
 from tellmark.lab.rehearsal.grid import Grid, read_grid
 from tellmark.lab.rehearsal.plan import Plan
+from tellmark.lab.rehearsal.records import Rehearsal
 from tellmark.lab.rehearsal.running import PROGRESS_LABEL, Finish, Preview, preview, rehearse
-from tellmark.model.ledger import Run
 from tellmark.text import counted
 
 
@@ -67,7 +67,7 @@ class RehearseTab(Tab):
         self._offer_resume()
 
     @property
-    def _resumable(self) -> Run | None:
+    def _resumable(self) -> Rehearsal | None:
         """The chosen row's run, if it has calls left."""
         chosen = self.results.grid.current
         return next((run for run in self._grid.unfinished if chosen and run.id == chosen.run), None)

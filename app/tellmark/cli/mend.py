@@ -1,0 +1,5 @@
+"""`tellmark mend` and `tellmark board`."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""`tellmark connect` and `tellmark sync`."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,1 @@
+"""Exchanges manuscripts and reviews with a submission system."""

@@ -1,0 +1,1 @@
+"""Receipts, backups, merging, and sharing a campaign with colleagues."""
