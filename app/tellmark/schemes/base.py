@@ -1,6 +1,5 @@
 """The contract that every scheme keeps."""
 
-import secrets
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from importlib.resources import files
@@ -8,6 +7,7 @@ from typing import ClassVar
 
 from tellmark.errors import TellmarkError
 from tellmark.model.statuses import Unfit
+from tellmark.schemes.drawing import SYSTEM_BITS, Bits, uniform_below
 from tellmark.schemes.folding import Span
 
 Pool = dict[str, list[str]]
@@ -45,8 +45,8 @@ class Scheme(ABC):
     def make_pool(cls, options: PoolOptions) -> Pool: ...
 
     @abstractmethod
-    def draw(self) -> str:
-        """A watermark, uniformly at random from `secrets`, as the keys file writes it."""
+    def draw(self, rng: Bits = SYSTEM_BITS) -> str:
+        """A watermark, exactly uniform, as the keys file writes it. The same bits give the same one."""
 
     @abstractmethod
     def canonical(self, watermark: str) -> str:
@@ -111,8 +111,8 @@ class PoolScheme(Scheme):
     def _entries_named(self, watermark: str) -> list[int]:
         return list(self.find(watermark))
 
-    def draw(self) -> str:
-        return self.watermark(secrets.randbelow(self.size))
+    def draw(self, rng: Bits = SYSTEM_BITS) -> str:
+        return self.watermark(uniform_below(rng, self.size))
 
     def canonical(self, watermark: str) -> str:
         return self.watermark(self.index(watermark))

@@ -72,10 +72,11 @@ def _describe_scored(scheme: ScoredScheme, alpha: float) -> str:
 
 def pool_options(
     schemes: tuple[str, ...],
-    surnames: int = PoolOptions.surnames,
+    surnames: int | None = None,
     years: tuple[int, int] = PoolOptions.years,
     terms_file: Path | None = None,
 ) -> PoolOptions:
+    surnames = PoolOptions.surnames if surnames is None else surnames
     if terms_file is None:
         return PoolOptions(surnames, years)
     if "term" not in schemes:

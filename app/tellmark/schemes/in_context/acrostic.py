@@ -1,13 +1,13 @@
 """A random string of letters, for the review's sentences to start with."""
 
 import re
-import secrets
 
 import numpy as np
 
 from tellmark.errors import TellmarkError
 from tellmark.model.statuses import Unfit
 from tellmark.schemes.base import Pool, PoolOptions, Score, ScoredScheme
+from tellmark.schemes.drawing import SYSTEM_BITS, Bits, uniform_below
 from tellmark.schemes.folding import Span, fold, unfold
 from tellmark.schemes.in_context.alignment import (
     Floats,
@@ -53,8 +53,10 @@ class Acrostic(ScoredScheme):
     def make_pool(cls, options: PoolOptions) -> Pool:
         return {"letters": list(LETTERS), "length": [str(KEY_LENGTH)]}
 
-    def draw(self) -> str:
-        return "".join(secrets.choice(self._letters) for _ in range(self._length))
+    def draw(self, rng: Bits = SYSTEM_BITS) -> str:
+        return "".join(
+            self._letters[uniform_below(rng, self._alphabet)] for _ in range(self._length)
+        )
 
     def canonical(self, watermark: str) -> str:
         named = re.findall(r"\w", watermark.upper())

@@ -2,13 +2,13 @@
 
 import math
 import re
-import secrets
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tellmark.errors import TellmarkError
 from tellmark.schemes.base import Pool, PoolOptions, Score, ScoredScheme
+from tellmark.schemes.drawing import SYSTEM_BITS, Bits, uniform_subset
 from tellmark.schemes.folding import Span, fold, unfold
 from tellmark.schemes.in_context.instruction_frame import wordings_asking
 from tellmark.schemes.in_context.mentions import talks_about_mark
@@ -67,8 +67,8 @@ class Initials(ScoredScheme):
             "of long words": _OF_LONG_WORDS.split(),
         }
 
-    def draw(self) -> str:
-        return ", ".join(sorted(secrets.SystemRandom().sample(self._letters, self._green)))
+    def draw(self, rng: Bits = SYSTEM_BITS) -> str:
+        return ", ".join(uniform_subset(rng, self._letters, self._green))
 
     def canonical(self, watermark: str) -> str:
         named = re.findall(r"\w", watermark.upper())

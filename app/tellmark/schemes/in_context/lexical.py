@@ -1,7 +1,6 @@
 """A random list of green words, out of a vocabulary of neutral verbs, adjectives and adverbs."""
 
 import re
-import secrets
 import textwrap
 from functools import cached_property
 from itertools import pairwise
@@ -10,6 +9,7 @@ from ahocorasick_rs import BytesAhoCorasick, Implementation
 
 from tellmark.errors import TellmarkError
 from tellmark.schemes.base import Pool, PoolOptions, Score, ScoredScheme, shipped_list
+from tellmark.schemes.drawing import SYSTEM_BITS, Bits, uniform_subset
 from tellmark.schemes.folding import Span, fold, unfold
 from tellmark.schemes.in_context.instruction_frame import wordings_asking
 from tellmark.schemes.in_context.mentions import talks_about_mark
@@ -51,8 +51,8 @@ class Lexical(ScoredScheme):
     def make_pool(cls, options: PoolOptions) -> Pool:
         return {"words": shipped_list("vocabulary.txt"), "green": [str(GREEN_WORDS)]}
 
-    def draw(self) -> str:
-        return ", ".join(sorted(secrets.SystemRandom().sample(self._words, self._green)))
+    def draw(self, rng: Bits = SYSTEM_BITS) -> str:
+        return ", ".join(uniform_subset(rng, self._words, self._green))
 
     def canonical(self, watermark: str) -> str:
         named = re.findall(r"\w+", watermark.lower())
