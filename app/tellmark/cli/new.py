@@ -9,6 +9,8 @@ from typer import Option
 
 from tellmark.cli.output import AsJson, CampaignFile, print_json, say, split_list
 from tellmark.errors import TellmarkError
+from tellmark.model.systems import SYSTEMS, system_key, way_back
+from tellmark.text import squeeze
 
 Carrier = Annotated[
     str | None,
@@ -17,7 +19,12 @@ Carrier = Annotated[
 Alpha = Annotated[
     float | None, Option(help="The bound on the chance of any false flag (default 0.001).")
 ]
-Per = Annotated[str | None, Option(help="A copy per reviewer (default) or per manuscript.")]
+Per = Annotated[
+    str | None,
+    Option(help="A copy per reviewer, or per manuscript (the default with most systems)."),
+]
+Venue = Annotated[str | None, Option(help="The journal's or conference's name.")]
+System = Annotated[str | None, Option(help=f"Its submission system: {', '.join(SYSTEMS)}.")]
 Pages = Annotated[
     str | None,
     Option(help="Pages to mark: all, or a list such as first,3,last (default first,last)."),
@@ -40,11 +47,16 @@ def _changes(
     cover: str | None,
     wording: list[str] | None,
     wordings: dict[str, list[str]],
+    venue: str | None,
+    system: str | None,
 ) -> dict[str, object]:
+    system = system and system_key(system)
     given = {
+        "venue": venue and squeeze(venue),
+        "system": system,
         "carriers": None if carrier is None else split_list(carrier),
         "alpha": alpha,
-        "per": per and per.lower(),
+        "per": per.lower() if per else SYSTEMS[system].per if system else None,
         "pages": pages,
         "cover": cover,
         "wordings": wordings | {scheme: wording} if wording else None,
@@ -79,6 +91,8 @@ def new(
     pages: Pages = None,
     cover: Cover = None,
     wording: Wording = None,
+    venue: Venue = None,
+    system: System = None,
     as_json: AsJson = False,
 ) -> None:
     """Make a campaign. Never overwrites a file."""
@@ -87,7 +101,7 @@ def new(
     from tellmark.steps.planning import describe_plan, pool_options
 
     schemes = split_list(scheme or ("term" if pool else "citation"))
-    changes = _changes(schemes[0], carrier, alpha, per, pages, cover, wording, {})
+    changes = _changes(schemes[0], carrier, alpha, per, pages, cover, wording, {}, venue, system)
     chosen = Settings.from_json(asdict(Settings(schemes)) | changes)
     options = pool_options(schemes, surnames, _years(years), pool)
     with create_campaign(campaign, chosen, options) as made:
@@ -96,6 +110,8 @@ def new(
         print_json({"file": campaign, **asdict(chosen), "plan": plan})
     else:
         say(f"Made {campaign}. It holds the secret marks: keep it private and backed up.\n{plan}")
+        if chosen.system:
+            say(f"Copies are per {chosen.per}. {way_back(chosen.system, chosen.per)}")
 
 
 def settings(
@@ -106,6 +122,8 @@ def settings(
     pages: Pages = None,
     cover: Cover = None,
     wording: Wording = None,
+    venue: Venue = None,
+    system: System = None,
     as_json: AsJson = False,
 ) -> None:
     """Show a campaign's settings, or change them for the copies made from now on."""
@@ -116,7 +134,9 @@ def settings(
 
     with open_campaign(campaign) as opened:
         old = opened.settings
-        changes = _changes(old.schemes[0], carrier, alpha, per, pages, cover, wording, old.wordings)
+        changes = _changes(
+            old.schemes[0], carrier, alpha, per, pages, cover, wording, old.wordings, venue, system
+        )
         chosen = old.from_json(asdict(old) | changes)
         change_settings(opened, chosen)
         plan = describe_plan(opened.schemes, chosen.alpha)

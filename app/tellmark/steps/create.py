@@ -7,6 +7,7 @@ from tellmark.documents.carriers import CARRIERS
 from tellmark.documents.pages import check_pages
 from tellmark.errors import TellmarkError
 from tellmark.model.settings import DEFAULT_COVER, Settings
+from tellmark.model.systems import SYSTEMS
 from tellmark.schemes.base import PoolOptions, Scheme
 from tellmark.schemes.table import SCHEMES
 from tellmark.schemes.wording import check_no_verdict, check_wording
@@ -16,6 +17,7 @@ from tellmark.store.meta import save_settings
 from tellmark.store.opening import create_file, open_campaign
 
 MAX_COVER_LENGTH = 250
+MAX_VENUE_LENGTH = 120
 MAX_LAYERS = 2
 
 
@@ -41,6 +43,12 @@ def check_settings(settings: Settings) -> None:
     check_names("carrier", settings.carriers, CARRIERS)
     check_alpha(settings.alpha)
     check_pages(settings.pages)
+    if settings.system:
+        check_names("system", (settings.system,), SYSTEMS)
+    if len(settings.venue) > MAX_VENUE_LENGTH or not settings.venue.isprintable():
+        raise TellmarkError(
+            f"The journal's name must be one line of at most {MAX_VENUE_LENGTH} characters."
+        )
     if len(settings.schemes) > MAX_LAYERS:
         raise TellmarkError(f"A campaign can layer at most {MAX_LAYERS} schemes; choose fewer.")
     if {"citation", "start"} <= set(settings.schemes):
