@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from tellmark.gui import theme
 from tellmark.gui.detect.naming import named
@@ -26,8 +26,6 @@ class ListPage(QWidget):
         self.listing: Listing
         self.filter = named(QComboBox(), "Show only")
         self.filter.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self.search = named(QLineEdit(clearButtonEnabled=True), "Search")
-        self.search.setPlaceholderText("Search for a manuscript or a reviewer")
         self._shown = Label(tone="quiet", wrap=False)
         self.table: Table[int] = Table(
             name,
@@ -37,6 +35,7 @@ class ListPage(QWidget):
                     lambda at: titles[self.listing.state(at)],
                     self.fontMetrics().horizontalAdvance(max(titles.values(), key=len)) + 20,
                     lambda at: tones.get(self.listing.state(at)),
+                    order=lambda at: self.listing.states[at],
                 ),
                 Column("Manuscript", lambda at: self.listing.manuscripts[at], 120),
                 Column("Reviewer", lambda at: self.listing.reviewers[at], 150),
@@ -48,7 +47,9 @@ class ListPage(QWidget):
         self.table.chosen.connect(self._announce)
         self.table.clicked.connect(self._announce)  # another page may have chosen since
         self.filter.currentIndexChanged.connect(self._narrow)
-        self.search.textChanged.connect(self._narrow)
+        self.table.arranged.connect(self._count)
+        self.search = self.table.search
+        self.search.setPlaceholderText("Search for a manuscript, a reviewer or a file")
         self.tools = row(self.filter, self.search, self._shown)
         self.body = column(self.tools, self.table)
         self.setLayout(self.body)
@@ -71,7 +72,7 @@ class ListPage(QWidget):
     def select(self, review: int) -> None:
         places = np.flatnonzero(self.listing.ids[self._rows] == review)
         if review and len(places):
-            self.table.setCurrentIndex(self.table.source.index(int(places[0]), 0))
+            self.table.selectRow(int(places[0]))
 
     def show_all(self) -> None:
         self.search.clear()
@@ -79,9 +80,12 @@ class ListPage(QWidget):
 
     def _narrow(self) -> None:
         if self.filter.count():
-            self._rows = self.listing.matching(self.filter.currentData(), self.search.text())
+            self._rows = self.listing.matching(self.filter.currentData())
             self.table.set_rows(self._rows.tolist())
-            self._shown.setText(f"{len(self._rows):,} shown")
+            self._count()
+
+    def _count(self) -> None:
+        self._shown.setText(f"{len(self.table.source.shown):,} shown")
 
     def _announce(self) -> None:
         if (at := self.table.current) is not None:

@@ -2,17 +2,15 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
-from tellmark.detection.matrix import Bools, Ints, ints
+from tellmark.detection.matrix import Ints, ints
 from tellmark.model.statuses import Status
 from tellmark.steps.detect.reconciliation import Account, count_states, reconcile
 from tellmark.steps.detect.results import read_results, tally
 from tellmark.store.campaign import Campaign
-from tellmark.text import id_key
 
 
 @dataclass(frozen=True)
@@ -38,15 +36,6 @@ class Texts:
         line = self.line_of_row[row]
         return self.lines[self.starts[line] : self.starts[line + 1] - 1].decode()
 
-    def holding(self, part: str) -> Bools:
-        """For each row, whether it has this part, in any letter case."""
-        part = id_key(part)
-        return np.array([part in line for line in self._folded], np.bool_)[self.line_of_row]
-
-    @cached_property
-    def _folded(self) -> list[str]:
-        return self.lines.decode().casefold().split("\n")
-
 
 @dataclass(frozen=True)
 class Listing:
@@ -67,14 +56,11 @@ class Listing:
     def state(self, row: int) -> str:
         return self.names[int(self.states[row])]
 
-    def matching(self, state: str | None, search: str) -> Ints:
-        """The rows in this state, or in any, whose manuscript or reviewer holds `search`."""
-        wanted = np.ones(len(self.ids), np.bool_)
+    def matching(self, state: str | None) -> Ints:
+        """The rows in this state, or in any."""
         if state:
-            wanted &= self.states == self.names.index(state)
-        if search.strip():
-            wanted &= self.manuscripts.holding(search) | self.reviewers.holding(search)
-        return np.flatnonzero(wanted)
+            return np.flatnonzero(self.states == self.names.index(state))
+        return np.arange(len(self.ids))
 
 
 ListLine = tuple[int, str, str, str, int | None, str, str]
