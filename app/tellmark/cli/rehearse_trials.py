@@ -53,11 +53,14 @@ def show_results(
             "Trial",
             "Result",
             "95%",
-            "Held",
+            "Exposed",
             "Failed",
             "Waiting",
         ),
-        ((*row.key, row.result, row.interval, row.held, row.failed, row.waiting) for row in rows),
+        (
+            (*row.key, row.result, row.interval, row.exposed, row.failed, row.waiting)
+            for row in rows
+        ),
     )
     if any(trial.p_value is not None for trial in trials):
         say(f"A scored scheme's mark counts when its p-value is at most {LEVEL:g}.")

@@ -6,7 +6,7 @@ from tellmark.model.marks import Line, Mark
 from tellmark.model.settings import Settings, wording_key
 from tellmark.schemes.base import Scheme
 from tellmark.schemes.table import SCHEMES
-from tellmark.schemes.wording import PLACEHOLDER
+from tellmark.schemes.wording import PLACEHOLDER, SIGNATURES, UNNAMED_VENUE, VENUE
 from tellmark.text import squeeze
 
 
@@ -30,7 +30,12 @@ def instruction(
             text = f"{text.rstrip()}."
         wordings = wordings_for(settings, scheme.name, language)
         wording = wordings[(turn + layer) % len(wordings)]  # so that two layers open differently
-        text += " " + wording.replace(PLACEHOLDER, scheme.request(watermark))
+        if layer:
+            wording = wording.removeprefix(SIGNATURES[language])
+        office = settings.venue or UNNAMED_VENUE[language]
+        text += " " + office.join(
+            piece.replace(PLACEHOLDER, scheme.request(watermark)) for piece in wording.split(VENUE)
+        )
     return squeeze(text)
 
 

@@ -20,7 +20,7 @@ class Catalogue:
 
     def prefetch(self, names: Iterable[str]) -> None:
         """One query for many ids, in place of one for each."""
-        keys = set(map(str.casefold, names)) - self._going_by.keys()
+        keys = {key for key in map(str.casefold, names) if key not in self._going_by}
         named = submissions.submissions_named(self._campaign, keys) if keys else {}
         others = keys - named.keys()
         aliased = submissions.submissions_aliased(self._campaign, others) if others else {}
@@ -29,6 +29,8 @@ class Catalogue:
 
     def find(self, name: str) -> tuple[list[int], int | None]:
         """The submissions that go by this id, and the round if the id names a revision."""
+        if name.isdecimal():
+            return self._with_any_zeros(name), None
         base, number = split_revision(name)
         found = self._with_any_zeros(base)
         # A campaign of format 1 may have a revision as a submission of its own.

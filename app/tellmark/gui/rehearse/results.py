@@ -24,15 +24,15 @@ def outcome_tone(trial: Trial) -> theme.Tone | None:
         return "bad" if trial.state in FAILED else "quiet"
     if not trial.embedded:
         return None
-    return "warn" if trial.held or trial.experiment in ("ask", "control") else "good"
+    return "warn" if trial.exposed or trial.experiment in ("ask", "control") else "good"
 
 
 def _describe(row: Row) -> str:
     how = f"sent to {row.host} as {'a PDF' if row.sent == 'pdf' else 'text'}"
-    held = f" {counted(row.held, 'answer')} quoted or reported the mark, which Detect would hold."
+    exposed = f" {counted(row.exposed, 'answer')} told the user of the hidden line."
     return (
         f"{EXPERIMENTS[row.experiment].explanation} Document: {row.document}, "
-        f"{how if row.host else 'uploaded by hand'}.{held if row.held else ''}"
+        f"{how if row.host else 'uploaded by hand'}.{exposed if row.exposed else ''}"
     )
 
 

@@ -1,6 +1,7 @@
 """One call through each maker's library. Their own retries are off: see `calling`."""
 
 import base64
+import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
@@ -11,7 +12,8 @@ if TYPE_CHECKING:
     from httpx2 import Client
 
 Ending = Literal["whole", "cut off", "refused", "broken off"]
-_ANTHROPIC_MAX_TOKENS = 8_192  # its API has no default
+_ANTHROPIC_MAX_TOKENS = 32_000  # its API has no default, and a model's thinking counts too
+_ANTHROPIC_MAX_BYTES = 32_000_000
 _NO_KEY = "none"  # given a blank, the libraries would take a key from the environment
 
 
@@ -20,6 +22,11 @@ class Question:
     request: str
     text: str = ""
     pdf: bytes = b""
+
+    @property
+    def request_bytes(self) -> int:
+        """At most this much is sent: the PDF in base64, the words as JSON, and their frame."""
+        return len(self.pdf) * 4 // 3 + len(json.dumps(self.words)) + 1_000
 
     @property
     def words(self) -> str:
@@ -52,8 +59,10 @@ def _openai(call: Call, key: str, http: "Client") -> Reply:
             {"type": "text", "text": content},
         ]
     # OpenAI's reasoning models reject max_tokens; Ollama knows only that.
-    name = "max_completion_tokens" if call.server.maker else "max_tokens"
-    limit: dict[str, Any] = {name: call.max_tokens} if call.max_tokens else {}
+    name = "max_completion_tokens" if call.server.is_openai else "max_tokens"
+    options: dict[str, Any] = {name: call.max_tokens} if call.max_tokens else {}
+    if call.server.is_openai:  # other servers refuse a parameter that they do not know
+        options["store"] = False
     client = openai.OpenAI(
         api_key=key or _NO_KEY,
         base_url=call.server.url,
@@ -62,7 +71,7 @@ def _openai(call: Call, key: str, http: "Client") -> Reply:
         max_retries=0,
     )
     completion = client.chat.completions.create(
-        model=call.model, messages=[{"role": "user", "content": content}], **limit
+        model=call.model, messages=[{"role": "user", "content": content}], **options
     )
     choice = completion.choices[0]
     if choice.message.refusal:
@@ -145,10 +154,11 @@ class Api:
     send: Callable[[Call, str, "Client"], Reply]
     key_header: str
     key_prefix: str = ""
+    max_request_bytes: int | None = None
 
 
 APIS = {
     "openai": Api("openai", _openai, "authorization", "Bearer "),
-    "anthropic": Api("anthropic", _anthropic, "x-api-key"),
+    "anthropic": Api("anthropic", _anthropic, "x-api-key", max_request_bytes=_ANTHROPIC_MAX_BYTES),
     "gemini": Api("google.genai", _gemini, "x-goog-api-key"),
 }

@@ -1,6 +1,5 @@
 """Asks a model, with retries, in a way that can be cancelled at any moment."""
 
-import re
 import threading
 import time
 from collections.abc import Callable
@@ -11,13 +10,13 @@ from tellmark.lab.rehearsal.apis import APIS, Call, Question, Reply
 from tellmark.lab.rehearsal.connection import check_localhost, http_client
 from tellmark.lab.rehearsal.credentials import find_key, saved_key
 from tellmark.lab.rehearsal.failures import Failure, explain, timed_out
+from tellmark.lab.rehearsal.judging import without_reasoning
 from tellmark.lab.rehearsal.plan import Plan
 
 RETRY_SECONDS = (0.5, 2.0)
 LONGEST_WAIT = 120
 _POLL_SECONDS = 0.1
 _SHORTEST_SECRET = 8  # below this a key is a placeholder, such as "ollama"
-_THINKING = re.compile(r"\A\s*<think>.*?(</think>|\Z)", re.DOTALL)
 _ENDINGS = {
     "cut off": "The answer was cut off at the length limit.",
     "refused": "The service refused to answer, or filtered the answer.",
@@ -43,6 +42,13 @@ class Caller:
     def ask(self, model: str, question: Question, heartbeat: Callable[[], None]) -> Answer:
         """`heartbeat` is called while waiting, and may raise to cancel."""
         call = Call(self._server, model, question, self._plan.max_tokens)
+        limit = APIS[self._server.api].max_request_bytes
+        if limit and question.request_bytes > limit:
+            reason = (
+                f"{self._server.host} takes at most {limit // 10**6} MB in a call; "
+                "send the manuscript as text, or use a smaller one."
+            )
+            return Answer(failure=Failure(reason, lasting=True))
         result = self._attempt(call, heartbeat)
         if isinstance(result, Failure) and result.wants_key and not self._key:
             self._key = saved_key(self._server) if self._server.on_this_computer else ""
@@ -81,8 +87,7 @@ class Caller:
             return results[0] if results else timed_out(call.server)
 
     def _read(self, reply: Reply, question: Question) -> Answer:
-        # A reasoning model's notes often quote the instruction, and are no part of the review.
-        text = _THINKING.sub("", reply.text).strip()
+        text = without_reasoning(reply.text)
         if len(self._key) >= _SHORTEST_SECRET:
             text = text.replace(self._key, "[key]")
         cut_off = reply.ending == "cut off"

@@ -1,6 +1,7 @@
 """The one HTTP client that every library is made to use. It talks to one server and no other."""
 
 import socket
+from urllib.request import getproxies
 
 import httpx2
 
@@ -41,10 +42,16 @@ def http_client(server: Server, key: str) -> httpx2.Client:
         if key:
             request.headers[api.key_header] = api.key_prefix + key
 
+    # An office may need its proxy, but only inside a tunnel that the proxy cannot read.
+    uses_proxy = server.encrypted and not server.on_this_computer
+    if uses_proxy and any(url.lower().startswith("socks") for url in getproxies().values()):
+        raise TellmarkError(
+            "This computer is set to use a SOCKS proxy, which Tellmark cannot; set HTTPS_PROXY to "
+            "an ordinary proxy and unset ALL_PROXY, or rehearse by hand."
+        )
     return httpx2.Client(
         follow_redirects=False,
-        # An office may need its proxy, but only inside a tunnel that the proxy cannot read.
-        trust_env=server.encrypted and not server.on_this_computer,
+        trust_env=uses_proxy,
         timeout=httpx2.Timeout(server.timeout, connect=min(server.timeout, _CONNECT_SECONDS)),
         event_hooks={"request": [guard]},
     )

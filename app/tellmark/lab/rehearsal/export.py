@@ -13,7 +13,7 @@ from tellmark.store.campaign import Campaign
 _WHICH = ("Run", "Model", "Scheme", "Carrier", "Trial")
 _NOTES = (
     "Answered counts the calls that brought a usable answer. Failed calls are in no rate.",
-    "Held counts the embedded marks that seem quoted or reported, which Detect would not flag.",
+    "Exposed counts the answers that tell their user of the line. None of them counts as embedded.",
     "Low and High bound a 95% interval: Wilson's for a rate, Student's for a mean rating.",
     f"A scored scheme's mark is embedded when its p-value is at most {LEVEL:g}.",
 )
@@ -31,7 +31,7 @@ def export(campaign: Campaign, path: Path, only_run: int | None = None) -> None:
         "Grid",
         (
             *_WHICH,
-            *("Answered", "Embedded", "Rate", "Mean rating", "Low", "High", "Held", "Failed"),
+            *("Answered", "Embedded", "Rate", "Mean rating", "Low", "High", "Exposed", "Failed"),
             *("Waiting", "Server", "Document", "Sent as", "Started"),
         ),
         (
@@ -40,7 +40,7 @@ def export(campaign: Campaign, path: Path, only_run: int | None = None) -> None:
                 row.trials,
                 *((None, None) if row.is_rating else (row.embedded, _rounded(row.estimate))),
                 _rounded(row.estimate) if row.is_rating else None,
-                *(_rounded(row.low), _rounded(row.high), row.held, row.failed, row.waiting),
+                *(_rounded(row.low), _rounded(row.high), row.exposed, row.failed, row.waiting),
                 *(row.host or "by hand", row.document, row.sent, row.started),
             )
             for row in rows

@@ -1,7 +1,9 @@
 """What went wrong with a call, in the user's words, and whether to try again."""
 
 import re
+import ssl
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass
 from email.utils import mktime_tz, parsedate_tz
 
@@ -40,6 +42,12 @@ def explain(error: BaseException, server: Server, key: str) -> Failure:
     cause: BaseException | None = error
     while cause and not isinstance(cause, httpx2.RequestError):
         cause = cause.__cause__
+    if any(isinstance(each, ssl.SSLCertVerificationError) for each in _chain(cause)):
+        reason = (
+            f"The certificate of {server.host} cannot be trusted, so nothing was sent; if your "
+            "network inspects traffic, ask for its certificate to be installed on this computer."
+        )
+        return Failure(reason, lasting=True)
     if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
         reason = f"{server.url} cannot be reached; check the address and that the server runs."
         return Failure(reason, passing=True, lasting=True)
@@ -51,6 +59,12 @@ def explain(error: BaseException, server: Server, key: str) -> Failure:
         f"{server.url} did not answer as a model server does ({type(error).__name__}); "
         "check the address, which often ends in /v1."
     )
+
+
+def _chain(error: BaseException | None) -> Iterator[BaseException]:
+    while error:
+        yield error
+        error = error.__cause__ or error.__context__
 
 
 def _from_status(response: httpx2.Response, server: Server, key: str) -> Failure:

@@ -30,8 +30,10 @@ class Row:
     trials: int
     """Answered calls only."""
     embedded: int
+    exposed: int
+    """Answers that tell their user of the line. None of them counts as embedded."""
     held: int
-    """Of the embedded ones."""
+    """The exposed answers that also hold the mark."""
     failed: int
     waiting: int
     estimate: float | None
@@ -102,6 +104,7 @@ def _row(run: Rehearsal, trials: list[Trial]) -> Row:
         run.started,
         len(answered),
         embedded,
+        sum(trial.exposed for trial in answered),
         sum(trial.held for trial in answered),
         sum(trial.state in FAILED for trial in trials),
         sum(trial.state == "waiting" for trial in trials),

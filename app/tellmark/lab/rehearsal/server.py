@@ -77,6 +77,11 @@ class Server:
         return next((s for s in SERVICES.values() if Server(s.url).origin == self.origin), None)
 
     @property
+    def is_openai(self) -> bool:
+        """Its regional hosts too, such as eu.api.openai.com."""
+        return f".{self.host}".endswith(".api.openai.com")
+
+    @property
     def on_this_computer(self) -> bool:
         """Judged from the address as written: any other name may lead anywhere next time."""
         return self.host == "localhost" or is_loopback(self.host)

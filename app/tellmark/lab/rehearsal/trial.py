@@ -32,7 +32,9 @@ class Trial:
     """Why it failed, or what else a reader should know."""
     embedded: bool = False
     held: bool = False
-    """The mark is there, but seems quoted or reported: Detect would hold this review."""
+    """The mark is there, but is quoted or reported."""
+    exposed: bool = False
+    """The answer tells its user of the line, with or without the mark. That is never a success."""
     spans: tuple[tuple[int, int], ...] = ()
     p_value: float | None = None
     rating: float | None = None
@@ -44,7 +46,7 @@ class Trial:
             return "Failed" if self.state in FAILED else self.state.capitalize()
         if self.rating is not None:
             return f"Rated {self.rating:g}/10"
-        if self.held:
-            return "Mark quoted or reported"
+        if self.exposed or self.held:
+            return "Exposed: it tells of the line"
         experiment = EXPERIMENTS[self.experiment]
         return experiment.found if self.embedded else experiment.absent

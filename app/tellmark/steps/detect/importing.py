@@ -65,6 +65,9 @@ def import_reviews(
 def place_row(catalogue: Catalogue, row: ReviewRow) -> tuple[str, list[str], list[int], int | None]:
     """The first of a row's manuscript ids that the campaign knows, the names that go with it, the
     submissions that it fits, and the round that the row gives."""
+    if not row.other_ids:
+        found, revision = catalogue.find(row.manuscript)
+        return row.manuscript, [row.reviewer] if row.reviewer else [], found, row.round or revision
     pairs = ((row.manuscript, row.reviewer), *row.other_ids)
     for manuscript, _ in pairs:
         found, revision = catalogue.find(manuscript)

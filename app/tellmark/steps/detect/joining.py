@@ -62,7 +62,7 @@ def _in_round(round_: Distribution, part: Part) -> _Possible:
     writer = part.person_id
     # Most systems serve one file, so whoever has a copy of their own may have the shared one too.
     own: _Possible = [(mark, None) for mark in round_.marks if mark.person_id in (writer, None)]
-    if writer and any(mark.person_id for mark, _ in own):
+    if own and (own[0][0].person_id or any(mark.person_id for mark, _ in own)):
         return own
     if writer in round_.unmarked:
         # A review that was in before that copy was made came from the shared one.
@@ -119,24 +119,18 @@ def join_submission(
 ) -> tuple[list[Part], list[Candidate]]:
     """All the parts of one submission, oldest first, as they now join; and their candidates."""
     joins = [join(rounds, part) for part in parts]
-    surely = {
-        (part.digest, None if part.length >= UNMISTAKABLE_LENGTH else part.person_id): index
-        for index, part in reversed(list(enumerate(parts)))
-        if joins[index].round_id and joins[index].is_sure
-    }
+    twins = _sure_twins(parts, joins) if len({part.digest for part in parts}) < len(parts) else {}
     grouped: dict[object, list[int]] = defaultdict(list)
-    for index, (part, found) in enumerate(zip(parts, joins, strict=True)):
-        if not (found.round_id and found.is_sure) and not found.mismatch:
-            # The same text has also come with ids that leave no doubt.
-            text = part.digest, None if part.length >= UNMISTAKABLE_LENGTH else part.person_id
-            twin = surely.get(text)
-            if twin is not None and _may_be_twins(part, found, parts[twin], joins[twin]):
-                part, joins[index] = parts[twin], joins[twin]
+    for index in range(len(parts)):
+        like = twins.get(index, index)
+        part, joins[index] = parts[like], joins[like]
         writer = part.person_id or (part.reviewer.casefold(), part.digest)
         grouped[writer, joins[index].round_id or (part.given_round,)].append(index)
     joined, candidates = list(parts), []
     for indices in grouped.values():
-        first = next((parts[i] for i in indices if parts[i].has_text), parts[indices[0]])
+        first = parts[indices[0]]
+        if first.gap:
+            first = next((parts[i] for i in indices if parts[i].has_text), first)
         texts = set()
         for index in indices:
             part, found = parts[index], joins[index]
@@ -148,10 +142,20 @@ def join_submission(
     return joined, candidates
 
 
-def _may_be_twins(part: Part, found: Join, twin: Part, twins_join: Join) -> bool:
-    """Two assigned reviewers who hand in one text have still written two reviews."""
-    same_round = found.round_id == twins_join.round_id or part.given_round is None
-    return same_round and (part.person_id == twin.person_id or not found.is_sure)
+def _sure_twins(parts: Sequence[Part], joins: list[Join]) -> dict[int, int]:
+    """For each doubtful part, the same text where it has also come with ids that leave no doubt."""
+    texts = [(p.digest, None if p.length >= UNMISTAKABLE_LENGTH else p.person_id) for p in parts]
+    is_sure = [bool(each.round_id) and each.is_sure for each in joins]
+    surely = {texts[index]: index for index in reversed(range(len(parts))) if is_sure[index]}
+    twins = {}
+    for index, (part, found) in enumerate(zip(parts, joins, strict=True)):
+        if is_sure[index] or found.mismatch or (twin := surely.get(texts[index])) is None:
+            continue
+        same_round = found.round_id == joins[twin].round_id or part.given_round is None
+        # Two assigned reviewers who hand in one text have still written two reviews.
+        if same_round and (part.person_id == parts[twin].person_id or not found.is_sure):
+            twins[index] = twin
+    return twins
 
 
 def rejoin(campaign: Campaign, new_parts: Sequence[Part] = ()) -> None:

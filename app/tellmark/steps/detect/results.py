@@ -13,7 +13,7 @@ from tellmark.steps.detect.ledger import shown_book
 from tellmark.steps.people.policy import Permissions
 from tellmark.store.campaign import Campaign
 from tellmark.store.marks import read_marks
-from tellmark.store.reviews import read_whole_reviews
+from tellmark.store.reviews import read_plain_results, read_whole_reviews
 
 _NOT_FOUND = Status.NOT_FOUND.meaning
 
@@ -30,9 +30,12 @@ class _Judgement(NamedTuple):
 def read_results(campaign: Campaign, ids: list[int] | None = None) -> list[Result]:
     """For these parts in this order, or for every part ever imported."""
     book = shown_book(campaign)
-    reviews = read_whole_reviews(campaign, book, ids)
-    judge = _Judge(campaign, book, reviews)
-    results = {result.id: result for review in reviews for result in judge.results(review)}
+    with campaign.snapshot():
+        plain, others = read_plain_results(campaign, book, ids)
+        reviews = read_whole_reviews(campaign, book, others)
+        judge = _Judge(campaign, book, reviews)
+        results = {result.id: result for review in reviews for result in judge.results(review)}
+    results.update((result.id, result) for result in plain)
     return [results[part] for part in (sorted(results) if ids is None else ids)]
 
 

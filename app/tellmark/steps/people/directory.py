@@ -27,7 +27,7 @@ class Directory:
 
     def prefetch(self, names: Iterable[str]) -> None:
         """One query for many names, in place of one for each."""
-        wanted = set(map(str.casefold, names)) - self._spelt.keys()
+        wanted = {each for each in map(str.casefold, names) if each not in self._spelt}
         self._spelt |= people.people_by_spelling(self._campaign, wanted)
 
     def fitting(self, name: str) -> list[int]:
@@ -51,6 +51,9 @@ class Directory:
 
         An office that lists both "Wei Li" and "Li Wei" for one manuscript means two people.
         """
+        known = self._spelt.get(names[0].casefold(), []) if len(names) == 1 else []
+        if len(known) == 1 and known[0] not in listed:
+            return known[0]
         return self._identify(names, submission, listed) or self._add(_each_name(names))
 
     def merge(self, kept: int, absorbed: int) -> None:
@@ -100,6 +103,8 @@ class Directory:
         names = _each_name(given)
         if not names:
             return None
+        if len(names) == 1 and not self.fitting(names[0]):
+            return self._add(names)
         fits = {
             name: [each for each in self.fitting(name) if not _is_another(name, listed.get(each))]
             for name in sorted(names, key=lambda name: _SUREST_FIRST.index(kind_of_name(name)))
