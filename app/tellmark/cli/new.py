@@ -83,7 +83,13 @@ def new(
     carrier: Carrier = None,
     alpha: Alpha = None,
     per: Per = None,
-    surnames: Annotated[int, Option(help="How many surnames citations draw from.")] = 100_000,
+    surnames: Annotated[
+        int | None,
+        Option(
+            help="Draw citations from this many of the commonest surnames, as Rao et al. do. "
+            "Without it: rare ones."
+        ),
+    ] = None,
     years: Annotated[str, Option(help="The years that citations draw from.")] = "2014-2024",
     pool: Annotated[
         Path | None, Option(help="For term: one term a line, or a sheet of keywords.")

@@ -98,7 +98,8 @@ class SettingsForm(QTabWidget):
         self.alpha = _combo("Chance of any false flag", alphas, settings.alpha)
         self.per = _combo("Copies", PER, settings.per)
         self._explanation, self.second_note = _note(), _note()
-        self._surnames = _spin("Number of surnames", 1, 160_000, PoolOptions.surnames)
+        self._surnames = _spin("Number of surnames", 0, 160_000, 0)
+        self._surnames.setSpecialValueText("Rare (recommended)")
         self._surnames.setGroupSeparatorShown(True)
         self._first_year = _spin("First year", 1900, 2099, PoolOptions.years[0])
         self._last_year = _spin("Last year", 1900, 2099, PoolOptions.years[1])
@@ -220,5 +221,7 @@ class SettingsForm(QTabWidget):
     def pool(self) -> PoolChoice:
         years = self._first_year.value(), self._last_year.value()
         return PoolChoice(
-            self._surnames.value(), years, self._terms_file if "term" in self._schemes() else None
+            self._surnames.value() or None,
+            years,
+            self._terms_file if "term" in self._schemes() else None,
         )

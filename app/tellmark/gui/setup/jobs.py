@@ -16,7 +16,7 @@ from tellmark.store.campaign import Campaign
 
 @dataclass(frozen=True)
 class PoolChoice:
-    surnames: int
+    surnames: int | None
     years: tuple[int, int]
     terms_file: Path | None
 
