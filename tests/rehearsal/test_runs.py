@@ -258,7 +258,10 @@ def test_by_hand(campaign, tmp_path, paper, no_network):
         hand_out(campaign, replace(plan, manuscript=str(paper)), tmp_path)
     (row,) = read_grid(campaign).rows
     assert counts(row) == (2, 1, 0, 0)
-    assert len({trial.instructions[0].rpartition(":")[0] for trial in read_trials(campaign, [row])}) == 2
+    assert (
+        len({trial.instructions[0].rpartition(":")[0] for trial in read_trials(campaign, [row])})
+        == 2
+    )
     assert campaign.path.read_bytes() == before
 
 
