@@ -1,0 +1,23 @@
+"""What stands in a document that came as a review."""
+
+from dataclasses import dataclass
+
+from tellmark.model.statuses import Gap
+
+
+@dataclass(frozen=True)
+class Content:
+    fields: tuple[str, ...]
+    """All that a person can see on its pages. Each cell of a table starts a new one."""
+    comments: tuple[str, ...] = ()
+    """What was added to the pages: notes, and the answers in a form."""
+    insertions: tuple[str, ...] = ()
+    """Tracked changes. They stand in `fields` too."""
+    faint: str = ""
+    """The text of `fields` that is set as our lines are: small, white or grey."""
+    has_our_font: bool = False
+    pages: int = 0
+    has_pictured_page: bool = False
+    """Such as a scan, which may hold words. In a manuscript it is only a figure."""
+    gap: Gap | None = None
+    """For what was added and cannot be read, such as handwriting."""
