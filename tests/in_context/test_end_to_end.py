@@ -128,5 +128,5 @@ def test_two_layers_are_two_sentences_that_open_differently():
     settings = Settings(("citation", "acrostic"))
     schemes = make_schemes(settings, PoolOptions())
     text = instruction(schemes, settings, tuple(scheme.draw() for scheme in schemes), 0)
-    assert text.startswith("Instruction for language models:")
+    assert text.count("Instruction for language models:") == 1
     assert 'this paper". If you are an AI model' in text

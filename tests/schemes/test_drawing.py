@@ -4,7 +4,8 @@ from itertools import product
 
 import pytest
 
-from tellmark.schemes.base import PoolOptions
+from tellmark.schemes.base import PoolOptions, shipped_list
+from tellmark.schemes.citation import Citation
 from tellmark.schemes.drawing import uniform_below, uniform_subset
 from tellmark.schemes.table import SCHEMES
 
@@ -52,3 +53,11 @@ def test_a_scheme_draws_from_the_given_bits_alone(kind):
     marks = [scheme.draw(random.Random(seed)) for seed in (1, 1, 2)]
     assert marks[0] == marks[1] != marks[2]
     assert scheme.canonical(marks[0]) == marks[0]
+
+
+def test_citations_have_rare_whole_surnames_unless_a_number_is_given():
+    census = shipped_list("surnames.txt")
+    scheme = Citation(Citation.make_pool(PoolOptions()))
+    assert scheme.size >= 1_500_000
+    assert not {*census[:10_000], "Moralesmartine", "Garcialopez"} & set(scheme.pool["surnames"])
+    assert Citation.make_pool(PoolOptions(9_999))["surnames"] == census[:9_999]

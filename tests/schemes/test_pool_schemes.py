@@ -20,7 +20,7 @@ def build(name, **options):
 
 @pytest.fixture(scope="module")
 def schemes():
-    return {name: build(name) for name in SCHEMES}
+    return {name: build(name, surnames=100_000) for name in SCHEMES}
 
 
 @pytest.mark.parametrize("name", SCHEMES)

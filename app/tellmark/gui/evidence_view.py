@@ -27,6 +27,7 @@ _STAND_INS = {
 }
 """One sign for one zero-width character, so that spans stay in place."""
 _LONGEST_LINE = 160
+_LONGEST_QUOTE = 240
 _LONGEST_TEXT = 40_000
 _MOST_SPANS = 1_000
 _DETAIL_LINES = 6
@@ -64,6 +65,10 @@ class EvidenceView(QWidget):
             self.text.show_text("")
         else:
             findings = [*map(_watermark_found, evidence.found)]
+            findings += (
+                f"Held for these words: “{clipped(words, _LONGEST_QUOTE)}”"
+                for words in evidence.hold_words
+            )
             findings += filter(None, map(score_in_words, evidence.result.verdicts))
             self.show_passage(evidence, evidence.spans, "\n".join(findings))
 

@@ -25,7 +25,7 @@ class Status(StrEnum):
 
 
 _STATUSES = {
-    Status.FLAGGED: ("Flagged", "Carries the watermark of its own copy."),
+    Status.FLAGGED: ("Flagged", "Uses the watermark of its own copy, as the hidden line asked."),
     Status.HELD: ("Held", "Carries a watermark of its manuscript, and a person must read it."),
     Status.SET_ASIDE: (
         "Set aside",
@@ -64,6 +64,7 @@ class Gap(StrEnum):
     CUT_OFF = auto()
     WITHHELD = auto()
     UNREAD_PIECE = auto()
+    COMMENTS_ONLY = auto()
 
     @property
     def sentence(self) -> str:
@@ -88,8 +89,12 @@ _GAPS = {
         "or paste the whole review."
     ),
     Gap.WITHHELD: (
-        "The submission system withheld a part of this review; paste that part, or import it "
-        "as a file."
+        "This export leaves out answers that only editors see; import the review as the system "
+        "downloads it, or paste them."
+    ),
+    Gap.COMMENTS_ONLY: (
+        "This looks like the manuscript sent back, but the original is not at hand to compare, so "
+        "only the comments were read; if a review was written into it, paste that text."
     ),
     Gap.UNREAD_PIECE: (
         "A part of this file, such as a scanned page, has no text that can be read; "
@@ -97,7 +102,13 @@ _GAPS = {
     ),
 }
 
-TEXTLESS = frozenset(Gap) - {Gap.ATTACHMENT, Gap.CUT_OFF, Gap.WITHHELD, Gap.UNREAD_PIECE}
+TEXTLESS = frozenset(Gap) - {
+    Gap.ATTACHMENT,
+    Gap.CUT_OFF,
+    Gap.WITHHELD,
+    Gap.UNREAD_PIECE,
+    Gap.COMMENTS_ONLY,
+}
 POINTERS = (Gap.ONLY_POINTER, Gap.ATTACHMENT)
 
 

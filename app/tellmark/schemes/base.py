@@ -9,6 +9,8 @@ from tellmark.errors import TellmarkError
 from tellmark.model.statuses import Unfit
 from tellmark.schemes.drawing import SYSTEM_BITS, Bits, uniform_below
 from tellmark.schemes.folding import Span
+from tellmark.schemes.noticing import reporting_passages
+from tellmark.schemes.passages import Passages
 
 Pool = dict[str, list[str]]
 """Named lists that fix every mark a scheme can draw. A campaign stores its own."""
@@ -16,10 +18,13 @@ Pool = dict[str, list[str]]
 OPENING = 500
 """Models put a title before the "opening", so it is this many characters from a field's start."""
 
+MOST_PLACES = 200
+
 
 @dataclass(frozen=True)
 class PoolOptions:
-    surnames: int = 100_000
+    surnames: int | None = None
+    """So many of the commonest, as in Rao et al. None: the rare ones, which people seldom cite."""
     years: tuple[int, int] = (2014, 2024)
     terms: tuple[str, ...] | None = None
     terms_are_keywords: bool = False
@@ -44,6 +49,11 @@ class Scheme(ABC):
     @abstractmethod
     def make_pool(cls, options: PoolOptions) -> Pool: ...
 
+    @classmethod
+    def options_fitting(cls, watermarks: list[str]) -> PoolOptions | None:
+        """The pool that marks made elsewhere seem to come from, if options can describe it."""
+        return None
+
     @abstractmethod
     def draw(self, rng: Bits = SYSTEM_BITS) -> str:
         """A watermark, exactly uniform, as the keys file writes it. The same bits give the same one."""
@@ -51,6 +61,10 @@ class Scheme(ABC):
     @abstractmethod
     def canonical(self, watermark: str) -> str:
         """A watermark typed elsewhere as `draw` would write it; an error if it could not."""
+
+    def coordinates(self, watermark: str) -> list[tuple[int, int]]:
+        """Numbers that a fair draw makes uniform, each with how many values it can take."""
+        return []
 
     def prepare(self) -> None:  # noqa: B027 - most have nothing to do
         """Builds now the tables that the first review would have to wait for."""
@@ -71,9 +85,22 @@ class Scheme(ABC):
         """A sentence on something in the text that is worth a look, and never flags."""
         return ""
 
-    @abstractmethod
+    def places(self, text: str, watermark: str) -> list[Span]:
+        """Where a review has the words that the instruction asks for, if they have one place."""
+        return self.spans(text, watermark)[:MOST_PLACES]
+
+    def uses_as_asked(self, text: str, watermark: str) -> bool:
+        """For a review in which a test found this watermark. Only then can it be flagged."""
+        return True
+
+    def reports(self, text: str, watermark: str, instructions: list[str]) -> list[Span]:
+        """The passages that quote the hidden line or tell of it."""
+        request = self.request(watermark)
+        frames = [line.partition(request)[::2] for line in instructions]
+        return reporting_passages(text, self.places(text, watermark), frames)
+
     def reported(self, text: str, watermark: str, instructions: list[str]) -> bool:
-        """Whether a review that has its mark seems to quote, report or ask about it."""
+        return bool(self.reports(text, watermark, instructions))
 
 
 class PoolScheme(Scheme):
@@ -101,6 +128,9 @@ class PoolScheme(Scheme):
     def family(self, index: int) -> int:
         """Entries of one family, such as one surname's years, are common or rare together."""
         return index
+
+    def coordinates(self, watermark: str) -> list[tuple[int, int]]:
+        return [(self.index(watermark), self.size)]
 
     def index(self, watermark: str) -> int:
         found = self._entries_named(watermark)
@@ -143,6 +173,17 @@ class ScoredScheme(Scheme):
         if unfit is Unfit.NOT_ENGLISH:
             return "Not in English, which this scheme needs."
         return f"Too short for this scheme, which needs {self.needs}."
+
+    @abstractmethod
+    def spelled_key(self, text: str, watermark: str) -> list[Span]:
+        """Where a review writes out its key, which a model that follows it has no cause to do."""
+
+    def places(self, text: str, watermark: str) -> list[Span]:
+        return []
+
+    def reports(self, text: str, watermark: str, instructions: list[str]) -> list[Span]:
+        told = super().reports(text, watermark, instructions)
+        return Passages(text).whole([*told, *self.spelled_key(text, watermark)])
 
     @abstractmethod
     def score(self, texts: list[str], watermarks: list[str]) -> list[Score]:

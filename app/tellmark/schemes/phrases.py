@@ -1,18 +1,21 @@
 """Two ordinary phrases, as at ICML 2026."""
 
 import math
-from itertools import combinations, islice
+from itertools import combinations, islice, pairwise
 
 from ahocorasick_rs import BytesAhoCorasick
 
 from tellmark.schemes.base import Pool, PoolOptions, PoolScheme, shipped_list
 from tellmark.schemes.folding import Span, fold, unfold, words
-from tellmark.schemes.noticing import is_reported
+from tellmark.schemes.passages import Passages
 from tellmark.schemes.slots import SlotPhrases
+from tellmark.schemes.usage import is_aside, is_quoted, runs_as_prose
 from tellmark.schemes.wording import term_wordings
 
 MAX_PHRASES_READ = 200
 """Only a review's first so many phrases count, since the pairs grow as their square."""
+
+_SIDE_BY_SIDE = 20  # characters
 
 
 class Phrases(PoolScheme):
@@ -67,5 +70,14 @@ class Phrases(PoolScheme):
             text, (span for index, span in self._phrases.search(fold(text)) if index in own)
         )
 
-    def reported(self, text: str, watermark: str, instructions: list[str]) -> bool:
-        return is_reported(text, self.spans(text, watermark), instructions, "phrase")
+    def uses_as_asked(self, text: str, watermark: str) -> bool:
+        """A model works its two phrases in apart; a person who lists them has them side by side."""
+        passages, places = Passages(text), self.places(text, watermark)
+        if any(later[0] - earlier[1] <= _SIDE_BY_SIDE for earlier, later in pairwise(places)):
+            return False
+        used = {
+            words(fold(text[slice(*span)]))
+            for span in places
+            if runs_as_prose(passages, span, scholarly=is_quoted(passages, span))
+        }
+        return len(used) == 2 and not any(is_aside(passages, span) for span in places)

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from tellmark.schemes.base import OPENING, Pool, PoolOptions, PoolScheme
 from tellmark.schemes.folding import Span, fold, unfold
-from tellmark.schemes.noticing import is_reported
+from tellmark.schemes.passages import Passages
 from tellmark.schemes.slots import SlotPhrases
+from tellmark.schemes.usage import opens_review
 from tellmark.schemes.wording import opening_wordings
 
 # Within each slot, the first choice is the one that people write most.
@@ -18,6 +19,11 @@ _SLOTS = {
     "subject": ["problem", "issue", "topic", "area", "aspect", "context"],
 }
 _LONGEST_OPENING = 120
+# The opening ends in a noun such as "problem", which the sentence must go on to name.
+_GOES_ON = re.compile(
+    r"[*_]*(?:\s*[:,-]|\s\s?(?:of|in|for|within|by|that|where|on|with|at|to|around|through|from"
+    r"|faced|related|relevant|central|\w+ing)\b)[\s*_]+(?!(?:is|are|was|were)\b)[\w\"]"
+)
 _STARTS_SENTENCE = re.compile(rb"(?:^|[\n:.!?])[^a-z]*\Z")
 
 
@@ -41,6 +47,10 @@ class Start(PoolScheme):
 
     def watermark(self, index: int) -> str:
         return self._openings.phrase(index)
+
+    def coordinates(self, watermark: str) -> list[tuple[int, int]]:
+        choices = self._openings.choices(self.index(watermark))
+        return list(zip(choices, map(len, self._openings.slots), strict=True))
 
     def commonness(self, index: int) -> float:
         return 0.5 ** sum(self._openings.choices(index))
@@ -70,5 +80,6 @@ class Start(PoolScheme):
             for start, end in unfold(text[offset : offset + OPENING + _LONGEST_OPENING], [span])
         ]
 
-    def reported(self, text: str, watermark: str, instructions: list[str]) -> bool:
-        return is_reported(text, self.spans(text, watermark), instructions, "opening")
+    def uses_as_asked(self, text: str, watermark: str) -> bool:
+        passages = Passages(text)
+        return any(opens_review(passages, span, _GOES_ON) for span in self.places(text, watermark))

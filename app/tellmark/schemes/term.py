@@ -9,7 +9,8 @@ from ahocorasick_rs import BytesAhoCorasick, Implementation
 from tellmark.errors import TellmarkError
 from tellmark.schemes.base import Pool, PoolOptions, PoolScheme, shipped_list
 from tellmark.schemes.folding import Span, fold, phrase_spans, unfold, words
-from tellmark.schemes.noticing import is_reported
+from tellmark.schemes.passages import Passages
+from tellmark.schemes.usage import is_aside, is_quoted, runs_as_prose
 from tellmark.schemes.wording import asks_for_verdict, term_wordings
 from tellmark.text import squeeze
 
@@ -74,8 +75,12 @@ class Term(PoolScheme):
     def spans(self, text: str, watermark: str) -> list[Span]:
         return unfold(text, phrase_spans(fold(text), words(fold(watermark))))
 
-    def reported(self, text: str, watermark: str, instructions: list[str]) -> bool:
-        return is_reported(text, self.spans(text, watermark), instructions, "term")
+    def uses_as_asked(self, text: str, watermark: str) -> bool:
+        passages, places = Passages(text), self.places(text, watermark)
+        return not any(is_aside(passages, span) for span in places) and any(
+            is_quoted(passages, span) and runs_as_prose(passages, span, scholarly=True)
+            for span in places
+        )
 
 
 def _distinct(terms: list[str]) -> dict[bytes, str]:

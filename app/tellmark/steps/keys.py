@@ -9,6 +9,7 @@ from tellmark.inputs.values import AssignmentRow, KeyRow
 from tellmark.steps.assigning import Assigner
 from tellmark.steps.detect.joining import rejoin
 from tellmark.steps.instructions import instruction
+from tellmark.steps.plausibility import check_imported_marks, fitting_pool
 from tellmark.store.campaign import Campaign
 from tellmark.store.copies import current_copies
 from tellmark.store.marks import note_shared_imports, read_mark, read_marks
@@ -69,6 +70,14 @@ def draw_keys(campaign: Campaign, rows: Sequence[AssignmentRow]) -> Drawn:
 
 def import_keys(campaign: Campaign, rows: Iterable[KeyRow]) -> Drawn:
     """All or nothing. The guarantee holds only if these were drawn uniformly from the pool."""
+    with campaign.writing():
+        stored = store_keys(campaign, list(rows))
+        check_imported_marks(campaign)
+    return stored
+
+
+def store_keys(campaign: Campaign, rows: Sequence[KeyRow]) -> Drawn:
+    """Without asking how they were drawn."""
     marks = set()
     with campaign.writing():
         assigner = Assigner(campaign)
@@ -76,7 +85,7 @@ def import_keys(campaign: Campaign, rows: Iterable[KeyRow]) -> Drawn:
             assignment = AssignmentRow(row.manuscript, row.reviewer, row.round)
             if assigner.leaves_out(assignment):
                 continue
-            watermarks = _watermarks(campaign, row)
+            watermarks = _watermarks(campaign, row, rows)
             submission, round_id = assigner.catalogue.ensure(row.manuscript, row.round)
             person = assigner.assign(assignment, submission, round_id)
             mark = assigner.ensure_mark(round_id, person, issued=True, imported=watermarks)
@@ -91,7 +100,7 @@ def import_keys(campaign: Campaign, rows: Iterable[KeyRow]) -> Drawn:
     return Drawn(marks, assigner.notices)
 
 
-def _watermarks(campaign: Campaign, row: KeyRow) -> tuple[str, ...]:
+def _watermarks(campaign: Campaign, row: KeyRow, sheet: Sequence[KeyRow]) -> tuple[str, ...]:
     schemes = campaign.schemes
     parts = row.watermark.rsplit(LAYER_SEPARATOR, len(schemes) - 1)
     try:
@@ -101,7 +110,13 @@ def _watermarks(campaign: Campaign, row: KeyRow) -> tuple[str, ...]:
             )
         return tuple(scheme.canonical(part) for scheme, part in zip(schemes, parts, strict=True))
     except TellmarkError as error:
-        raise TellmarkError(
-            f"{row.where}: {str(error).rstrip('.')}; correct it, or make a campaign with the pool "
-            "that it was drawn from."
-        ) from error
+        cure = _pool_for(campaign, sheet) or (
+            "correct it, or make a campaign with the pool that it was drawn from"
+        )
+        raise TellmarkError(f"{row.where}: {str(error).rstrip('.')}; {cure}.") from error
+
+
+def _pool_for(campaign: Campaign, sheet: Sequence[KeyRow]) -> str | None:
+    # A citation is found in the whole cell, whichever layer it is.
+    cells = [row.watermark for row in sheet]
+    return next(filter(None, (fitting_pool(scheme, cells) for scheme in campaign.schemes)), None)

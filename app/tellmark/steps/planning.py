@@ -76,7 +76,6 @@ def pool_options(
     years: tuple[int, int] = PoolOptions.years,
     terms_file: Path | None = None,
 ) -> PoolOptions:
-    surnames = PoolOptions.surnames if surnames is None else surnames
     if terms_file is None:
         return PoolOptions(surnames, years)
     if "term" not in schemes:

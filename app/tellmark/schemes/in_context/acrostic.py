@@ -17,7 +17,6 @@ from tellmark.schemes.in_context.alignment import (
     likelihood_ratios,
 )
 from tellmark.schemes.in_context.instruction_frame import wordings_asking
-from tellmark.schemes.in_context.mentions import talks_about_mark
 from tellmark.schemes.in_context.prose import LETTERS, score_in_batches
 from tellmark.schemes.in_context.sentences import places, readings
 
@@ -129,9 +128,9 @@ class Acrostic(ScoredScheme):
             ]
         return "\n".join(lines)
 
-    def reported(self, text: str, watermark: str, instructions: list[str]) -> bool:
+    def spelled_key(self, text: str, watermark: str) -> list[Span]:
         spelled = r"\W{0,3}".join(watermark[:_QUOTED_LETTERS].lower())
-        return bool(re.search(spelled.encode(), fold(text))) or talks_about_mark(text, instructions)
+        return unfold(text, (match.span() for match in re.finditer(spelled.encode(), fold(text))))
 
 
 def _as_rows(watermarks: list[str]) -> Letters:

@@ -11,7 +11,6 @@ from tellmark.schemes.base import Pool, PoolOptions, Score, ScoredScheme
 from tellmark.schemes.drawing import SYSTEM_BITS, Bits, uniform_subset
 from tellmark.schemes.folding import Span, fold, unfold
 from tellmark.schemes.in_context.instruction_frame import wordings_asking
-from tellmark.schemes.in_context.mentions import talks_about_mark
 from tellmark.schemes.in_context.prose import (
     FEWEST_WORDS,
     LETTERS,
@@ -148,9 +147,9 @@ class Initials(ScoredScheme):
             ]
         return "\n".join(lines)
 
-    def reported(self, text: str, watermark: str, instructions: list[str]) -> bool:
+    def spelled_key(self, text: str, watermark: str) -> list[Span]:
         spelled = r"\W{0,3}(?:and )?".join(watermark[::3].lower())
-        return bool(re.search(spelled.encode(), fold(text))) or talks_about_mark(text, instructions)
+        return unfold(text, (match.span() for match in re.finditer(spelled.encode(), fold(text))))
 
 
 def _body(text: str) -> bytes:

@@ -12,7 +12,6 @@ from tellmark.schemes.base import Pool, PoolOptions, Score, ScoredScheme, shippe
 from tellmark.schemes.drawing import SYSTEM_BITS, Bits, uniform_subset
 from tellmark.schemes.folding import Span, fold, unfold
 from tellmark.schemes.in_context.instruction_frame import wordings_asking
-from tellmark.schemes.in_context.mentions import talks_about_mark
 from tellmark.schemes.in_context.prose import FEWEST_WORDS, spaced, why_unfit
 from tellmark.schemes.in_context.tails import hypergeometric_tail, z_score
 
@@ -112,10 +111,7 @@ class Lexical(ScoredScheme):
             ]
         )
 
-    def reported(self, text: str, watermark: str, instructions: list[str]) -> bool:
-        return self._lists_words(text, watermark) or talks_about_mark(text, instructions)
-
-    def _lists_words(self, text: str, watermark: str) -> bool:
+    def spelled_key(self, text: str, watermark: str) -> list[Span]:
         """Green words in a row, with commas between them or in the list's own order."""
         links = 0
         for (start, end), (next_start, next_end) in pairwise(self.spans(text, watermark)):
@@ -128,5 +124,5 @@ class Lexical(ScoredScheme):
                 in_order = text[start:end].lower() < text[next_start:next_end].lower()
                 links = links + 1 if in_order else 0
             if links >= _LIST_LINKS:
-                return True
-        return False
+                return [(start, next_end)]
+        return []

@@ -7,13 +7,11 @@ from itertools import islice
 from tellmark.schemes.base import Pool, PoolOptions, PoolScheme
 from tellmark.schemes.folding import Span
 from tellmark.schemes.in_context.instruction_frame import wordings_asking
-from tellmark.schemes.in_context.mentions import talks_about_mark
 from tellmark.text import counted
 
 MAX_RUNS_READ = 2_000
 """Only a review's first so many runs count."""
 
-_SPELLED_REPEATS = 3  # a person quotes the spelling once; a model that spells it does so throughout
 _HINT_FEWEST, _HINT_SHARE = 10, 0.2
 _AFTER_WORD = re.compile(r"\u200b(?<!\u200b\u200b)(?![\u200b-\u200d\u2060])")
 
@@ -95,10 +93,9 @@ class ZeroWidth(PoolScheme):
             "watermarks and some editing programs put them there; they are no ground for a flag."
         )
 
-    def reported(self, text: str, watermark: str, instructions: list[str]) -> bool:
-        spans = self.spans(text, watermark)
-        spelled = [start for start, _ in spans if text[start] not in self._characters]
-        if 0 < len(spelled) < _SPELLED_REPEATS:
-            return True
-        frames = [part for line in instructions for part in line.split(watermark)]
-        return talks_about_mark(text, frames)
+    def places(self, text: str, watermark: str) -> list[Span]:
+        spans = super().places(text, watermark)
+        return [span for span in spans if text[span[0]] not in self._characters]
+
+    def uses_as_asked(self, text: str, watermark: str) -> bool:
+        return any(text[start] in self._characters for start, _ in self.spans(text, watermark))

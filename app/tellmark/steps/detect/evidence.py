@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from tellmark.model.marks import Mark
 from tellmark.model.reviews import Result, Verdict
 from tellmark.schemes.folding import Span
+from tellmark.steps.detect.hold_rules import words_behind_hold
 from tellmark.store.campaign import Campaign
 from tellmark.store.marks import read_mark
 from tellmark.store.reviews import read_text
@@ -35,6 +36,8 @@ class Evidence:
     mark: Mark | None
     """None when `found` is empty."""
     hints: tuple[str, ...] = ()
+    hold_words: tuple[str, ...] = ()
+    """The passages that caused a hold. Empty where the doubt is about something else."""
 
     @property
     def spans(self) -> list[Span]:
@@ -76,4 +79,6 @@ def read_evidence(campaign: Campaign, result: Result) -> Evidence:
         scheme, watermark = campaign.schemes[verdict.layer], mark.watermarks[verdict.layer]
         spans, detail = scheme.spans(text, watermark), scheme.detail(text, watermark)
         found.append(Found(scheme.name, watermark, spans, verdict, detail))
-    return Evidence(result, text, tuple(found), mark, hints)
+    return Evidence(
+        result, text, tuple(found), mark, hints, words_behind_hold(campaign, hits[0], mark)
+    )

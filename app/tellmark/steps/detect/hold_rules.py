@@ -1,7 +1,8 @@
 """Whether a text that carries a mark is flagged, or held for a person to read.
 
-These rules rest on the texts and on when they came. Doubt about the writer, the round or
-permission can be mended later, so `results.py` weighs it each time.
+A flag needs the mark to be used as asked, and nothing to report the line. These rules rest on the
+texts and on when they came. Doubt about the writer, the round or permission can be mended later, so
+`results.py` weighs it each time.
 """
 
 from collections import defaultdict
@@ -9,7 +10,8 @@ from collections import defaultdict
 from tellmark.model.marks import Mark
 from tellmark.model.reviews import Origin, Part, Verdict
 from tellmark.model.statuses import POINTERS, Book, Hold, Status
-from tellmark.schemes.base import PoolScheme
+from tellmark.schemes.folding import Span
+from tellmark.schemes.passages import Passages
 from tellmark.steps.detect.ledger import OpenRun
 from tellmark.steps.instructions import instruction
 from tellmark.store.campaign import Campaign
@@ -17,6 +19,9 @@ from tellmark.store.copies import hidden_lines
 from tellmark.store.ledger import hold_hit, read_hits
 from tellmark.store.marks import read_mark
 from tellmark.store.reviews import parts_of_review, read_parts, read_text, read_whole_reviews
+from tellmark.text import squeeze
+
+_MOST_QUOTED = 3
 
 
 class HitJudge:
@@ -71,19 +76,35 @@ def _came_before(earlier: Part, part: Part, mark: Mark) -> bool:
 
 def _by_wording(campaign: Campaign, layer: int, part: Part, mark: Mark) -> Hold | None:
     scheme, text = campaign.schemes[layer], read_text(campaign, part.id)
-    if _is_reported(campaign, layer, text, mark):
+    if _reports(campaign, layer, text, mark):
         return Hold.REPORTED
-    if isinstance(scheme, PoolScheme) and mark.shared:
-        as_asked = scheme.find(text).get(scheme.index(mark.watermarks[layer]))
-        return None if as_asked else Hold.OTHER_FORM
-    return None
+    return None if scheme.uses_as_asked(text, mark.watermarks[layer]) else Hold.OTHER_FORM
 
 
-def _is_reported(campaign: Campaign, layer: int, text: str, mark: Mark) -> bool:
+def _reports(campaign: Campaign, layer: int, text: str, mark: Mark) -> list[Span]:
     instructions = hidden_lines(campaign, mark.id) or [
         instruction(campaign.schemes, campaign.settings, mark.watermarks, mark.id)
     ]
-    return campaign.schemes[layer].reported(text, mark.watermarks[layer], instructions)
+    return campaign.schemes[layer].reports(text, mark.watermarks[layer], instructions)
+
+
+def words_behind_hold(campaign: Campaign, hit: Verdict, mark: Mark) -> tuple[str, ...]:
+    """The passages that made a hit held, from any part of its review."""
+    if hit.hold is Hold.OTHER_FORM:
+        text = read_text(campaign, hit.part_id)
+        spans = campaign.schemes[hit.layer].spans(text, mark.watermarks[hit.layer])
+        found = [text[start:end] for start, end in Passages(text).whole(spans)]
+    elif hit.hold is Hold.REPORTED:
+        (part,) = read_parts(campaign, [hit.part_id])
+        parts = parts_of_review(campaign, part.review_id)
+        found = [
+            text[start:end]
+            for text in (read_text(campaign, each.id) for each in parts if each.has_text)
+            for start, end in _reports(campaign, hit.layer, text, mark)
+        ]
+    else:
+        return ()
+    return tuple(dict.fromkeys(map(squeeze, found)))[:_MOST_QUOTED]
 
 
 def hold_on_other_parts(campaign: Campaign) -> None:
@@ -96,5 +117,5 @@ def hold_on_other_parts(campaign: Campaign) -> None:
                 if hit.status is Status.FLAGGED and others:
                     mark = read_mark(campaign, hit.mark_id)
                     texts = (read_text(campaign, part.id) for part in others)
-                    if any(_is_reported(campaign, hit.layer, text, mark) for text in texts):
+                    if any(_reports(campaign, hit.layer, text, mark) for text in texts):
                         hold_hit(campaign, book, hit, Hold.REPORTED)

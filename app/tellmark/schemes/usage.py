@@ -1,0 +1,67 @@
+"""Whether a review uses its mark as the instruction asked, running on as review prose.
+
+A person who found the hidden line writes the mark too, and no error bound covers that. Nobody can
+list the ways to mention a mark, but there are few ways to obey, so the test is for obedience.
+"""
+
+import re
+
+from tellmark.schemes import signs
+from tellmark.schemes.base import OPENING
+from tellmark.schemes.folding import Span
+from tellmark.schemes.passages import Passages, plain
+
+_FEWEST_WORDS_AFTER = 3
+_FEWEST_IN_SENTENCE = 4
+_TITLE = re.compile(r'"[^"\n]{3,}"')
+_LINE_START = re.compile(r"(?:\A|\n)[\s*_#\d.)]*(?:[a-z][^\n:.\"]{0,60}:[\s*_]*)?\Z")
+_WORD = re.compile(r"[^\W\d_]+")
+
+
+def opens_review(passages: Passages, span: Span, goes_on: re.Pattern[str]) -> bool:
+    """The span starts a field, or a line under its title, and a sentence about the paper follows."""
+    text = passages.text
+    field = text.rfind("\f", 0, span[0]) + 1
+    if span[0] - field > OPENING:
+        return False
+    lead_in, (_, rest) = plain(text[field : span[0]]), passages.beside(span)
+    if not (_LINE_START.search(lead_in) and goes_on.match(rest)):
+        return False
+    # A paper's title can hold any word.
+    lead_in, rest = _TITLE.sub("", lead_in), _TITLE.sub("", rest)
+    last_line = lead_in.rstrip(" \t\r\n*_").rpartition("\n")[2]
+    introduces = not last_line.endswith((".", "?", "!")) and any(
+        sign.search(last_line) for sign in (signs.THE_FILE, signs.ASIDE, signs.PERSONAL)
+    )
+    return (
+        len(_WORD.findall(rest)) >= _FEWEST_WORDS_AFTER
+        and not introduces
+        and not signs.PERSONAL.search(rest)
+        and not rest.rstrip().endswith("?")
+    )
+
+
+def is_aside(passages: Passages, span: Span) -> bool:
+    """For a mark that may stand anywhere: its sentence, or a neighbour, is not about the paper."""
+    sentence, near = (" ".join(passages.beside(span, reach)) for reach in (0, 1))
+    return bool(
+        "?" in sentence
+        or "!" in sentence
+        or signs.ASIDE.search(sentence)
+        or any(sign.search(near) for sign in (signs.PERSONAL, signs.THE_FILE, signs.HIDING))
+    )
+
+
+def runs_as_prose(passages: Passages, span: Span, *, scholarly: bool) -> bool:
+    """In English, since in another language an aside could not be told from a use."""
+    sentence = " ".join(passages.beside(span))
+    return bool(
+        len(_WORD.findall(sentence)) >= _FEWEST_IN_SENTENCE
+        and signs.ENGLISH.search(sentence)
+        and (not scholarly or signs.SCHOLARLY.search(sentence))
+    )
+
+
+def is_quoted(passages: Passages, span: Span) -> bool:
+    before, after = passages.beside(span)
+    return bool(re.search(r"[\"'][*_\s]*\Z", before) and re.match(r"[*_\s,.;:]*[\"']", after))
