@@ -1,0 +1,48 @@
+"""`tellmark detect` on one review, into a large campaign and into an empty one.
+
+python benchmarks/one_review.py DATA [REVIEWS]   (Linux)
+"""
+
+import csv
+import statistics
+import sys
+import tempfile
+from itertools import islice
+from pathlib import Path
+
+from corpus import many_rows
+from tellmark.inputs.values import AssignmentRow, Batch, ReviewRow
+from tellmark.steps.create import create_campaign
+from tellmark.steps.detect.detecting import detect
+from tellmark.steps.keys import draw_keys
+from timing import timed_process
+
+TRIES = 9
+
+
+def main(data: str, reviews: str = "100000") -> None:
+    header, *rows = many_rows(Path(data), int(reviews) + TRIES)
+    with tempfile.TemporaryDirectory() as name:
+        files = {size: Path(name, f"{size}.tellmark") for size in (0, int(reviews))}
+        for size, file in files.items():
+            with create_campaign(file) as campaign:
+                # One mark for each manuscript keeps the drawing short; the reviews are as many.
+                manuscripts = dict.fromkeys(row[0] for row in islice(rows, TRIES + size))
+                draw_keys(campaign, [AssignmentRow(str(each), "") for each in manuscripts])
+                if size:
+                    detect(campaign, Batch([ReviewRow(*map(str, row)) for row in rows[TRIES:]]))
+        seconds = {size: [] for size in files}
+        for row in rows[:TRIES]:
+            sheet = Path(name, "one.csv")
+            with sheet.open("w", encoding="utf-8", newline="") as out:
+                csv.writer(out).writerows([header, row])
+            for size, file in files.items():
+                seconds[size].append(timed_process("-m", "tellmark", "detect", file, sheet).seconds)
+    empty = statistics.median(seconds[0])
+    for size, each in seconds.items():
+        median = statistics.median(each)
+        print(f"into {size:7,} reviews: {median:.2f} s ({median / empty:.2f}x)")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
