@@ -21,7 +21,7 @@ from tellmark.steps.detect.importing import import_reviews
 from tellmark.steps.detect.ledger import Request
 from tellmark.steps.detect.results import read_results, tally
 from tellmark.steps.detect.testing import run_test
-from tellmark.steps.keys import draw_keys, import_keys, list_keys
+from tellmark.steps.keys import draw_keys, import_keys, list_keys, store_keys
 from tellmark.steps.people.policy import set_permitted
 from tellmark.store.opening import open_campaign
 from tellmark.store.reviews import count_parts
@@ -43,11 +43,18 @@ def statuses(found):
 
 
 @pytest.fixture
+def campaign(tmp_path):
+    """With the common surnames that these tests import."""
+    with create_campaign(tmp_path / "journal.tellmark", None, PoolOptions(100_000)) as opened:
+        yield opened
+
+
+@pytest.fixture
 def tight(tmp_path):
     """A budget of 20 entries, and 100 reviewers whose mark is OWN."""
     options = PoolOptions(surnames=10_000, years=(2018, 2019))
     with create_campaign(tmp_path / "tight.tellmark", Settings(), options) as campaign:
-        import_keys(campaign, [KeyRow(str(n), "a", OWN) for n in range(100)])
+        store_keys(campaign, [KeyRow(str(n), "a", OWN) for n in range(100)])
         yield campaign
 
 
@@ -303,7 +310,7 @@ def test_a_review_older_than_a_mark_does_not_take_the_real_reviews_place(campaig
 def test_a_sheet_that_still_lists_round_one_does_not_spoil_round_two(tight):
     old = ("1", "a", HUMAN_TEXT)
     check(tight, old)
-    import_keys(tight, [KeyRow("1", "a", "Doty et al. (2019)", 2)])
+    store_keys(tight, [KeyRow("1", "a", "Doty et al. (2019)", 2)])
     found = check(tight, old, ("1", "a", model_text("Doty et al. (2019)")), round_=2)
     assert [(r.round, r.status) for r in found.results] == [(1, "not_found"), (2, "flagged")]
 

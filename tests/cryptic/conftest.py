@@ -8,6 +8,7 @@ from tellmark.inputs.values import KeyRow
 from tellmark.lab.cryptic.step import plan
 from tellmark.lab.cryptic.transfer import export_strings
 from tellmark.model.settings import Settings
+from tellmark.schemes.base import PoolOptions
 from tellmark.steps.create import create_campaign
 from tellmark.steps.keys import import_keys
 from tellmark.steps.mark.manuscripts import take_in
@@ -42,7 +43,9 @@ def paper(tmp_path):
 
 @pytest.fixture
 def campaign(tmp_path):
-    with create_campaign(tmp_path / "office.tellmark", Settings(carriers=("cryptic",))) as opened:
+    with create_campaign(
+        tmp_path / "office.tellmark", Settings(carriers=("cryptic",)), PoolOptions(100_000)
+    ) as opened:
         yield opened
 
 
