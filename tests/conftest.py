@@ -1,6 +1,7 @@
 import os
 import random
 import secrets
+from functools import cache
 from importlib.resources import files
 
 from tellmark.logs import start_log
@@ -12,7 +13,11 @@ os.environ.setdefault("QT_QPA_FONTDIR", str(files("tellmark_fonts")))
 import pytest
 
 from support import write_pdf
+from tellmark.model import secret
 from tellmark.steps.create import create_campaign
+
+# One key for all tests, which saves making hundreds. Marks still differ with each campaign's seed.
+_fixed_primes = cache(lambda: secret.primes_from(0))
 
 
 @pytest.fixture(autouse=True)
@@ -29,6 +34,7 @@ def seeded_draws(request, monkeypatch):
     monkeypatch.setattr(secrets, "randbits", rng.getrandbits)
     monkeypatch.setattr(secrets, "choice", rng.choice)
     monkeypatch.setattr(secrets, "SystemRandom", lambda: rng)
+    monkeypatch.setattr(secret, "new_primes", _fixed_primes)
 
 
 @pytest.fixture

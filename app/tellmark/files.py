@@ -4,15 +4,20 @@ import errno
 import hashlib
 import os
 import re
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
+from uuid import uuid4
 
 from tellmark.errors import TellmarkError
 
 _UNSAFE_IN_NAMES = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*\u202a-\u202e\u2066-\u2069]')
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)", re.I)
 _MAX_NAME_BYTES = 180  # leaves room for suffixes under the usual limit of 255
+_PARTIAL = ".tellmark-part"
+_ABANDONED_SECONDS = 600
 
 
 def digest(data: bytes) -> str:
@@ -61,21 +66,26 @@ def write_failure(path: Path, error: OSError) -> TellmarkError:
 
 def partial_path(path: Path) -> Path:
     """Where `path` is built. The name is fixed, so a second try clears what a kill left."""
-    return path.with_name(f".{path.name}.part")
+    return path.with_name(f".{path.name}{_PARTIAL}")
+
+
+@cache  # a folder of copies is listed once, and not for each copy
+def sweep(folder: Path) -> None:
+    """Removes what killed jobs were writing here."""
+    with suppress(OSError):
+        for partial in folder.glob(f".*{_PARTIAL}"):
+            if time.time() - partial.stat().st_mtime > _ABANDONED_SECONDS:
+                partial.unlink()
 
 
 @contextmanager
-def replacing(path: Path, *, private: bool = True) -> Iterator[Path]:
-    """Yields an empty file to write, which becomes `path` only once it is whole and on disk."""
-    partial = partial_path(path)
+def _building(path: Path, partial: Path, private: bool) -> Iterator[None]:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
+        sweep(path.parent)
         partial.unlink(missing_ok=True)
         partial.touch(0o600 if private else 0o666)
-        yield partial
-        with partial.open("r+b") as written:
-            os.fsync(written.fileno())
-        partial.replace(path)
+        yield
     except OSError as error:
         raise write_failure(path, error) from error
     finally:
@@ -83,19 +93,31 @@ def replacing(path: Path, *, private: bool = True) -> Iterator[Path]:
             partial.unlink()
 
 
+def _flush(path: Path) -> None:
+    with path.open("r+b") as written:
+        os.fsync(written.fileno())
+
+
+@contextmanager
+def replacing(path: Path, *, private: bool = True) -> Iterator[Path]:
+    """Yields an empty file to write, which becomes `path` only once it is whole and on disk."""
+    with _building(path, partial := partial_path(path), private):
+        yield partial
+        _flush(partial)
+        partial.replace(path)
+
+
 @contextmanager
 def creating(path: Path, *, private: bool = True) -> Iterator[Path]:
-    """As `replacing`, for a file that must not exist yet."""
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.touch(0o600, exist_ok=False)  # claims the name, so two at once cannot both win
-    except OSError as error:
-        if isinstance(error, FileExistsError) and path.exists():
-            raise TellmarkError(f"{path.name} already exists; choose another name.") from error
-        raise write_failure(path, error) from error
-    try:
-        with replacing(path, private=private) as partial:
-            yield partial
-    except BaseException:
-        path.unlink(missing_ok=True)
-        raise
+    """As `replacing`, for a file that must not exist yet. Of two at once, only one wins."""
+    taken = TellmarkError(f"{path.name} already exists; choose another name.")
+    with _building(path, partial := partial_path(path.with_name(uuid4().hex)), private):
+        if path.exists():
+            raise taken
+        yield partial
+        _flush(partial)
+        try:
+            path.touch(0o600, exist_ok=False)
+        except FileExistsError:
+            raise taken from None
+        partial.replace(path)

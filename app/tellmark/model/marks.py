@@ -32,6 +32,10 @@ class Mark:
     cryptic: str | None
     cryptic_source: str | None
     """The digest of the manuscript that the cryptic string was searched for."""
+    voided_at: str | None = None
+    """Its copy must not go out. A review that carries it is still found."""
+    presumed: bool = False
+    """It was derived for a review after a loss, with no record that its copy went out."""
 
 
 @dataclass(frozen=True)
@@ -86,10 +90,14 @@ class IssuedMark(NamedTuple):
     person_id: int | None
     """None when it is for all the round's reviewers."""
     imported: bool
+    since: int | None = None
+    """It counts as no younger than this mark, because it was first drawn in another file."""
+    voided: bool = False
+    presumed: bool = False
 
     def precedes(self, last_mark: int) -> bool:
         """Whether a text can carry it that was imported when `last_mark` was the newest."""
-        return self.imported or self.id <= last_mark
+        return self.imported or (self.id if self.since is None else self.since) <= last_mark
 
 
 @dataclass(slots=True)

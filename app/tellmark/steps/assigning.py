@@ -4,10 +4,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from tellmark.inputs.values import AssignmentRow
+from tellmark.model.secret import Label
+from tellmark.steps.deriving import Deriver
 from tellmark.steps.people.directory import Directory
 from tellmark.steps.submissions import Catalogue
 from tellmark.store.campaign import Campaign
-from tellmark.store.marks import add_mark, find_mark, set_issued
+from tellmark.store.lost_marks import LostMarks
+from tellmark.store.marks import add_mark, find_mark, round_name, set_issued
 from tellmark.store.people import assign
 from tellmark.store.submissions import set_title
 from tellmark.text import clean_id, counted
@@ -20,6 +23,7 @@ class Assigner:
         self._campaign = campaign
         self.catalogue, self._directory = Catalogue(campaign), Directory(campaign)
         self._listed: dict[int, dict[int, str]] = defaultdict(dict)
+        self._deriver, self._lost = Deriver(campaign), LostMarks(campaign)
         self._left_out = 0
 
     def prefetch(self, rows: Sequence[AssignmentRow]) -> None:
@@ -63,7 +67,12 @@ class Assigner:
                 set_issued(campaign, mark)
             return mark
         spelling = clean_id(self._listed[round_id][person]) if person else ""
-        watermarks = imported or tuple(scheme.draw() for scheme in campaign.schemes)
+        if imported:
+            return add_mark(
+                campaign, round_id, holder, spelling, imported, label=None, issued=issued
+            )
+        label = self._deriver.unused(Label.of(*round_name(campaign, round_id), spelling))
+        drawn, since = self._deriver.watermarks(label), self._lost.since(label)
         return add_mark(
-            campaign, round_id, holder, spelling, watermarks, imported=bool(imported), issued=issued
+            campaign, round_id, holder, spelling, drawn, label=label, issued=issued, since=since
         )

@@ -33,9 +33,10 @@ class Campaign:
     Only the modules of `tellmark.store` use its members that start with an underscore.
     """
 
-    def __init__(self, path: Path, wait: float) -> None:
+    def __init__(self, path: Path, wait: float, *, in_memory: bool = False) -> None:
         self.path = Path(os.path.abspath(path))  # noqa: PTH100 - a mapped drive keeps its letter
-        self._db = sqlite3.connect(self.path, timeout=wait, isolation_level=None)
+        place = ":memory:" if in_memory else self.path
+        self._db = sqlite3.connect(place, timeout=wait, isolation_level=None)
 
     def __enter__(self) -> Self:
         return self
@@ -85,6 +86,15 @@ class Campaign:
         if json.dumps(self._recall(key)) != stored:
             self._db.execute("REPLACE INTO meta VALUES (?, ?)", (key, stored))
 
+    def _rows(self, query: str, *values: object) -> list[dict[str, Any]]:
+        cursor = self._db.execute(query, values)
+        names = [column[0] for column in cursor.description]
+        return [dict(zip(names, row, strict=True)) for row in cursor]
+
+    def _insert(self, table: str, row: dict[str, Any]) -> int:
+        query = f"INSERT INTO {table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
+        return self._db.execute(query, tuple(row.values())).lastrowid or 0
+
     def _last_id(self, table: str) -> int:
         """The highest id that the table has ever given out."""
         row = self._db.execute(
@@ -98,17 +108,26 @@ def _scheme(name: str, pool: bytes) -> Scheme:
     return SCHEMES[name](json.loads(zlib.decompress(pool)))
 
 
-def damaged_campaign(path: Path) -> TellmarkError:
-    return TellmarkError(f"{path.name} is damaged and was left untouched; restore a backup.")
+class DamagedCampaign(TellmarkError):
+    def __init__(self, path: Path, unrecognised: bool = False) -> None:
+        super().__init__(path, unrecognised)
+        self.path, self._unrecognised = path, unrecognised
+
+    def __str__(self) -> str:
+        what = "or is not a Tellmark campaign" if self._unrecognised else "and was left untouched"
+        return (
+            f"{self.path.name} is damaged {what}; put back its newest sound backup with "
+            "“tellmark restore”, or choose another file."
+        )
 
 
 def _explain(path: Path, error: Exception) -> TellmarkError | None:
     """None for an error that is a fault in Tellmark and not in the file or the disk."""
     if isinstance(error, zlib.error):
-        return damaged_campaign(path)
+        return DamagedCampaign(path)
     match getattr(error, "sqlite_errorcode", 0) & 0xFF:
         case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
-            return damaged_campaign(path)
+            return DamagedCampaign(path)
         case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
             cause = "another window or command is using it; try again when that has finished"
         case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 
 from tellmark.errors import TellmarkError
@@ -10,6 +10,7 @@ from tellmark.store.campaign import AMONG, Campaign, as_list
 from tellmark.store.ledger import note_sharing_before_erasure
 from tellmark.store.marks import marks_of_people
 from tellmark.store.meta import forget_search, own_letters, save_own_letters
+from tellmark.store.people import add_erased_tokens, erased_tokens
 from tellmark.store.reviews import delete_parts
 
 Scrub = Callable[[str], str]
@@ -90,6 +91,21 @@ def _rewrite(
             campaign._db.executemany(f"UPDATE {table} SET {name} = ? WHERE rowid = ?", updates)
             changed += len(updates)
     return changed
+
+
+def note_erasures(campaign: Campaign, tokens: Iterable[bytes]) -> None:
+    """Those that another copy of the campaign made. The new ones are due in this one."""
+    new = set(tokens) - erased_tokens(campaign)
+    add_erased_tokens(campaign, new)
+    campaign._db.executemany("INSERT OR IGNORE INTO erasures_due VALUES (?)", zip(new))
+
+
+def erasures_due(campaign: Campaign) -> set[bytes]:
+    return {token for (token,) in campaign._db.execute("SELECT token FROM erasures_due")}
+
+
+def clear_erasures_due(campaign: Campaign) -> None:
+    campaign._db.execute("DELETE FROM erasures_due WHERE 1")
 
 
 def replace_text(campaign: Campaign, part: int, text: str) -> None:

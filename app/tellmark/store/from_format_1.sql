@@ -1,7 +1,6 @@
 -- Fills today's tables from format 1's, which migration.py has renamed to old_*.
 -- Ids are kept: a manuscript's is its round's, and a review's is its part's and its case's.
 
-INSERT INTO meta SELECT * FROM old_meta;
 INSERT INTO layers SELECT * FROM old_layers;
 
 INSERT INTO submissions (id, name, key)
@@ -24,9 +23,9 @@ SELECT manuscript_id, person_id, NULL, coalesce(
 ), NULL FROM old_assignments AS a JOIN person_of USING (reviewer_key) ORDER BY a.rowid;
 
 INSERT INTO marks (id, round_id, person_id, reviewer, number, watermarks, shared, imported, issued,
-    drawn_at, cryptic, cryptic_source)
+    drawn_at, cryptic, cryptic_source, seal)
 SELECT id, manuscript_id, person_id, reviewer, number, watermarks, shared, imported, issued,
-    drawn_at, cryptic, cryptic_source
+    drawn_at, cryptic, cryptic_source, seal_of(watermarks)
 FROM old_marks LEFT JOIN person_of USING (reviewer_key);
 INSERT INTO copies (id, mark_id, file, digest, source, source_member, source_digest, lines, pages,
     placed, made_at, confirmed_at, confirmed_by)
@@ -68,7 +67,9 @@ INSERT INTO entries SELECT layer, review_id, watermark, instructed, literal FROM
 INSERT INTO tested_entries
 SELECT book, layer, review_id, watermark, mark_id
 FROM old_entries JOIN old_reviews ON id = review_id, (SELECT 1 AS book UNION SELECT 2) WHERE tested & book;
-INSERT INTO runs (id, book, method, alpha, rho, omega, note, made_at) SELECT * FROM old_runs;
+INSERT INTO runs (id, book, method, alpha, rho, omega, note, made_at, uid)
+SELECT *, printf('%d %s %s', id, made_at, (SELECT total(spent) FROM old_ledger WHERE run_id = id))
+FROM old_runs;
 INSERT INTO ledger SELECT * FROM old_ledger;
 INSERT INTO verdicts (book, part_id, mark_id, layer, run_id, status, discarded, hold, unfit, p_value,
     threshold, paper_score)

@@ -1,27 +1,44 @@
 """The marks. A stored mark is never changed or drawn again."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Any
 
 from tellmark.model.marks import Distribution, IssuedMark, Mark
-from tellmark.store.campaign import AMONG, Campaign, as_list
-from tellmark.store.meta import forget_search
+from tellmark.model.secret import Label
+from tellmark.store.campaign import AMONG, Campaign, DamagedCampaign, as_list
+from tellmark.store.meta import campaign_seed, forget_search
+from tellmark.store.secret import keyed_hash
 from tellmark.text import now
 
 
 def _read(campaign: Campaign, where: str, *values: object) -> list[Mark]:
     rows = campaign._db.execute(
         "SELECT marks.id, round_id, name, rounds.number, person_id, reviewer, marks.number,"
-        " watermarks, shared, imported, issued, drawn_at, cryptic, cryptic_source FROM marks"
+        " watermarks, shared, imported, issued, drawn_at, cryptic, cryptic_source,"
+        " voided_at, presumed, seal FROM marks"
         " JOIN rounds ON rounds.id = round_id JOIN submissions ON submissions.id = submission_id"
         f" WHERE {where} ORDER BY marks.id",
         values,
     )
-    return [Mark(*row) for row in map(_typed, rows)]
+    unseal = _unsealer(campaign)
+    return [
+        Mark(*(*row[:7], unseal(row[7], row[16]), *_typed(row[8:16]))) for row in rows.fetchall()
+    ]
+
+
+def _unsealer(campaign: Campaign) -> Callable[[str, bytes], tuple[str, ...]]:
+    seed = campaign_seed(campaign)
+
+    def unseal(watermarks: str, seal: bytes) -> tuple[str, ...]:
+        if keyed_hash(seed, watermarks) != seal:
+            raise DamagedCampaign(campaign.path)
+        return tuple(watermarks.split("\n"))
+
+    return unseal
 
 
 def _typed(row: tuple[Any, ...]) -> tuple[Any, ...]:
-    return *row[:7], tuple(row[7].split("\n")), *map(bool, row[8:11]), *row[11:]
+    return *map(bool, row[:3]), *row[3:7], bool(row[7])
 
 
 def read_marks(campaign: Campaign, ids: Collection[int] | None = None) -> list[Mark]:
@@ -50,14 +67,15 @@ def marks_with_cryptic_strings(campaign: Campaign) -> list[Mark]:
 
 def read_watermarks(campaign: Campaign, ids: Collection[int], layer: int) -> dict[int, str]:
     """By mark. Comparing these with a review is a test, and must be paid for."""
-    query = f"SELECT id, watermarks FROM marks WHERE id {AMONG}"
+    query = f"SELECT id, watermarks, seal FROM marks WHERE id {AMONG}"
     rows = campaign._db.execute(query, (as_list(ids),))
-    return {mark: watermarks.split("\n")[layer] for mark, watermarks in rows}
+    unseal = _unsealer(campaign)
+    return {mark: unseal(watermarks, seal)[layer] for mark, watermarks, seal in rows}
 
 
 def find_mark(campaign: Campaign, round_id: int, person: int | None) -> int | None:
     """This person's own mark or, for None, the one that all the round's reviewers share."""
-    query = "SELECT min(id) FROM marks WHERE round_id = ? AND person_id IS ?"
+    query = "SELECT min(id) FROM marks WHERE round_id = ? AND person_id IS ? AND voided_at IS NULL"
     mark: int | None = campaign._db.execute(query, (round_id, person)).fetchone()[0]
     return mark
 
@@ -69,21 +87,54 @@ def add_mark(
     reviewer: str,
     watermarks: tuple[str, ...],
     *,
-    imported: bool,
+    label: Label | None,
     issued: bool,
+    since: int | None = None,
+    presumed: bool = False,
 ) -> int:
+    """Without a label, it is an imported one."""
+    lines = "\n".join(watermarks)
     mark = campaign._db.execute(
         "INSERT INTO marks (round_id, person_id, reviewer, number, watermarks, shared, imported, issued,"
-        " drawn_at) SELECT ?1, ?2, ?3, iif(?2 IS NULL, 0, coalesce(max(number), 0) + 1),"
-        " ?4, ?2 IS NULL, ?5, ?6, ?7 FROM marks WHERE round_id = ?1",
-        (round_id, person, reviewer, "\n".join(watermarks), imported, issued, now()),
+        " drawn_at, label, seal, since, presumed)"
+        " SELECT ?1, ?2, ?3, iif(?2 IS NULL, 0, coalesce(max(number), 0) + 1),"
+        " ?4, ?2 IS NULL, ?7 IS NULL, ?5, ?6, ?7, ?8, ?9, ?10 FROM marks WHERE round_id = ?1",
+        (
+            *(round_id, person, reviewer, lines, issued, now(), label and label.text),
+            *(keyed_hash(campaign_seed(campaign), lines), since, presumed),
+        ),
     ).lastrowid
     assert mark is not None
     return mark
 
 
+def label_is_taken(campaign: Campaign, label: Label) -> bool:
+    query = "SELECT 1 FROM marks WHERE label = ?"
+    return bool(campaign._db.execute(query, (label.text,)).fetchone())
+
+
+def read_label(campaign: Campaign, mark_id: int) -> str | None:
+    """None for a mark that was not derived from the secret."""
+    query = "SELECT label FROM marks WHERE id = ?"
+    label: str | None = campaign._db.execute(query, (mark_id,)).fetchone()[0]
+    return label
+
+
+def round_name(campaign: Campaign, round_id: int) -> tuple[str, int]:
+    """Its manuscript and its number."""
+    name, number = campaign._db.execute(
+        "SELECT name, number FROM rounds JOIN submissions ON submissions.id = submission_id"
+        " WHERE rounds.id = ?",
+        (round_id,),
+    ).fetchone()
+    return name, number
+
+
 def set_issued(campaign: Campaign, mark_id: int) -> None:
-    campaign._db.execute("UPDATE marks SET issued = 1 WHERE id = ? AND NOT issued", (mark_id,))
+    campaign._db.execute(
+        "UPDATE marks SET issued = 1, presumed = 0 WHERE id = ? AND (presumed OR NOT issued)",
+        (mark_id,),
+    )
 
 
 def note_shared_imports(campaign: Campaign) -> None:
@@ -134,11 +185,13 @@ def read_distributions(
         rounds[round_id] = Distribution(round_id, number)
         by_submission.setdefault(submission, []).append(rounds[round_id])
     of_rounds = (as_list(rounds),)
-    for round_id, mark, person, imported in db.execute(
-        f"SELECT round_id, id, person_id, imported FROM marks WHERE issued AND round_id {AMONG}",
+    for round_id, mark, person, imported, since, voided, presumed in db.execute(
+        "SELECT round_id, id, person_id, imported, since, voided_at IS NOT NULL, presumed"
+        f" FROM marks WHERE issued AND round_id {AMONG}",
         of_rounds,
     ):
-        rounds[round_id].marks.append(IssuedMark(mark, person, imported > 0))
+        issued = IssuedMark(mark, person, imported > 0, since, voided > 0, presumed > 0)
+        rounds[round_id].marks.append(issued)
     holders = f"SELECT round_id, person_id FROM {{}} WHERE round_id {AMONG}"
     for round_id, person in db.execute(holders.format("assignments"), of_rounds):
         rounds[round_id].assigned.add(person)

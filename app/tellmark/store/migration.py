@@ -4,13 +4,18 @@ import sqlite3
 from collections import defaultdict
 from importlib.resources import files
 
+from tellmark.errors import TellmarkError
 from tellmark.model.names import name_key
+from tellmark.model.secret import primes_from, public_id
 from tellmark.model.statuses import Gap
-from tellmark.store.backup import back_up
-from tellmark.store.campaign import SUFFIX, Campaign
+from tellmark.store.backup import automatic_path, back_up, is_automatic_backup, list_backups
+from tellmark.store.campaign import Campaign
 from tellmark.store.people import add_name, add_person
+from tellmark.store.secret import keyed_hash, secret_values
+from tellmark.store.soundness import check_pages
 
 FORMAT_VERSION = 2
+_OCCASION = "before the upgrade"
 
 # Format 1 stored sentences. These are their beginnings, since an erasure may have cut into them.
 _FORMAT_1_GAPS = {
@@ -29,20 +34,29 @@ def read_script(name: str) -> str:
 
 
 def upgrade(campaign: Campaign) -> None:
-    """Backs the file up, then changes it in one transaction. Foreign keys must still be off."""
-    if _version(campaign) == FORMAT_VERSION:
+    """Backs the file up, then converts it."""
+    if read_version(campaign) == FORMAT_VERSION:
         return
-    folder = campaign.path.with_name(f"{campaign.path.stem} backups")
-    backup = folder / f"{campaign.path.stem} before the upgrade{SUFFIX}"
-    backup.unlink(missing_ok=True)  # from a try that was killed; the campaign is still as it was
-    back_up(campaign, backup)
+    check_pages(campaign)
+    if is_automatic_backup(campaign.path):
+        raise TellmarkError(f"{campaign.path.name} is from an earlier Tellmark; restore it first.")
+    name = public_id(campaign._recall("seed"))
+    earlier = [each for each in list_backups([campaign.path], name) if each.occasion == _OCCASION]
+    back_up(campaign, automatic_path(campaign.path, name, _OCCASION))
+    for each in earlier:  # from a try that was killed
+        each.file.unlink(missing_ok=True)
+    convert(campaign)
+
+
+def convert(campaign: Campaign) -> None:
+    """In one transaction. Foreign keys must still be off."""
     campaign._db.execute("PRAGMA secure_delete = ON")
-    with campaign.writing():
-        if _version(campaign) == 1:  # a colleague may have upgraded it meanwhile
+    with Campaign.writing(campaign):  # unguarded: the guards read today's tables
+        if read_version(campaign) == 1:  # a colleague may have upgraded it meanwhile
             _from_format_1(campaign)
 
 
-def _version(campaign: Campaign) -> int:
+def read_version(campaign: Campaign) -> int:
     return int(campaign._db.execute("PRAGMA user_version").fetchone()[0])
 
 
@@ -55,7 +69,12 @@ def _from_format_1(campaign: Campaign) -> None:
         renaming = f"ALTER TABLE {name} RENAME TO old_{name}"
         db.execute(renaming if kind == "table" else f"DROP {kind} {name}")
     _run(db, read_script("schema.sql"))
+    db.execute("INSERT INTO meta SELECT * FROM old_meta")
+    seed = campaign._recall("seed")
+    for key, value in secret_values(seed, primes_from(seed)).items():
+        campaign._remember(key, value)
     _find_people(campaign)
+    db.create_function("seal_of", 1, lambda watermarks: keyed_hash(seed, watermarks))
     db.create_function("gap_of", 1, _gap_of)
     _run(db, read_script("from_format_1.sql"))
     for kind, name in objects:

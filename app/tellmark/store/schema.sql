@@ -61,6 +61,9 @@ CREATE INDEX names_by_key ON names (key);
 -- Keyed hashes by which an erased person's rows are known, and left out of later imports.
 CREATE TABLE erased (token BLOB PRIMARY KEY) WITHOUT ROWID;
 
+-- Those of them that came from another copy of the campaign, until they are carried out in this one.
+CREATE TABLE erasures_due (token BLOB PRIMARY KEY) WITHOUT ROWID;
+
 CREATE TABLE assignments (
     round_id INTEGER NOT NULL REFERENCES rounds,
     person_id INTEGER NOT NULL REFERENCES people,
@@ -83,10 +86,18 @@ CREATE TABLE marks (
     drawn_at TEXT NOT NULL,
     cryptic TEXT,
     cryptic_source TEXT,
-    voided_at TEXT  -- its copy must not go out. A review that carries it is still found
+    voided_at TEXT,  -- its copy must not go out. A review that carries it is still found
+    label TEXT,  -- what it was derived from; NULL if it was imported, or drawn by format 1
+    seal BLOB NOT NULL,  -- a keyed hash of the watermarks
+    presumed INTEGER NOT NULL DEFAULT 0,  -- derived for a review, with no record that it went out
+    since INTEGER  -- parts whose last_mark is at least this can carry it; NULL: its own id
 );
+CREATE INDEX marks_by_label ON marks (label);
 -- Not unique: two spellings that each drew a mark can turn out to be one person.
 CREATE INDEX marks_by_holder ON marks (round_id, person_id);
+
+-- Keyed hashes of the labels that a witness saw drawn, and that this file lacked when restored.
+CREATE TABLE lost_marks (token BLOB PRIMARY KEY) WITHOUT ROWID;
 
 CREATE TABLE copies (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -242,7 +253,9 @@ CREATE TABLE runs (
     rho INTEGER,
     omega INTEGER,
     note TEXT NOT NULL,
-    made_at TEXT NOT NULL
+    made_at TEXT NOT NULL,
+    uid TEXT NOT NULL DEFAULT (lower(hex(randomblob(8)))),  -- the same in every copy of the campaign
+    concurrent INTEGER NOT NULL DEFAULT 0  -- another copy made runs that this one did not know of
 );
 
 -- What each run spent. It names nobody, so erasing a person leaves it right.

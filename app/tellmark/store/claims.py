@@ -1,0 +1,90 @@
+"""Who is changing a campaign, as a small file beside it.
+
+SQLite's own locks keep apart the programs of one computer. They do not reach through a synced
+folder, and many network drives get them wrong.
+"""
+
+import getpass
+import json
+import platform
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from tellmark.errors import TellmarkError
+from tellmark.files import write_failure
+
+RENEW_SECONDS = 60
+STALE_SECONDS = 15 * 60
+"""Long enough for a slow sync, and for clocks that disagree a little."""
+
+
+class Claim(NamedTuple):
+    person: str
+    account: str
+    computer: str
+    renewed: float
+
+    @property
+    def is_ours(self) -> bool:
+        return (self.account, self.computer) == this_desk()
+
+    @property
+    def age(self) -> float:
+        return abs(time.time() - self.renewed)
+
+    @property
+    def holder(self) -> str:
+        return f"{self.person} (on {self.computer})"
+
+
+class Claimed(TellmarkError):
+    """A colleague is changing the campaign."""
+
+
+def this_desk() -> tuple[str, str]:
+    """The account and the computer."""
+    return getpass.getuser(), platform.node()
+
+
+def claim_file(campaign_file: Path) -> Path:
+    return campaign_file.with_name(f"{campaign_file.name}.claim")
+
+
+def read_claim(campaign_file: Path) -> Claim | None:
+    """The claim that holds. A stale one does not, nor one that a kill left half written."""
+    try:
+        person, account, computer, renewed = json.loads(claim_file(campaign_file).read_bytes())
+        claim = Claim(str(person), str(account), str(computer), float(renewed))
+    except (OSError, ValueError, TypeError):
+        return None
+    return claim if claim.age < STALE_SECONDS else None
+
+
+def stake_claim(campaign_file: Path, person: str = "", *, take_over: bool = False) -> bool:
+    """Makes or renews this desk's claim. True if it had none."""
+    held = read_claim(campaign_file)
+    if held and not held.is_ours:
+        if not take_over:
+            raise Claimed(
+                f"{campaign_file.name} was not changed, because {held.holder} is working in it; "
+                "ask them to close it, or take it over."
+            )
+        held = None
+    if held and held.age < RENEW_SECONDS and person in ("", held.person):
+        return False
+    name = person or (held.person if held else this_desk()[0])
+    try:
+        claim_file(campaign_file).write_text(json.dumps([name, *this_desk(), time.time()]))
+    except OSError as error:
+        release_claim(campaign_file)
+        raise write_failure(campaign_file, error) from error
+    return held is None
+
+
+def release_claim(campaign_file: Path) -> None:
+    """A colleague's is left as it is."""
+    if (held := read_claim(campaign_file)) is None or held.is_ours:
+        with suppress(OSError):
+            claim_file(campaign_file).unlink()

@@ -1,0 +1,142 @@
+"""A record, outside the campaign file, of what an older copy of it would not know.
+
+It lists what each test spent, and keyed hashes of the labels that were drawn and of the people who
+were erased: no name, text or mark. Each desk keeps its own, in the backups folder and in its own
+folder. A file that knows less than its witnesses has been put back from a backup.
+"""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tellmark.errors import TellmarkError
+from tellmark.files import digest, replacing
+from tellmark.logs import app_folder
+from tellmark.store.backup import backups_folder
+from tellmark.store.campaign import Campaign
+from tellmark.store.claims import this_desk
+from tellmark.store.erasure import note_erasures
+from tellmark.store.ledger import record_lost_branch
+from tellmark.store.lost_marks import add_lost_tokens, label_tokens, note_lost_marks
+from tellmark.store.run_records import RunRecord, read_run_records, unite_runs
+from tellmark.store.secret import campaign_id
+
+
+class Witness(NamedTuple):
+    file: str
+    """The campaign file that it speaks of."""
+    shared: bool
+    """Other desks have changed that file too."""
+    marks: int
+    parts: int
+    """The highest ids given out."""
+    runs: list[RunRecord]
+    erased: list[str]
+
+
+def _read(folder: Path, name: str) -> dict[Path, Witness]:
+    found = {}
+    for path in folder.glob(f"{name} *.witness"):
+        with suppress(OSError, ValueError, TypeError):  # half synced; the other one stands in
+            found[path] = Witness(**json.loads(path.read_bytes()))
+    return found
+
+
+def _own_folder() -> Path:
+    return app_folder() / "witnesses"
+
+
+def known_places(name: str) -> set[Path]:
+    """Where this desk has worked on the campaign with this id."""
+    return {Path(each.file) for each in _read(_own_folder(), name).values()}
+
+
+def _own_files(campaign: Campaign) -> Iterator[Path]:
+    for folder, owner in (
+        (backups_folder(campaign.path), this_desk()),
+        (_own_folder(), campaign.path),
+    ):
+        yield folder / f"{campaign_id(campaign)} {digest(os.fsencode(str(owner)))[:8]}.witness"
+
+
+def progress_of(campaign: Campaign) -> tuple[Any, ...]:
+    """Changes whenever there is something new to witness."""
+    counts = "SELECT (SELECT count(*) FROM runs), (SELECT count(*) FROM erased)"
+    return campaign._last_id("marks"), *campaign._db.execute(counts).fetchone()
+
+
+def bear_witness(campaign: Campaign) -> None:
+    """After a commit. One that cannot be written now catches up after a later one."""
+    name, own = campaign_id(campaign), list(_own_files(campaign))
+    with campaign.snapshot():
+        witness = Witness(
+            str(campaign.path),
+            any(each != own[0] for each in own[0].parent.glob(f"{name} *.witness")),
+            campaign._last_id("marks"),
+            campaign._last_id("parts"),
+            read_run_records(campaign),
+            [token.hex() for (token,) in campaign._db.execute("SELECT token FROM erased")],
+        )
+    for path in own:
+        before = _read(path.parent, name).get(path)
+        if before == witness:
+            continue
+        with suppress(OSError, TellmarkError), replacing(path) as partial:
+            if not before or before.marks < witness.marks:
+                tokens = label_tokens(campaign, before.marks if before else 0)
+                with path.with_suffix(".labels").open("a", encoding="ascii") as file:
+                    file.writelines(f"\n{token.hex()}" for token in tokens)
+            partial.write_text(json.dumps(witness._asdict()), "ascii")
+
+
+def _hear(campaign: Campaign, original: Path | None) -> tuple[dict[Path, Witness], bool]:
+    """The witnesses of this file or, for a backup, of `original`; and whether they know all."""
+    name = campaign_id(campaign)
+    # A copy that still lies elsewhere is not lost: it can be merged.
+    own = {
+        path: each
+        for path, each in _read(_own_folder(), name).items()
+        if original or each.file == str(campaign.path) or not Path(each.file).exists()
+    }
+    places = {campaign.path, original or campaign.path, *(Path(each.file) for each in own.values())}
+    beside = {}
+    for place in places:
+        beside |= _read(backups_folder(place), name)
+    return own | beside, bool(beside or (own and not any(each.shared for each in own.values())))
+
+
+def catch_up(campaign: Campaign) -> None:
+    """Within a transaction, takes in what its witnesses know and this file does not."""
+    original = campaign._recall("backup of")
+    witnesses, know_all = _hear(campaign, Path(original) if original else None)
+    newest_mark = campaign._last_id("marks")
+    for path, witness in witnesses.items():
+        unite_runs(campaign, witness.runs)
+        note_erasures(campaign, map(bytes.fromhex, witness.erased))
+        if witness.marks > newest_mark:
+            with suppress(OSError):
+                lines = path.with_suffix(".labels").read_text("ascii", "ignore").split()
+                add_lost_tokens(campaign, map(bytes.fromhex, _whole(lines)))
+        # No number is given out twice: a letter may already cite a case of the lost file.
+        _skip_ids(campaign, "marks", witness.marks)
+        _skip_ids(campaign, "parts", witness.parts)
+    is_unwitnessed = bool(original) and not know_all
+    if is_unwitnessed or campaign._last_id("marks") > newest_mark:
+        note_lost_marks(campaign, unknown=is_unwitnessed)
+    if is_unwitnessed:
+        record_lost_branch(campaign)
+    if original:
+        campaign._db.execute("DELETE FROM meta WHERE key = 'backup of'")
+
+
+def _whole(lines: list[str]) -> Iterator[str]:
+    return (line for line in lines if len(line) == 16 and not line.strip("0123456789abcdef"))
+
+
+def _skip_ids(campaign: Campaign, table: str, last: int) -> None:
+    if last > campaign._last_id(table):
+        campaign._db.execute("DELETE FROM sqlite_sequence WHERE name = ?", (table,))
+        campaign._db.execute("INSERT INTO sqlite_sequence VALUES (?, ?)", (table, last))
