@@ -69,11 +69,15 @@ def partial_path(path: Path) -> Path:
     return path.with_name(f".{path.name}{_PARTIAL}")
 
 
+def partials_in(folder: Path) -> Iterator[Path]:
+    return folder.glob(f".*{_PARTIAL}")
+
+
 @cache  # a folder of copies is listed once, and not for each copy
 def sweep(folder: Path) -> None:
     """Removes what killed jobs were writing here."""
     with suppress(OSError):
-        for partial in folder.glob(f".*{_PARTIAL}"):
+        for partial in partials_in(folder):
             if time.time() - partial.stat().st_mtime > _ABANDONED_SECONDS:
                 partial.unlink()
 

@@ -1,4 +1,4 @@
-"""`tellmark receipt` and `tellmark backup`."""
+"""`tellmark backup`, `restore`, `merge`, `take-over`, `receipt` and `recovery`."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -12,6 +12,8 @@ from tellmark.cli.output import AsJson, CampaignFile, progress_bar, tell
 
 app = typer.Typer()
 receipt = typer.Typer(help="Show that marks were fixed beforehand.", no_args_is_help=True)
+recovery = typer.Typer(help="One page that outlives the campaign file.", no_args_is_help=True)
+app.add_typer(recovery, name="recovery")
 
 TextFile = Annotated[Path, Argument(metavar="FILE.txt")]
 
@@ -31,9 +33,54 @@ def backup(
     tell(as_json, {"file": path}, f"Saved {path}. It holds every mark, so keep it secret.")
 
 
+@app.command()
+def restore(
+    campaign: CampaignFile,
+    backup: Annotated[
+        Path | None, Argument(metavar="[BACKUP]", help="By default, the newest sound one.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Put a backup in the campaign's place. The file that it replaces is kept."""
+    from tellmark.steps.safety import restoring
+
+    restored = restoring.restore(campaign, backup)
+    tell(as_json, asdict(restored), " ".join(restored.sentences))
+
+
+@app.command()
+def take_over(campaign: CampaignFile, as_json: AsJson = False) -> None:
+    """End a colleague's claim on the campaign, when they are no longer working in it."""
+    from tellmark.store.claims import end_claim
+
+    ended = end_claim(campaign)
+    said = f"Ended the claim of {ended.holder}." if ended else "Nobody is working in it."
+    tell(as_json, {"person": ended and ended.person}, said)
+
+
+@recovery.command("save")
+def save_sheet(campaign: CampaignFile, file: TextFile, as_json: AsJson = False) -> None:
+    """Write the recovery sheet, to print and lock away. Once is enough."""
+    from tellmark.reports.records import save_recovery_sheet
+    from tellmark.store.opening import open_campaign
+
+    with open_campaign(campaign) as opened:
+        said = save_recovery_sheet(opened, file)
+    tell(as_json, {"file": file}, said)
+
+
+@recovery.command()
+def use(sheet: TextFile, campaign: CampaignFile, as_json: AsJson = False) -> None:
+    """Make a lost campaign anew from its recovery sheet."""
+    from tellmark.steps.safety.recovery import recover
+
+    restored = recover(sheet, campaign)
+    tell(as_json, asdict(restored), " ".join(restored.sentences))
+
+
 @receipt.command()
 def save(campaign: CampaignFile, file: TextFile, as_json: AsJson = False) -> None:
-    """Write a salted hash of each mark, to deposit when copies go out."""
+    """Write the receipt that covers all the campaign's marks, to deposit once."""
     from tellmark.reports.records import save_receipt
     from tellmark.store.opening import open_campaign
 
@@ -44,14 +91,14 @@ def save(campaign: CampaignFile, file: TextFile, as_json: AsJson = False) -> Non
 
 @receipt.command("open")
 def open_(campaign: CampaignFile, case: Number, file: TextFile, as_json: AsJson = False) -> None:
-    """Write one case's salt and facts, for an appeal."""
+    """Write the proof of one case's mark, for an appeal."""
     from tellmark.reports.records import save_opening
     from tellmark.store.opening import open_campaign
 
     with open_campaign(campaign) as opened:
         opening = save_opening(opened, case, file)
     value = {"file": file, "entry": opening.number, "hash": opening.hash}
-    tell(as_json, value, f"Saved {file}. It opens entry {opening.number} of the receipt.")
+    tell(as_json, value, f"Saved {file}. Anyone can check it against the receipt.")
 
 
 @receipt.command()
@@ -66,11 +113,12 @@ def verify(
     found = verify_opening(deposited, opening)
     if found.entry is None:
         said = (
-            f"Not verified: {deposited.name} does not list {opening.name}. The opening was changed, "
+            f"Not verified: {deposited.name} does not cover {opening.name}. The opening was changed, "
             "or its mark is not in this receipt."
         )
     else:
-        said = f"Verified: entry {found.entry} of {found.entries} in {deposited.name} fixes these facts."
+        what = f"entry {found.entry} of {found.entries}" if found.entry else "the key"
+        said = f"Verified: {what} in {deposited.name} fixes these facts."
         for name, value in found.facts.items():
             shown = " + ".join(map(str, value)) if isinstance(value, list) else value
             said += f"\n  {name}: {shown or '(shared by all)'}"

@@ -1,4 +1,4 @@
-"""The office's small files: a receipt, one case's opening, and a letter."""
+"""The office's small files: a receipt, the recovery sheet, one case's opening, and a letter."""
 
 from pathlib import Path
 
@@ -7,13 +7,19 @@ from tellmark.files import replacing
 from tellmark.model.cases import ReceiptOpening
 from tellmark.reports.paths import check_output_path
 from tellmark.steps.cases.dossier import read_dossier
-from tellmark.steps.records.receipts import Receipt, write_receipt
+from tellmark.steps.records.receipts import Receipt, signed_opening, write_receipt
+from tellmark.steps.safety.recovery import write_sheet
 from tellmark.store.campaign import Campaign
 
 
 def save_receipt(campaign: Campaign, path: Path) -> Receipt:
     check_output_path(path, (".txt",), [campaign.path])
     return write_receipt(campaign, path)
+
+
+def save_recovery_sheet(campaign: Campaign, path: Path) -> str:
+    check_output_path(path, (".txt",), [campaign.path])
+    return write_sheet(campaign, path)
 
 
 def save_opening(campaign: Campaign, review: int, path: Path) -> ReceiptOpening:
@@ -24,9 +30,9 @@ def save_opening(campaign: Campaign, review: int, path: Path) -> ReceiptOpening:
     if opening is None:
         raise TellmarkError(
             f"No receipt lists the mark of case {case.result.id}, so there is nothing to open; "
-            "save a receipt whenever copies go out."
+            "save a receipt whenever you import marks."
         )
-    save_text(path, opening.line)
+    save_text(path, opening.line if opening.number else signed_opening(campaign, opening.line))
     return opening
 
 

@@ -8,7 +8,8 @@ import getpass
 import json
 import platform
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -62,16 +63,14 @@ def read_claim(campaign_file: Path) -> Claim | None:
     return claim if claim.age < STALE_SECONDS else None
 
 
-def stake_claim(campaign_file: Path, person: str = "", *, take_over: bool = False) -> bool:
+def stake_claim(campaign_file: Path, person: str = "") -> bool:
     """Makes or renews this desk's claim. True if it had none."""
     held = read_claim(campaign_file)
     if held and not held.is_ours:
-        if not take_over:
-            raise Claimed(
-                f"{campaign_file.name} was not changed, because {held.holder} is working in it; "
-                "ask them to close it, or take it over."
-            )
-        held = None
+        raise Claimed(
+            f"{campaign_file.name} was not changed, because {held.holder} is working in it; ask "
+            "them to close it, or take it over in the window or with “tellmark take-over”."
+        )
     if held and held.age < RENEW_SECONDS and person in ("", held.person):
         return False
     name = person or (held.person if held else this_desk()[0])
@@ -83,8 +82,28 @@ def stake_claim(campaign_file: Path, person: str = "", *, take_over: bool = Fals
     return held is None
 
 
+@contextmanager
+def claiming(campaign_file: Path) -> Iterator[None]:
+    is_new = stake_claim(campaign_file)
+    try:
+        yield
+    finally:
+        if is_new:
+            release_claim(campaign_file)
+
+
 def release_claim(campaign_file: Path) -> None:
     """A colleague's is left as it is."""
     if (held := read_claim(campaign_file)) is None or held.is_ours:
         with suppress(OSError):
             claim_file(campaign_file).unlink()
+
+
+def end_claim(campaign_file: Path) -> Claim | None:
+    """Whoever's it is. Returns the one that held."""
+    held = read_claim(campaign_file)
+    try:
+        claim_file(campaign_file).unlink(missing_ok=True)
+    except OSError as error:
+        raise write_failure(claim_file(campaign_file), error) from error
+    return held

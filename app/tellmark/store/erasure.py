@@ -1,11 +1,9 @@
 """Removing people from the file. A new column that can hold a name needs a line here."""
 
 import json
-import sqlite3
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 
-from tellmark.errors import TellmarkError
 from tellmark.store.campaign import AMONG, Campaign, as_list
 from tellmark.store.ledger import note_sharing_before_erasure
 from tellmark.store.marks import marks_of_people
@@ -41,7 +39,14 @@ def delete_people(campaign: Campaign, people: Collection[int], parts: Collection
         history = db.execute(
             f"DELETE FROM history WHERE part_id {AMONG}", (as_list(parts),)
         ).rowcount
-    delete_parts(campaign, parts)
+        delete_parts(campaign, parts)
+    # A copy that was passed on to another reviewer was derived from this name.
+    db.execute(
+        "UPDATE marks SET label = NULL WHERE json_extract(label, '$[2]') IN"
+        f" (SELECT key FROM names WHERE person_id {AMONG} EXCEPT"
+        f" SELECT key FROM names WHERE person_id NOT {AMONG})",
+        (as_list(people), as_list(people)),
+    )
     marks = [mark.id for mark in marks_of_people(campaign, people)]
     for mark in marks:
         forget_search(campaign, mark)
@@ -110,14 +115,3 @@ def clear_erasures_due(campaign: Campaign) -> None:
 
 def replace_text(campaign: Campaign, part: int, text: str) -> None:
     campaign._db.execute("UPDATE texts SET text = ? WHERE part_id = ?", (text, part))
-
-
-def compact(campaign: Campaign) -> None:
-    """Deleting zeroes a row, but not the stale copies that moving it between pages once left."""
-    try:
-        campaign._db.execute("VACUUM")
-    except sqlite3.OperationalError as error:
-        raise TellmarkError(
-            f"The person is erased, but {campaign.path.name} could not be rewritten to clear the "
-            f"last traces ({error}); close other windows, free some space, and erase them again."
-        ) from error

@@ -52,9 +52,9 @@ class LostMarks:
     def __contains__(self, label: Label) -> bool:
         return bool(self._tokens) and keyed_hash(self._seed, label.text) in self._tokens
 
-    def since(self, label: Label, *, for_a_review: bool = False) -> int | None:
+    def since(self, label: Label) -> int | None:
         """For a mark that may be a lost one, the newest mark at the time of the restore."""
         lately = datetime.now(UTC) - timedelta(days=_DAYS_OF_REDRAWING)
-        if for_a_review or label in self or self._unknown_since > lately.strftime("%Y-%m-%d"):
+        if label in self or self._unknown_since > lately.strftime("%Y-%m-%d"):
             return int(self._restored_at or 0)
         return None

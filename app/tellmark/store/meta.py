@@ -1,10 +1,26 @@
 """The campaign's single values: its settings, its letters, and other choices of the office."""
 
 from dataclasses import asdict
+from enum import StrEnum
 from typing import Any
 
 from tellmark.model.settings import Settings
 from tellmark.store.campaign import Campaign
+
+
+class Keepsake(StrEnum):
+    """What the office saves once, and keeps outside the campaign."""
+
+    RECEIPT = "receipt"
+    RECOVERY_SHEET = "recovery sheet"
+
+
+def note_saved(campaign: Campaign, keepsake: Keepsake) -> None:
+    campaign._remember(f"saved {keepsake}", True)
+
+
+def unsaved_keepsakes(campaign: Campaign) -> list[Keepsake]:
+    return [each for each in Keepsake if not campaign._recall(f"saved {each}")]
 
 
 def save_settings(campaign: Campaign, settings: Settings) -> None:

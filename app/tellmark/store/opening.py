@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import asdict
 from pathlib import Path
+from typing import NamedTuple
 
 from tellmark.errors import TellmarkError
 from tellmark.files import creating
@@ -29,17 +30,24 @@ from tellmark.text import now
 APPLICATION_ID = int.from_bytes(b"Tlmk")
 
 
+class Recovered(NamedTuple):
+    """The secret of a campaign whose file was lost."""
+
+    seed: int
+    primes: secret.Primes
+    key_made_at: str
+
+
 def create_file(
     path: Path,
     settings: Settings,
     schemes: list[Scheme],
-    recovered: tuple[int, secret.Primes] | None = None,
+    recovered: Recovered | None = None,
 ) -> None:
-    """`recovered` is the seed and the key of a campaign whose file was lost."""
-    seed, primes = recovered or (secrets.randbits(63), secret.new_primes())
+    seed, primes = recovered[:2] if recovered else (secrets.randbits(63), secret.new_primes())
     meta = {"settings": asdict(settings), "created_at": now()} | secret_values(seed, primes)
     if recovered:
-        meta |= {"backup of": str(path.absolute()), "key made": ""}
+        meta |= {"backup of": str(path.absolute()), "key made": recovered.key_made_at}
     with closing(sqlite3.connect(":memory:")) as db:
         db.executescript(
             f"PRAGMA page_size = 16384; PRAGMA application_id = {APPLICATION_ID};"

@@ -1,13 +1,16 @@
 """The hashes that receipts have listed, and what opens each."""
 
+from tellmark.files import digest
 from tellmark.model.cases import ReceiptOpening
 from tellmark.store.campaign import Campaign
+from tellmark.store.marks import read_label
 from tellmark.store.reviews import newest_part
+from tellmark.store.secret import key_made_at, read_secret
 from tellmark.text import now
 
 
 def unlisted_marks(campaign: Campaign) -> list[int]:
-    query = "SELECT id FROM marks WHERE issued AND id NOT IN (SELECT mark_id FROM openings)"
+    query = "SELECT id FROM marks WHERE issued AND label IS NULL AND id NOT IN (SELECT mark_id FROM openings)"
     return [mark for (mark,) in campaign._db.execute(query)]
 
 
@@ -25,7 +28,10 @@ def receipt_entries(campaign: Campaign) -> list[tuple[int, str]]:
 
 
 def read_opening(campaign: Campaign, mark_id: int) -> ReceiptOpening | None:
-    """None when no receipt lists this mark."""
+    """None when no receipt covers this mark. For a derived one, entry 0 with its label."""
+    if label := read_label(campaign, mark_id):
+        fingerprint = digest(f"{read_secret(campaign).modulus:x}".encode())
+        return ReceiptOpening(0, fingerprint, key_made_at(campaign), 0, label)
     row = campaign._db.execute(
         "SELECT number, hash, listed_at, last_part, line FROM openings"
         " JOIN receipt_entries USING (number) WHERE mark_id = ?",

@@ -42,9 +42,13 @@ def find_subject(campaign: Campaign, names: Sequence[str]) -> DataSubject:
     given = list(filter(None, map(clean_id, names)))
     if not given:
         raise TellmarkError("Name the person, as the campaign's list of reviewers does.")
-    directory, everyone = Directory(campaign), read_people(campaign)
-    ids = list(dict.fromkeys(filter(None, map(directory.named, given))))
-    people = tuple(everyone.pop(each) for each in ids)
+    ids = dict.fromkeys(filter(None, map(Directory(campaign).named, given)))
+    return subject_of(campaign, list(ids), given)
+
+
+def subject_of(campaign: Campaign, ids: list[int], given: list[str]) -> DataSubject:
+    everyone = read_people(campaign)
+    people = tuple(everyone.pop(each) for each in ids if each in everyone)
     known = (name for person in people for name in (person.name, *person.names))
     spelt = tuple(dict.fromkeys((*known, *given)))
     named = Mentions(spelt)

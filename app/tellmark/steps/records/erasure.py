@@ -1,5 +1,6 @@
 """Removes one person from the campaign file. The ledger names nobody, so it is left as it is."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,13 +11,14 @@ from tellmark.progress import Progress, silent
 from tellmark.steps.detect.joining import UNMISTAKABLE_LENGTH, rejoin
 from tellmark.steps.people.directory import Directory
 from tellmark.steps.people.mentions import ERASED, Mentions, is_surname
-from tellmark.steps.records.data_subject import DataSubject, find_subject, not_on_record
+from tellmark.steps.records.data_subject import DataSubject, find_subject, not_on_record, subject_of
 from tellmark.store.campaign import Campaign
 from tellmark.store.copies import copies_of_marks
-from tellmark.store.erasure import compact, delete_people, replace_text, scrub_records
-from tellmark.store.people import read_assigned
+from tellmark.store.erasure import clear_erasures_due, erasures_due, delete_people, replace_text, scrub_records
+from tellmark.store.people import read_assigned, read_people
 from tellmark.store.reviews import count_parts, every_text, read_candidates, read_parts
-from tellmark.store.submissions import read_submissions
+from tellmark.store.submissions import read_submissions, round_names
+from tellmark.store.traces import clear_traces, note_traces
 from tellmark.text import counted, id_key
 
 
@@ -49,8 +51,9 @@ class Erased:
         if self.similar:
             said.append(f"Kept as other people: {', '.join(self.similar[:5])}.")
         said.append(
-            "Backups, reports, copies and the files that you imported are not changed. Their rows "
-            "are left out of later imports."
+            "The automatic backups were replaced by a new one. Backups that you saved yourself, reports, "
+            "copies and the files that you imported are not changed. Their rows are left out of "
+            "later imports."
         )
         return said
 
@@ -59,18 +62,64 @@ def erase_person(campaign: Campaign, names: Sequence[str], progress: Progress = 
     """All or nothing. `names` are as for `find_subject`."""
     with campaign.writing():
         subject = find_subject(campaign, names)
-        marks = [mark.id for mark in subject.marks]
-        files = {copy.file for copy in copies_of_marks(campaign, marks)}
-        people, parts = _records_to_erase(campaign, subject)
-        submissions = _remember_erased(campaign, subject)
-        history = delete_people(campaign, people, parts)
-        named = Mentions(subject.names, subject.similar)
-        mentions = scrub_records(campaign, lambda text: named.replace(text, ERASED))
-        changed, left = _scrub_reviews(campaign, subject, submissions, progress)
-        rejoin(campaign)
-    compact(campaign)
-    if not (subject.on_record or mentions or changed):
+        erased = _erase(campaign, subject, progress)
+        if subject.on_record or erased.mentions:
+            note_traces(campaign)
+    if not clear_traces(campaign):
         raise not_on_record(campaign, subject)
+    return erased
+
+
+def erase_as_elsewhere(campaign: Campaign) -> int:
+    """Within a transaction, erases those whom another copy has erased. Returns how many."""
+    if not (due := erasures_due(campaign)):
+        return 0
+    directory, ids = Directory(campaign), round_names(campaign)
+    manuscripts = defaultdict(set)
+    for assignment in read_assigned(campaign):
+        manuscripts[assignment.person_id].add(ids[assignment.round_id][0])
+    for part in read_parts(campaign):
+        manuscripts[part.person_id or 0].add(part.manuscript)
+    people = [
+        person
+        for person in read_people(campaign).values()
+        if _is_meant(directory, due, person.names, manuscripts[person.id])
+    ]
+    for person in people:
+        _erase(campaign, subject_of(campaign, [person.id], []), silent)
+    clear_erasures_due(campaign)
+    note_traces(campaign)
+    return len(people)
+
+
+def _is_meant(
+    directory: Directory, tokens: set[bytes], names: Sequence[str], manuscripts: set[str]
+) -> bool:
+    """A name that others share, such as a namesake's, must come with one of their manuscripts."""
+    return any(
+        directory.token(name, manuscript) in tokens
+        for name in names
+        for manuscript in ({""} if len(directory.fitting(name)) == 1 else set()) | manuscripts - {""}
+    )
+
+
+def carry_out_due_erasures(campaign: Campaign) -> None:
+    """Those that were made after the backup that this file was restored from."""
+    with campaign.writing():
+        erase_as_elsewhere(campaign)
+    clear_traces(campaign)
+
+
+def _erase(campaign: Campaign, subject: DataSubject, progress: Progress) -> Erased:
+    marks = [mark.id for mark in subject.marks]
+    files = {copy.file for copy in copies_of_marks(campaign, marks)}
+    people, parts = _records_to_erase(campaign, subject)
+    submissions = _remember_erased(campaign, subject)
+    history = delete_people(campaign, people, parts)
+    named = Mentions(subject.names, subject.similar)
+    mentions = scrub_records(campaign, lambda text: named.replace(text, ERASED))
+    changed, left = _scrub_reviews(campaign, subject, submissions, progress)
+    rejoin(campaign)
     counts = (len(parts), len(marks), history, mentions + changed, left)
     return Erased(*counts, subject.similar, tuple(sorted(files)))
 

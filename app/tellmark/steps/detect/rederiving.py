@@ -1,0 +1,69 @@
+"""After a restore, derives again the marks that reviews may carry and the file has lost.
+
+Only a review's ids decide which marks those are. No watermark is compared here.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from tellmark.model.reviews import Part
+from tellmark.model.secret import Label
+from tellmark.model.submissions import split_revision
+from tellmark.steps.deriving import Deriver
+from tellmark.steps.detect.joining import rejoin
+from tellmark.steps.submissions import Catalogue
+from tellmark.store.campaign import Campaign
+from tellmark.store.lost_marks import LostMarks
+from tellmark.store.marks import add_mark, label_is_taken
+from tellmark.store.people import assign, names_of
+from tellmark.store.reviews import read_candidates, read_parts
+from tellmark.store.submissions import read_submissions
+
+_ROUNDS_AHEAD = 4
+_DRAWS = 3
+
+
+def derive_lost_marks(campaign: Campaign, parts: Sequence[int]) -> None:
+    """For these parts, once they are joined. It does nothing unless marks were lost."""
+    lost = LostMarks(campaign)
+    if not lost:
+        return
+    catalogue, deriver = Catalogue(campaign), Deriver(campaign)
+    joined = {each.part_id for each in read_candidates(campaign, parts) if each.doubt is None}
+    for part in read_parts(campaign, parts):
+        if not (part.manuscript and part.has_text):
+            continue
+        may_presume = lost.are_unknown and part.review_id not in joined and part.id not in joined
+        for manuscript, label, is_likeliest in _possible_labels(campaign, part):
+            is_wanted = label in lost or (may_presume and is_likeliest)
+            if not is_wanted or label_is_taken(campaign, label):
+                continue
+            _, round_id = catalogue.ensure(manuscript, label.round)
+            person = part.person_id if label.reviewer else None
+            if person and label in lost:
+                assign(campaign, round_id, person)
+            add_mark(
+                campaign,
+                *(round_id, person, part.reviewer if person else "", deriver.watermarks(label)),
+                label=label,
+                issued=True,
+                since=0,
+                presumed=label not in lost,
+            )
+    rejoin(campaign)
+
+
+def _possible_labels(campaign: Campaign, part: Part) -> Iterator[tuple[str, Label, bool]]:
+    """Each with its manuscript, and whether to try it when no witness says which were drawn."""
+    manuscript, revision = split_revision(part.manuscript)
+    latest = 1
+    for submission in read_submissions(campaign, [part.submission_id or 0]):
+        manuscript, latest = submission.name, max((r.number for r in submission.rounds), default=1)
+    likeliest_round = part.given_round or revision or latest
+    names = names_of(campaign, part.person_id) if part.person_id else []
+    per_reviewer = campaign.settings.per == "reviewer"
+    for round_ in range(1, max(latest, likeliest_round) + _ROUNDS_AHEAD):
+        for name in ("", *names):
+            label = Label.of(manuscript, round_, name)
+            yield manuscript, label, round_ == likeliest_round and (per_reviewer or not name)
+            for draw in range(2, _DRAWS + 1):
+                yield manuscript, label._replace(draw=draw), False

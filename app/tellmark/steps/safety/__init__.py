@@ -1,0 +1,1 @@
+"""Getting over accidents: restoring, recovering, and merging copies that have diverged."""

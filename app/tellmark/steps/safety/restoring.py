@@ -1,0 +1,80 @@
+"""Going back to a backup, without forgetting what was spent, drawn or erased since."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from tellmark.errors import TellmarkError
+from tellmark.steps.detect.ledger import standing
+from tellmark.steps.records.erasure import carry_out_due_erasures
+from tellmark.store.backup import Backup, list_backups
+from tellmark.store.campaign import DamagedCampaign
+from tellmark.store.claims import claiming
+from tellmark.store.lost_marks import LostMarks
+from tellmark.store.opening import as_it_is, open_campaign
+from tellmark.store.replacing import id_if_legible, put_back
+from tellmark.store.witness import known_places
+from tellmark.text import odds
+
+
+@dataclass(frozen=True)
+class Restored:
+    file: Path
+    alpha: float
+    """The bound that reports state from now on."""
+    sentences: list[str]
+
+
+def newest_sound_backup(path: Path) -> Backup | None:
+    """It is also found for a file that was moved away from its backups, on this computer."""
+    name = id_if_legible(path)
+    for backup in list_backups({path, *(known_places(name) if name else ())}, name):
+        if backup.occasion != "replaced":
+            with suppress(TellmarkError), as_it_is(backup.file):
+                return backup
+    return None
+
+
+def restore(path: Path, backup: Path | None = None) -> Restored:
+    """Without `backup`, the newest sound one. The file that it replaces is kept."""
+    path = path.absolute()
+    if backup is None:
+        if (newest := newest_sound_backup(path)) is None:
+            raise TellmarkError(
+                f"No sound backup of {path.name} was found; name one, or use its recovery sheet."
+            )
+        backup = newest.file
+    with claiming(path):
+        with as_it_is(backup) as source:
+            if path.exists():
+                _check_may_replace(path, backup)
+            kept = put_back(source, path)
+        said = f"{path.name} is again as it was in {backup.name}."
+        return take_stock(path, f"{said} The file that it replaced is {kept}." if kept else said)
+
+
+def _check_may_replace(path: Path, backup: Path) -> None:
+    if path.samefile(backup):
+        raise TellmarkError(f"{backup.name} is the campaign itself; choose one of its backups.")
+    name = id_if_legible(path)
+    if name not in (None, id_if_legible(backup)):
+        raise TellmarkError(
+            f"{backup.name} is a backup of another campaign than {path.name}; choose one of its own."
+        )
+    # An empty change waits for any work in progress, and brings the witnesses up to date.
+    with suppress(DamagedCampaign), open_campaign(path) as campaign, campaign.writing():
+        pass
+
+
+def take_stock(path: Path, what_happened: str) -> Restored:
+    """The first change of an older file takes in what its witnesses know."""
+    with open_campaign(path) as campaign:
+        carry_out_due_erasures(campaign)
+        said, alpha = [what_happened], standing(campaign).alpha
+        if LostMarks(campaign):
+            said.append("Marks that it lacks are derived again when their reviews come in.")
+        said.append(
+            "Import again the reviews that it lacks. The chance of any false flag, counting the "
+            f"tests made in the lost file, is at most {odds(alpha)}."
+        )
+    return Restored(path, alpha, said)
