@@ -89,6 +89,7 @@ def write_backup(
         try:
             copy.execute("PRAGMA journal_mode = OFF")
             campaign._db.backup(copy, pages=_PAGES_A_STEP, progress=report)
+            copy.execute("DELETE FROM meta WHERE key = 'traces left'")  # see traces.py
             copy.execute(
                 "INSERT OR IGNORE INTO meta VALUES ('backup of', ?)", (json.dumps(str(original)),)
             )

@@ -70,7 +70,7 @@ FROM old_entries JOIN old_reviews ON id = review_id, (SELECT 1 AS book UNION SEL
 INSERT INTO runs (id, book, method, alpha, rho, omega, note, made_at, uid)
 SELECT *, printf('%d %s %s', id, made_at, (SELECT total(spent) FROM old_ledger WHERE run_id = id))
 FROM old_runs;
-INSERT INTO ledger SELECT * FROM old_ledger;
+INSERT INTO ledger (run_id, layer, reviews, entries, spent) SELECT * FROM old_ledger;
 INSERT INTO verdicts (book, part_id, mark_id, layer, run_id, status, discarded, hold, unfit, p_value,
     threshold, paper_score)
 SELECT book, review_id, mark_id, layer, run_id, status, discarded, iif(status = 'held', 'reported', NULL),

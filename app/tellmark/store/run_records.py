@@ -3,7 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
+from uuid import uuid4
 
+from tellmark.model.statuses import Book
 from tellmark.store.campaign import AMONG, Campaign, as_list
 
 RunRecord = dict[str, Any]
@@ -41,3 +43,25 @@ def unite_runs(campaign: Campaign, records: Iterable[RunRecord]) -> int:
         (as_list(concurrent),),
     )
     return len(missing)
+
+
+def lost_branches(campaign: Campaign) -> dict[str, float]:
+    """For each copy that was lost with no witness, the alpha that it may have spent."""
+    return dict(campaign._recall("lost branches", {}))
+
+
+def unite_lost_branches(campaign: Campaign, branches: dict[str, float]) -> None:
+    if branches:
+        united = lost_branches(campaign) | branches
+        campaign._remember("lost branches", dict(sorted(united.items())))
+
+
+def note_lost_branch(campaign: Campaign) -> None:
+    """The file went on from this state, and may have spent all that was left."""
+    alpha, spent = campaign._db.execute(
+        "SELECT coalesce(max(alpha), 0), total(spent) FROM runs JOIN ledger ON run_id = id"
+        " WHERE book = ?",
+        (Book.GUARANTEED,),
+    ).fetchone()
+    left = max(0.0, max(alpha, campaign.settings.alpha) - spent)
+    unite_lost_branches(campaign, {uuid4().hex: left})

@@ -1,6 +1,7 @@
 """Clearing what an erasure leaves in the file's free space and in the automatic backups."""
 
 import sqlite3
+from pathlib import Path
 
 from tellmark.errors import TellmarkError
 from tellmark.files import partials_in
@@ -19,7 +20,7 @@ def has_traces(campaign: Campaign) -> bool:
     return bool(campaign._recall("traces left"))
 
 
-def clear_traces(campaign: Campaign) -> bool:
+def clear_traces(campaign: Campaign, spared: Path | None = None) -> bool:
     """False if there were none. One new backup replaces all the others."""
     if not has_traces(campaign):
         return False
@@ -28,7 +29,7 @@ def clear_traces(campaign: Campaign) -> bool:
     try:
         # Deleting zeroes a row, but not the stale copies that moving it between pages once left.
         campaign._db.execute("VACUUM")
-        older = [each.file for each in list_backups(places, name)]
+        older = [each.file for each in list_backups(places, name) if each.file != spared]
         back_up_automatically(campaign)
         for path in (*older, *partials_in(backups_folder(campaign.path))):
             path.unlink(missing_ok=True)

@@ -19,9 +19,8 @@ from tellmark.store.backup import backups_folder
 from tellmark.store.campaign import Campaign
 from tellmark.store.claims import this_desk
 from tellmark.store.erasure import note_erasures
-from tellmark.store.ledger import record_lost_branch
 from tellmark.store.lost_marks import add_lost_tokens, label_tokens, note_lost_marks
-from tellmark.store.run_records import RunRecord, read_run_records, unite_runs
+from tellmark.store.run_records import RunRecord, lost_branches, note_lost_branch, read_run_records, unite_lost_branches, unite_runs
 from tellmark.store.secret import campaign_id
 
 
@@ -34,6 +33,7 @@ class Witness(NamedTuple):
     parts: int
     """The highest ids given out."""
     runs: list[RunRecord]
+    lost_branches: dict[str, float]
     erased: list[str]
 
 
@@ -78,6 +78,7 @@ def bear_witness(campaign: Campaign) -> None:
             campaign._last_id("marks"),
             campaign._last_id("parts"),
             read_run_records(campaign),
+            lost_branches(campaign),
             [token.hex() for (token,) in campaign._db.execute("SELECT token FROM erased")],
         )
     for path in own:
@@ -112,9 +113,12 @@ def catch_up(campaign: Campaign) -> None:
     """Within a transaction, takes in what its witnesses know and this file does not."""
     original = campaign._recall("backup of")
     witnesses, know_all = _hear(campaign, Path(original) if original else None)
-    newest_mark = campaign._last_id("marks")
+    newest_mark, branches = campaign._last_id("marks"), lost_branches(campaign)
+    if original and not know_all:
+        note_lost_branch(campaign)
     for path, witness in witnesses.items():
         unite_runs(campaign, witness.runs)
+        unite_lost_branches(campaign, witness.lost_branches)
         note_erasures(campaign, map(bytes.fromhex, witness.erased))
         if witness.marks > newest_mark:
             with suppress(OSError):
@@ -123,11 +127,9 @@ def catch_up(campaign: Campaign) -> None:
         # No number is given out twice: a letter may already cite a case of the lost file.
         _skip_ids(campaign, "marks", witness.marks)
         _skip_ids(campaign, "parts", witness.parts)
-    is_unwitnessed = bool(original) and not know_all
+    is_unwitnessed = lost_branches(campaign) != branches
     if is_unwitnessed or campaign._last_id("marks") > newest_mark:
         note_lost_marks(campaign, unknown=is_unwitnessed)
-    if is_unwitnessed:
-        record_lost_branch(campaign)
     if original:
         campaign._db.execute("DELETE FROM meta WHERE key = 'backup of'")
 

@@ -28,13 +28,17 @@ def derive_lost_marks(campaign: Campaign, parts: Sequence[int]) -> None:
     if not lost:
         return
     catalogue, deriver = Catalogue(campaign), Deriver(campaign)
-    joined = {each.part_id for each in read_candidates(campaign, parts) if each.doubt is None}
+    candidates, per_reviewer = read_candidates(campaign, parts), campaign.settings.per == "reviewer"
+    matched = {each.part_id for each in candidates}
+    sure = {each.part_id for each in candidates if each.doubt is None}
     for part in read_parts(campaign, parts):
         if not (part.manuscript and part.has_text):
             continue
-        may_presume = lost.are_unknown and part.review_id not in joined and part.id not in joined
+        may_presume = lost.are_unknown and sure.isdisjoint((part.id, part.review_id))
         for manuscript, label, is_likeliest in _possible_labels(campaign, part):
-            is_wanted = label in lost or (may_presume and is_likeliest)
+            # Without a list of assignments, a manuscript has one copy in any campaign.
+            fits = per_reviewer if label.reviewer else not per_reviewer or part.id not in matched
+            is_wanted = label in lost or (may_presume and is_likeliest and fits)
             if not is_wanted or label_is_taken(campaign, label):
                 continue
             _, round_id = catalogue.ensure(manuscript, label.round)
@@ -60,10 +64,9 @@ def _possible_labels(campaign: Campaign, part: Part) -> Iterator[tuple[str, Labe
         manuscript, latest = submission.name, max((r.number for r in submission.rounds), default=1)
     likeliest_round = part.given_round or revision or latest
     names = names_of(campaign, part.person_id) if part.person_id else []
-    per_reviewer = campaign.settings.per == "reviewer"
     for round_ in range(1, max(latest, likeliest_round) + _ROUNDS_AHEAD):
         for name in ("", *names):
             label = Label.of(manuscript, round_, name)
-            yield manuscript, label, round_ == likeliest_round and (per_reviewer or not name)
+            yield manuscript, label, round_ == likeliest_round
             for draw in range(2, _DRAWS + 1):
                 yield manuscript, label._replace(draw=draw), False

@@ -97,17 +97,20 @@ def _is_meant(
 ) -> bool:
     """A name that others share, such as a namesake's, must come with one of their manuscripts."""
     return any(
-        directory.token(name, manuscript) in tokens
+        directory._token(name, manuscript) in tokens
         for name in names
         for manuscript in ({""} if len(directory.fitting(name)) == 1 else set()) | manuscripts - {""}
     )
 
 
-def carry_out_due_erasures(campaign: Campaign) -> None:
-    """Those that were made after the backup that this file was restored from."""
+def carry_out_due_erasures(campaign: Campaign, made_in: Path | None = None) -> None:
+    """Those that were made after the backup that this file was restored from.
+
+    `made_in` is the file that the backup replaced, which holds no trace of them.
+    """
     with campaign.writing():
         erase_as_elsewhere(campaign)
-    clear_traces(campaign)
+    clear_traces(campaign, made_in)
 
 
 def _erase(campaign: Campaign, subject: DataSubject, progress: Progress) -> Erased:

@@ -50,7 +50,7 @@ def restore(path: Path, backup: Path | None = None) -> Restored:
                 _check_may_replace(path, backup)
             kept = put_back(source, path)
         said = f"{path.name} is again as it was in {backup.name}."
-        return take_stock(path, f"{said} The file that it replaced is {kept}." if kept else said)
+        return take_stock(path, said, kept)
 
 
 def _check_may_replace(path: Path, backup: Path) -> None:
@@ -61,15 +61,15 @@ def _check_may_replace(path: Path, backup: Path) -> None:
         raise TellmarkError(
             f"{backup.name} is a backup of another campaign than {path.name}; choose one of its own."
         )
-    # An empty change waits for any work in progress, and brings the witnesses up to date.
-    with suppress(DamagedCampaign), open_campaign(path) as campaign, campaign.writing():
-        pass
+    # As any change does, this waits for work in progress and brings the witnesses up to date.
+    with suppress(DamagedCampaign), open_campaign(path) as campaign:
+        carry_out_due_erasures(campaign)
 
 
-def take_stock(path: Path, what_happened: str) -> Restored:
+def take_stock(path: Path, what_happened: str, replaced: Path | None = None) -> Restored:
     """The first change of an older file takes in what its witnesses know."""
     with open_campaign(path) as campaign:
-        carry_out_due_erasures(campaign)
+        carry_out_due_erasures(campaign, replaced)
         said, alpha = [what_happened], standing(campaign).alpha
         if LostMarks(campaign):
             said.append("Marks that it lacks are derived again when their reviews come in.")
@@ -77,4 +77,6 @@ def take_stock(path: Path, what_happened: str) -> Restored:
             "Import again the reviews that it lacks. The chance of any false flag, counting the "
             f"tests made in the lost file, is at most {odds(alpha)}."
         )
+    if replaced:
+        said.append(f"The file that it replaced is kept as {replaced}.")
     return Restored(path, alpha, said)
