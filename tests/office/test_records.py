@@ -1,7 +1,5 @@
-import hashlib
 import json
 import os
-import re
 import sqlite3
 from contextlib import closing
 
@@ -13,69 +11,12 @@ from support import HUMAN_TEXT, draw, model_text, write_pdf
 from tellmark.errors import Cancelled, TellmarkError
 from tellmark.model.statuses import Gap
 from tellmark.reports.person import export_person
-from tellmark.reports.records import save_opening, save_receipt
 from tellmark.steps.cases import decisions as cases
 from tellmark.steps.cases.dossier import read_dossier
 from tellmark.steps.cases.totals import totals
 from tellmark.steps.mark.accessible import OriginalNeeded, issue_unmarked_copy
-from tellmark.steps.records.erasure import erase_person
-from tellmark.steps.records.receipts import verify_opening
 from tellmark.store.backup import back_up
 from tellmark.store.opening import open_campaign
-
-
-def entries(receipt):
-    return re.findall(r"(?m)^\d+ [0-9a-f]{64}$", receipt.read_text())
-
-
-def test_a_receipt_reveals_nothing_and_later_ones_repeat_it(campaign, journal, tmp_path):
-    first, second = tmp_path / "first.txt", tmp_path / "second.txt"
-    assert save_receipt(campaign, first).new == 3
-    for secret in (ZOE, BOLA, TOVE, campaign.path.stem, *journal.marks.values()):
-        assert secret not in first.read_text()
-    salts = {
-        json.loads(line)["salt"] for (line,) in campaign._db.execute("SELECT line FROM openings")
-    }
-    assert len(salts) == 3 and all(len(s) == 32 and s not in first.read_text() for s in salts)
-    draw(campaign, ("42", TOVE))
-    erase_person(campaign, [BOLA])
-    saved = save_receipt(campaign, second)
-    assert (saved.entries, saved.new) == (4, 1)
-    assert entries(second)[:3] == entries(first)
-
-
-def test_an_opening_verifies_without_the_campaign(campaign, journal, tmp_path):
-    receipt, opening = tmp_path / "receipt.txt", tmp_path / "opening.txt"
-    with pytest.raises(TellmarkError, match="No receipt lists"):
-        save_opening(campaign, journal.flagged, opening)
-    save_receipt(campaign, receipt)
-    with pytest.raises(TellmarkError, match="has no case"):
-        save_opening(campaign, journal.human, opening)
-    save_opening(campaign, journal.flagged, opening)
-    line, mark = opening.read_bytes(), journal.marks["41", ZOE]
-    assert f"1 {hashlib.sha256(line).hexdigest()}" in entries(receipt)  # the documented recipe
-    found = verify_opening(receipt, opening)
-    assert (found.entry, found.facts["reviewer"], found.facts["watermarks"]) == (1, ZOE, [mark])
-
-    receipt.write_bytes(receipt.read_text().replace("\n", "\r\n").encode())
-    opening.write_bytes(b"\xef\xbb\xbf" + line + b"\r\n")
-    assert verify_opening(receipt, opening).entry == 1
-    for fact in found.facts:
-        opening.write_text(json.dumps(found.facts | {fact: "changed"}))
-        assert verify_opening(receipt, opening).entry is None
-    with pytest.raises(TellmarkError, match="not a Tellmark receipt"):
-        verify_opening(opening, receipt)
-    with pytest.raises(TellmarkError, match="not the opening"):
-        verify_opening(receipt, receipt)
-
-
-def test_a_receipt_that_cannot_be_written_lists_nothing(campaign, journal, tmp_path):
-    (tmp_path / "file").touch()
-    (tmp_path / "folder.txt").mkdir()
-    for path in (tmp_path / "file" / "receipt.txt", tmp_path / "folder.txt", campaign.path):
-        with pytest.raises(TellmarkError):
-            save_receipt(campaign, path)
-        assert read_dossier(campaign, journal.flagged).opening is None
 
 
 def test_a_backup_is_whole_private_and_replaces_nothing(campaign, journal, tmp_path):

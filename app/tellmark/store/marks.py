@@ -21,9 +21,7 @@ def _read(campaign: Campaign, where: str, *values: object) -> list[Mark]:
         values,
     )
     unseal = _unsealer(campaign)
-    return [
-        Mark(*(*row[:7], unseal(row[7], row[16]), *_typed(row[8:16]))) for row in rows.fetchall()
-    ]
+    return [Mark(*_typed(row, unseal(row[7], row[16]))) for row in rows]
 
 
 def _unsealer(campaign: Campaign) -> Callable[[str, bytes], tuple[str, ...]]:
@@ -37,8 +35,8 @@ def _unsealer(campaign: Campaign) -> Callable[[str, bytes], tuple[str, ...]]:
     return unseal
 
 
-def _typed(row: tuple[Any, ...]) -> tuple[Any, ...]:
-    return *map(bool, row[:3]), *row[3:7], bool(row[7])
+def _typed(row: tuple[Any, ...], watermarks: tuple[str, ...]) -> tuple[Any, ...]:
+    return *row[:7], watermarks, *map(bool, row[8:11]), *row[11:15], bool(row[15])
 
 
 def read_marks(campaign: Campaign, ids: Collection[int] | None = None) -> list[Mark]:

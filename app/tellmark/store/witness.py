@@ -20,7 +20,14 @@ from tellmark.store.campaign import Campaign
 from tellmark.store.claims import this_desk
 from tellmark.store.erasure import note_erasures
 from tellmark.store.lost_marks import add_lost_tokens, label_tokens, note_lost_marks
-from tellmark.store.run_records import RunRecord, lost_branches, note_lost_branch, read_run_records, unite_lost_branches, unite_runs
+from tellmark.store.run_records import (
+    RunRecord,
+    lost_branches,
+    note_lost_branch,
+    read_run_records,
+    unite_lost_branches,
+    unite_runs,
+)
 from tellmark.store.secret import campaign_id
 
 
@@ -103,7 +110,7 @@ def _hear(campaign: Campaign, original: Path | None) -> tuple[dict[Path, Witness
         if original or each.file == str(campaign.path) or not Path(each.file).exists()
     }
     places = {campaign.path, original or campaign.path, *(Path(each.file) for each in own.values())}
-    beside = {}
+    beside: dict[Path, Witness] = {}
     for place in places:
         beside |= _read(backups_folder(place), name)
     return own | beside, bool(beside or (own and not any(each.shared for each in own.values())))

@@ -14,7 +14,13 @@ from tellmark.steps.people.mentions import ERASED, Mentions, is_surname
 from tellmark.steps.records.data_subject import DataSubject, find_subject, not_on_record, subject_of
 from tellmark.store.campaign import Campaign
 from tellmark.store.copies import copies_of_marks
-from tellmark.store.erasure import clear_erasures_due, erasures_due, delete_people, replace_text, scrub_records
+from tellmark.store.erasure import (
+    clear_erasures_due,
+    delete_people,
+    erasures_due,
+    replace_text,
+    scrub_records,
+)
 from tellmark.store.people import read_assigned, read_people
 from tellmark.store.reviews import count_parts, every_text, read_candidates, read_parts
 from tellmark.store.submissions import read_submissions, round_names
@@ -99,7 +105,8 @@ def _is_meant(
     return any(
         directory._token(name, manuscript) in tokens
         for name in names
-        for manuscript in ({""} if len(directory.fitting(name)) == 1 else set()) | manuscripts - {""}
+        for manuscript in ({""} if len(directory.fitting(name)) == 1 else set())
+        | manuscripts - {""}
     )
 
 
