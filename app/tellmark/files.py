@@ -103,11 +103,13 @@ def _flush(path: Path) -> None:
 
 
 @contextmanager
-def replacing(path: Path, *, private: bool = True) -> Iterator[Path]:
-    """Yields an empty file to write, which becomes `path` only once it is whole and on disk."""
+def replacing(path: Path, *, private: bool = True, durable: bool = True) -> Iterator[Path]:
+    """Yields an empty file to write, which becomes `path` only once it is whole and, if
+    `durable`, on disk."""
     with _building(path, partial := partial_path(path), private):
         yield partial
-        _flush(partial)
+        if durable:
+            _flush(partial)
         partial.replace(path)
 
 

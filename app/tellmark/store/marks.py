@@ -162,6 +162,11 @@ def count_issued_marks(campaign: Campaign) -> int:
     return int(campaign._db.execute("SELECT count(*) FROM marks WHERE issued").fetchone()[0])
 
 
+def count_derived_marks(campaign: Campaign) -> int:
+    query = "SELECT count(label) FROM marks WHERE issued"
+    return int(campaign._db.execute(query).fetchone()[0])
+
+
 def has_imported_marks(campaign: Campaign) -> bool:
     return bool(campaign._db.execute("SELECT 1 FROM marks WHERE imported").fetchone())
 

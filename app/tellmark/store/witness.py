@@ -92,7 +92,7 @@ def bear_witness(campaign: Campaign) -> None:
         before = _read(path.parent, name).get(path)
         if before == witness:
             continue
-        with suppress(OSError, TellmarkError), replacing(path) as partial:
+        with suppress(OSError, TellmarkError), replacing(path, durable=False) as partial:
             if not before or before.marks < witness.marks:
                 tokens = label_tokens(campaign, before.marks if before else 0)
                 with path.with_suffix(".labels").open("a", encoding="ascii") as file:

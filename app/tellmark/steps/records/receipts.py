@@ -21,7 +21,7 @@ from tellmark.schemes.base import Pool
 from tellmark.schemes.table import SCHEMES
 from tellmark.steps.deriving import watermarks_of
 from tellmark.store.campaign import Campaign
-from tellmark.store.marks import read_marks
+from tellmark.store.marks import count_derived_marks, read_marks
 from tellmark.store.meta import Keepsake, note_saved
 from tellmark.store.receipts import add_receipt_entry, receipt_entries, unlisted_marks
 from tellmark.store.secret import read_secret
@@ -48,17 +48,19 @@ _MAX_OPENING_BYTES = 50_000_000
 class Receipt:
     file: Path
     entries: int
-    """The marks that it lists singly."""
+    """The marks that it covers so far."""
+    listed: int
     new: int
+    """Of those that it lists singly."""
 
     @property
     def sentence(self) -> str:
         singly = (
-            f" It also lists {counted(self.entries, 'imported or older mark')} ({self.new:,} new)."
+            f" It also lists {counted(self.listed, 'imported or older mark')} ({self.new:,} new)."
         )
         return (
             f"{self.file.name} covers every mark that this campaign will draw, and reveals none."
-            f"{singly if self.entries else ''} Deposit it now with someone outside the office who "
+            f"{singly if self.listed else ''} Deposit it now with someone outside the office who "
             "will keep its date."
         )
 
@@ -97,7 +99,7 @@ def write_receipt(campaign: Campaign, path: Path) -> Receipt:
             file.write(_HEADER.format(made=now()))
             file.writelines(f"{name}: {value}\n" for name, value in fields.items())
             file.writelines(f"{number} {hashed}\n" for number, hashed in entries)
-    return Receipt(path, len(entries), new)
+    return Receipt(path, count_derived_marks(campaign) + len(entries), len(entries), new)
 
 
 def _list_new_marks(campaign: Campaign) -> int:
