@@ -49,7 +49,9 @@ def test_each_reviewer_gets_their_own_copy_with_no_name_in_it(campaign, paper):
         assert key.instruction in page_texts(data, "pdfium")[-1]
         assert key.watermark in key.instruction
         assert copy.reviewer.encode() not in data
-    assert len({key.instruction[:12] for key in list_keys(campaign)}) == 2  # wordings rotate
+    assert (
+        len({key.instruction.replace(key.watermark, "") for key in list_keys(campaign)}) == 2
+    )  # wordings rotate
     assert paper.read_bytes() == before
 
 
@@ -66,8 +68,14 @@ def test_late_reviewers_replaced_files_and_new_rounds(campaign, paper):
         "",
     ]
     write_pdf(paper, title="Corrected")
-    assert all("replaces an earlier file" in copy.reason for copy in run(campaign, [paper]))
-    assert "Corrected" in page_texts(first.file.read_bytes(), "mupdf")[0]
+    sent = first.file.read_bytes()
+    (asked,) = run(campaign, [paper])
+    assert asked.file is None and "--round 2" in asked.reason and "--replace" in asked.reason
+    (taken,) = take_in(campaign, [paper]).manuscripts
+    corrected, _ = mark(campaign, [replace(taken, replaces=True)], first.file.parent, screen=False)
+    assert corrected.file.name == "paper_review_copy1_v2.pdf" and first.file.read_bytes() == sent
+    assert "Corrected" in page_texts(corrected.file.read_bytes(), "mupdf")[0]
+    assert [copy.reason for copy in run(campaign, [paper])] == ["Already made."] * 2
     (second,) = run(campaign, [paper], reviewers=("a",), round_=2)
     assert second.file != first.file
     assert marks(campaign)["a", 1] == drawn["a", 1] != marks(campaign)["a", 2]
@@ -76,11 +84,12 @@ def test_late_reviewers_replaced_files_and_new_rounds(campaign, paper):
 def test_bad_files_fail_alone_and_get_no_mark(campaign, paper):
     (paper.parent / "empty.pdf").touch()
     (paper.parent / "broken.pdf").write_bytes(b"%PDF-1.7 and no more")
-    write_pdf(paper.parent / "sub" / "PAPER.pdf")
+    write_pdf(paper.parent / "sub" / "MOTHS.pdf")
+    write_pdf(paper.parent / "moths.pdf")
     reasons = {copy.manuscript: copy.reason for copy in run(campaign, [paper.parent])}
     assert "is empty" in reasons["empty"]
     assert "damaged" in reasons["broken"]
-    assert sorted("same id" in reasons[name] for name in ("paper", "PAPER")) == [False, True]
+    assert sorted("same id" in reasons[name] for name in ("moths", "MOTHS")) == [False, True]
     assert (
         detect(campaign, Batch([ReviewRow("broken", "a", "Fine.")])).results[0].status
         == "unmatched"
@@ -195,4 +204,5 @@ def test_a_scan_is_marked_with_a_caution_unless_its_instruction_is_visible(campa
     assert typed.reason == ""
     assert scanned.file and scanned.reason.startswith("scan.pdf seems to be a scan")
     change_settings(campaign, replace(campaign.settings, carriers=("font", "language")))
-    assert [copy.reason for copy in run(campaign, [scan])] == [""]
+    (again,) = run(campaign, [scan])
+    assert again.file.name == "scan_review_v2.pdf" and "seems to be a scan" not in again.reason

@@ -1,6 +1,6 @@
 """`tellmark mark`."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated
 
@@ -18,6 +18,8 @@ from tellmark.cli.output import (
     progress_bar,
     say,
 )
+from tellmark.errors import TellmarkError
+from tellmark.model.submissions import GIVEN_ROLES, Role
 from tellmark.text import counted
 
 
@@ -29,7 +31,7 @@ def mark(
         Path | None, Option(metavar="SHEET", help="Who reviews which manuscript.")
     ] = None,
     reviewer: Annotated[
-        list[str] | None, Option(help="A reviewer of these PDFs. Repeat it for each.")
+        list[str] | None, Option(help="A reviewer of these files. Repeat it for each.")
     ] = None,
     round_: Round = None,
     screen: Annotated[bool, Option(help="Look for text that authors have hidden.")] = True,
@@ -39,9 +41,22 @@ def mark(
     ids_from_names: Annotated[
         bool, Option("--ids-from-names", help="Take 12 as the id of conf2027-paper12.pdf.")
     ] = False,
+    pdf: Annotated[
+        bool, Option("--pdf", help="Convert each submission's files and join them into one PDF.")
+    ] = False,
+    as_id: Annotated[
+        str, Option("--id", metavar="ID", help="All the files are this one submission.")
+    ] = "",
+    role: Annotated[
+        list[str] | None,
+        Option(metavar="FILE=ROLE", help="main, figure, supplement or not-for-reviewers."),
+    ] = None,
+    replace_: Annotated[
+        bool, Option("--replace", help="A changed file replaces the marked one, in the same round.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Make verified review copies. Run it again to resume, or after a file is replaced."""
+    """Make verified review copies. Run it again to resume, or for more reviewers."""
     from tellmark.inputs.assignments import read_assignments
     from tellmark.model.findings import KINDS
     from tellmark.steps.mark import marking
@@ -56,9 +71,18 @@ def mark(
             round_=round_,
             reviewers=tuple(reviewer or ()),
             ids_from_names=ids_from_names,
+            as_id=as_id,
+            roles=dict(map(_role, role or ())),
         )
+        manuscripts = [replace(each, replaces=replace_) for each in intake.manuscripts]
         copies = marking.mark(
-            opened, intake.manuscripts, out, screen=screen, keep_names=keep_names, progress=progress
+            opened,
+            manuscripts,
+            out,
+            screen=screen,
+            keep_names=keep_names,
+            pdf=pdf,
+            progress=progress,
         )
     copies += marking.refusals(intake)
     made = [copy for copy in copies if copy.file]
@@ -88,3 +112,13 @@ def mark(
             f"{counted(len(made), 'copy', 'copies')} marked and verified; {len(copies) - len(made):,} failed."
         )
     finish(len(made), len(copies) - len(made))
+
+
+def _role(given: str) -> tuple[str, Role]:
+    name, _, word = given.rpartition("=")
+    role = word.strip().lower().replace("-", "_").replace(" ", "_")
+    if not name or role not in GIVEN_ROLES:
+        raise TellmarkError(
+            f"“{given}” gives no role; write FILE=main, figure, supplement or not-for-reviewers."
+        )
+    return name, Role(role)

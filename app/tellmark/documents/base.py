@@ -17,6 +17,8 @@ class MarkedCopy:
     placed: tuple[Placed, ...]
     textless: bool
     """The marked pages had no text to extract, as in a scan without OCR."""
+    notices: tuple[str, ...] = ()
+    """Sentences for the editor, such as that a digital signature was left out."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,10 @@ class DocumentType(ABC):
     @abstractmethod
     def model_texts(self, data: bytes, pages: Iterable[int] | None = None) -> list[str]:
         """What a language model is given, for the pages with these indices or for all."""
+
+    def title(self, data: bytes) -> str:
+        """The manuscript's, or nothing if the file does not make it plain."""
+        return ""
 
     @abstractmethod
     def read_review(self, source: Source) -> Content: ...

@@ -2,10 +2,11 @@
 
 from tellmark.documents.base import DocumentType
 from tellmark.documents.pdf.document_type import Pdf
+from tellmark.documents.word.document_type import Word
 from tellmark.limits import MAX_WHOLE_BYTES
 from tellmark.sources import Source
 
-DOCUMENT_TYPES: dict[str, DocumentType] = {each.suffix: each for each in (Pdf(),)}
+DOCUMENT_TYPES: dict[str, DocumentType] = {each.suffix: each for each in (Word(), Pdf())}
 _TELLING_BYTES = 1_024
 
 

@@ -6,8 +6,16 @@ from tellmark.model.findings import Box
 from tellmark.sources import Source
 
 ENGINES = {"mupdf": "MuPDF", "pdfium": "PDFium (Chrome)"}
+BODY_READER = "body"
+READERS = ENGINES | {BODY_READER: "A reader that drops footers"}
 MAX_PIXELS, MAX_SIDE = 6_000_000, 8_000
 """Of one picture, whatever the page and the zoom. Beyond them the part in view is drawn again."""
+REVEALED = {
+    **{0xE0000 + code: code for code in range(0x20, 0x7F)},
+    **dict.fromkeys([*range(0x09), *range(0x0B, 0x20), *range(0x7F, 0xA0)], 0xFFFD),
+    **dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)], 0xFFFD),
+}
+"""Shown as what they spell, or as a sign: a text box would hide them or obey them."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +47,8 @@ class PageView:
     """Where in the text the spots of this page are."""
     close_up: Picture | None
     """The print in the first spot, enlarged, if it has any."""
+    remark: str = ""
+    """How the picture or the text differs from what one would expect."""
 
 
 @dataclass(frozen=True)

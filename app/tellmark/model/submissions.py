@@ -18,6 +18,31 @@ class Role(StrEnum):
     FIGURE = auto()
     SUPPLEMENT = auto()
     NOT_FOR_REVIEWERS = auto()
+    JOINED = auto()
+    """The one PDF that Tellmark made of a round's files."""
+    REPLACED = auto()
+    """A later file of the same round took its place."""
+
+    @property
+    def label(self) -> str:
+        return "main text" if self is Role.MAIN else self.replace("_", " ")
+
+    @property
+    def enclosed(self) -> bool:
+        """It goes to reviewers beside the main text."""
+        return self in (Role.FIGURE, Role.SUPPLEMENT)
+
+
+GIVEN_ROLES = (Role.MAIN, Role.FIGURE, Role.SUPPLEMENT, Role.NOT_FOR_REVIEWERS)
+"""Those that a user chooses among."""
+
+
+@dataclass(frozen=True, slots=True)
+class Enclosure:
+    """A file of a submission other than its main text."""
+
+    file: Source
+    role: Role
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from tellmark.model.marks import Copy, Line, Placed, UnmarkedCopy
+from tellmark.model.submissions import Role
 from tellmark.sources import Source
 from tellmark.store.campaign import AMONG, Campaign, as_list
 from tellmark.store.marks import read_marks, set_issued
@@ -74,6 +75,19 @@ def copies_with_digest(campaign: Campaign, digest: str) -> list[Copy]:
     return _read(campaign, "digest = ?", digest)
 
 
+def marked_originals(campaign: Campaign) -> dict[tuple[str, int], set[str]]:
+    """The digests of the main texts of each round that has a copy, by submission key and round."""
+    found: dict[tuple[str, int], set[str]] = {}
+    for key, number, digest in campaign._db.execute(
+        "SELECT key, rounds.number, digest FROM files JOIN rounds ON rounds.id = round_id"
+        " JOIN submissions ON submissions.id = submission_id WHERE role = ? AND round_id IN"
+        " (SELECT round_id FROM marks JOIN copies ON mark_id = marks.id)",
+        (Role.MAIN,),
+    ):
+        found.setdefault((key, number), set()).add(digest)
+    return found
+
+
 def current_copies(campaign: Campaign) -> list[Copy]:
     """Each mark's latest copy."""
     return _read(campaign, "id IN (SELECT max(id) FROM copies GROUP BY mark_id)")
@@ -95,6 +109,12 @@ def hidden_lines(campaign: Campaign, mark_id: int) -> list[str]:
 def recorded_files(campaign: Campaign) -> list[Path]:
     """The manuscripts and their copies."""
     rows = campaign._db.execute("SELECT file FROM copies UNION SELECT source FROM copies")
+    return [find_path(name, campaign.path) for (name,) in rows]
+
+
+def written_files(campaign: Campaign) -> list[Path]:
+    """The copies, marked or not."""
+    rows = campaign._db.execute("SELECT file FROM copies UNION SELECT file FROM unmarked_copies")
     return [find_path(name, campaign.path) for (name,) in rows]
 
 

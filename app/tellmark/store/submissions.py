@@ -123,6 +123,34 @@ def record_file(campaign: Campaign, round_id: int, file: SubmissionFile) -> None
     )
 
 
+def files_of_round(campaign: Campaign, round_id: int) -> list[SubmissionFile]:
+    """Oldest first."""
+    rows = campaign._db.execute(
+        "SELECT path, member, digest, role FROM files WHERE round_id = ? ORDER BY id", (round_id,)
+    )
+    return [
+        SubmissionFile(Source(find_path(path, campaign.path), member), digest, Role(role))
+        for path, member, digest, role in rows
+    ]
+
+
+def retire_other_texts(campaign: Campaign, round_id: int, current: Collection[str]) -> None:
+    """Of the round's main texts and joined PDFs, only those with these digests stay in use."""
+    campaign._db.execute(
+        f"UPDATE files SET role = ? WHERE round_id = ? AND role IN (?, ?) AND NOT digest {AMONG}",
+        (Role.REPLACED, round_id, Role.MAIN, Role.JOINED, as_list(current)),
+    )
+
+
+def offer_title(campaign: Campaign, round_id: int, title: str) -> None:
+    """A file's own title, which counts only where no sheet or system has given one."""
+    campaign._db.execute(
+        "UPDATE submissions SET title = ?1 WHERE title = '' AND ?1 != ''"
+        " AND id = (SELECT submission_id FROM rounds WHERE id = ?2)",
+        (title, round_id),
+    )
+
+
 def record_findings(
     campaign: Campaign, round_id: int, digest: str, findings: list[Finding]
 ) -> None:

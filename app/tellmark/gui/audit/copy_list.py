@@ -85,8 +85,8 @@ class CopyList(QWidget):
 
     def next_unconfirmed(self) -> ListedCopy | None:
         """After the current copy, and then from the top."""
-        rows, at = self.table.rows, self.table.currentIndex().row()
-        others = rows[at + 1 :] + rows[: max(0, at)]
+        rows, at = self.table.rows, self.table.current_number
+        others = rows if at is None else rows[at + 1 :] + rows[:at]
         return next((copy for copy in others if copy.confirmed_at is None), None)
 
     def _check_all(self) -> None:

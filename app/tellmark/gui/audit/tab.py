@@ -86,7 +86,10 @@ class AuditTab(Tab):
         self.enquiries.ask(paths)
 
     def reveal(self, value: object) -> None:
-        """Selects the current copy of the mark with this id."""
+        """Selects the current copy of the mark with this id, or asks about these files."""
+        if isinstance(value, list):
+            self.take_files(value)
+            return
         assert isinstance(value, int)
         self._wanted_mark = value
         self.lists.setCurrentWidget(self.copies)

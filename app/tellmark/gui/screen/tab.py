@@ -173,7 +173,8 @@ class ScreenTab(Tab):
         self._tell(headline, _TONES[finding.label], finding.text)
 
     def _next_finding(self) -> None:
-        self.findings.selectRow((self.findings.currentIndex().row() + 1) % len(self.findings.rows))
+        at = self.findings.current_number
+        self.findings.selectRow(0 if at is None else (at + 1) % len(self.findings.rows))
 
     def _tell(self, headline: str, tone: theme.Tone, text: str) -> None:
         self.headline.setText(headline)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
+from tellmark.documents.table import document_type
 from tellmark.errors import TellmarkError
 from tellmark.files import creating, digest, safe_name
 from tellmark.inputs.formats.kinds import Kind, kind_of
@@ -13,6 +14,8 @@ from tellmark.model.marks import UnmarkedCopy
 from tellmark.sources import Source
 from tellmark.steps.assigning import Assigner
 from tellmark.steps.detect.joining import rejoin
+from tellmark.steps.mark.originals import OriginalNeeded as OriginalNeeded
+from tellmark.steps.mark.originals import with_original
 from tellmark.store.campaign import Campaign
 from tellmark.store.copies import (
     copies_of_round,
@@ -23,10 +26,6 @@ from tellmark.store.marks import marks_of_round
 from tellmark.store.reviews import parts_of_submissions
 from tellmark.store.submissions import round_names
 from tellmark.text import clean_id, id_key, now
-
-
-class OriginalNeeded(TellmarkError):
-    """The campaign cannot find the manuscript as the authors sent it."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +66,7 @@ def issue_unmarked_copy(
         submission, round_id = assigner.catalogue.ensure(manuscript, round_)
         name, round_ = round_names(campaign)[round_id]
         data = _given(campaign, original) if original else _known(campaign, round_id, name)
-        path = _free_path(folder, name, round_)
+        path = _free_path(folder, name, round_, document_type(data, name).suffix)
         person = assigner.assign(AssignmentRow(name, reviewer), submission, round_id)
         assert person is not None
         record_unmarked_copy(campaign, UnmarkedCopy(round_id, person, digest(data), now()), path)
@@ -84,8 +83,8 @@ def issue_unmarked_copy(
 
 def _given(campaign: Campaign, path: Path) -> bytes:
     source = Source(path)
-    if kind_of(source) is not Kind.PDF:
-        raise TellmarkError(f"{path.name} is not a PDF; save it as PDF first.")
+    if kind_of(source) not in (Kind.PDF, Kind.DOCX):
+        raise TellmarkError(f"{path.name} is not a PDF or .docx file; save it as one first.")
     data = source.read(MAX_WHOLE_BYTES)
     if copies_with_digest(campaign, digest(data)):
         raise TellmarkError(f"{path.name} is a marked copy; choose the authors' own file.")
@@ -96,7 +95,7 @@ def _known(campaign: Campaign, round_id: int, name: str) -> bytes:
     copies = copies_of_round(campaign, round_id)
     if not copies:
         raise OriginalNeeded(f"No copy was made of manuscript {name}; give its original PDF.")
-    latest = copies[-1]
+    latest = with_original(campaign, copies[-1])
     if data := latest.source.read_if(latest.source_digest):
         return data
     raise OriginalNeeded(
@@ -104,7 +103,7 @@ def _known(campaign: Campaign, round_id: int, name: str) -> bytes:
     )
 
 
-def _free_path(folder: Path, manuscript: str, round_: int) -> Path:
+def _free_path(folder: Path, manuscript: str, round_: int, suffix: str) -> Path:
     stem = safe_name(manuscript) + "_review" + (f"_round{round_}" if round_ > 1 else "")
-    names = (f"{stem}_accessible{number if number > 1 else ''}.pdf" for number in count(1))
+    names = (f"{stem}_accessible{number if number > 1 else ''}{suffix}" for number in count(1))
     return next(path for name in names if not (path := folder / name).exists())

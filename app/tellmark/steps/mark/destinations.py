@@ -1,59 +1,124 @@
-"""Where each copy goes. A name never holds a reviewer's."""
+"""Where each copy goes. A name never holds a reviewer's, and never stands for two contents."""
 
 import os
-from itertools import count
+import re
+from collections import defaultdict
+from itertools import count, groupby
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from tellmark.errors import TellmarkError
-from tellmark.files import digest, safe_name
-from tellmark.model.marks import Copy, Mark
+from tellmark.files import digest, replacing, safe_name
+from tellmark.model.marks import Copy, Line, Mark
 from tellmark.sources import Source
 
+ENCLOSURES_FOLDER = re.compile(r"_review(_round\d+)?_files$")
 
-def _key(path: Path) -> str:
+
+def path_key(path: Path) -> str:
     """Windows and Mac take names that differ only in case for one file."""
-    return str(path).casefold()
+    return os.path.abspath(path).casefold()  # noqa: PTH100 - as stored_paths.py stores it
+
+
+class Recipe(NamedTuple):
+    """All that decides what is in a copy."""
+
+    source_digest: str
+    lines: tuple[Line, ...]
+    pages: str
+
+    @classmethod
+    def of(cls, copy: Copy) -> "Recipe":
+        return cls(copy.source_digest, copy.lines, copy.pages)
+
+
+class Destination(NamedTuple):
+    path: Path
+    made: bool
+    """The wanted copy is there already."""
+    supersedes: Path | None
+    """The mark's last copy, if that was made of another file or with other settings."""
 
 
 class Destinations:
     def __init__(self, folder: Path, keep_names: bool, earlier: list[Copy]) -> None:
-        self._folder = Path(os.path.abspath(folder))  # noqa: PTH100 - as places.py stores it
+        self._folder = Path(os.path.abspath(folder))  # noqa: PTH100
         self._keep_names = keep_names
-        self._owner = {_key(copy.file): copy.mark.id for copy in earlier}
-        self._digests = {(copy.mark.id, copy.digest) for copy in earlier}
+        by_mark: dict[int, list[Copy]] = defaultdict(list)
+        for copy in earlier:
+            by_mark[copy.mark.id].append(copy)
+        self._versions = {
+            mark: [list(same) for _, same in groupby(copies, Recipe.of)]
+            for mark, copies in by_mark.items()
+        }
+        self._owner = {
+            path_key(copy.file): (mark, number)
+            for mark, versions in self._versions.items()
+            for number, same in enumerate(versions, 1)
+            for copy in same
+        }
 
-    def holds_copy(self, path: Path) -> bool:
-        path = Path(os.path.abspath(path))  # noqa: PTH100
-        return _key(path) in self._owner and path.is_relative_to(self._folder)
+    def claim(self, mark: Mark, recipe: Recipe, file: Source, suffix: str) -> Destination:
+        """A copy that differs from the mark's last gets a new name: that one may have been sent."""
+        versions = self._versions.get(mark.id, [])
+        last = versions[-1] if versions else []
+        same = last if last and Recipe.of(last[0]) == recipe else []
+        version = len(versions) + (not same)
+        here = (copy.file for copy in reversed(same) if self._holds(copy.file))
+        free = (
+            path
+            for attempt in count(1)
+            for path in [self._path(mark, file, suffix, version, attempt)]
+            if self._owner.setdefault(path_key(path), (mark.id, version)) == (mark.id, version)
+        )
+        path = next(here, None) or next(free)
+        made = _is_there(path, {copy.digest for copy in same})
+        return Destination(path, made, last[-1].file if last and not same else None)
 
-    def claim(self, mark: Mark, file: Source) -> Path:
-        for attempt in count(1):
-            path = self._path(mark, file, attempt)
-            if self._owner.setdefault(_key(path), mark.id) == mark.id:
-                break
-        return path
+    def _holds(self, path: Path) -> bool:
+        return path.parent == self._folder and not self._keep_names
 
-    def _path(self, mark: Mark, file: Source, attempt: int) -> Path:
+    def _path(self, mark: Mark, file: Source, suffix: str, version: int, attempt: int) -> Path:
         parts = [
             *([f"round{mark.round}"] if mark.round > 1 else []),
             *([f"copy{mark.number}"] if mark.number else []),
+            *([f"v{version}"] if version > 1 else []),
             *([f"set{attempt}"] if attempt > 1 else []),
         ]
         if self._keep_names:
-            return self._folder.joinpath(*parts, *PurePosixPath(file.relative).parts)
-        return self._folder / ("_".join([safe_name(mark.manuscript), "review", *parts]) + ".pdf")
+            relative = PurePosixPath(file.relative)
+            if relative.suffix.lower() != suffix:
+                relative = relative.with_suffix(suffix)
+            return self._folder.joinpath(*parts, *relative.parts)
+        return self._folder / ("_".join([safe_name(mark.manuscript), "review", *parts]) + suffix)
 
-    def occupant(self, mark: Mark, path: Path) -> str | None:
-        """The digest of this mark's earlier copy at `path`. Any other file there is an error."""
-        try:
-            there = digest(path.read_bytes())
-        except (FileNotFoundError, NotADirectoryError):
-            return None
-        except OSError:
-            there = ""
-        if (mark.id, there) not in self._digests:
-            raise TellmarkError(
-                f"{path.name} already exists in {path.parent} and is not this copy, so it was "
-                "left alone; move it, or choose another folder."
-            )
-        return there
+    def enclose(self, mark: Mark, file: Source) -> Path:
+        """Writes an unmarked file that goes out with this mark's round, unless it is there."""
+        round_ = f"_round{mark.round}" if mark.round > 1 else ""
+        folder = self._folder / f"{safe_name(mark.manuscript)}_review{round_}_files"
+        data, name = file.read(), PurePosixPath(file.relative)
+        for attempt in count(1):
+            path = folder / f"{name.stem}{f'_v{attempt}' if attempt > 1 else ''}{name.suffix}"
+            if not path.exists():
+                with replacing(path, private=False) as partial:
+                    partial.write_bytes(data)
+                break
+            if Source(path).read_if(digest(data)):
+                break
+        return path
+
+
+def _is_there(path: Path, digests: set[str]) -> bool:
+    """Any other file at `path` is an error."""
+    try:
+        there = digest(path.read_bytes())
+    except (FileNotFoundError, NotADirectoryError):
+        return False
+    except OSError:
+        there = ""
+    if there not in digests:
+        raise TellmarkError(
+            f"{path.name} already exists in {path.parent} and is not this copy, so it was "
+            "left alone; move it, or choose another folder."
+        )
+    return True

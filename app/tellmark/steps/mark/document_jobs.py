@@ -16,6 +16,7 @@ class Made(NamedTuple):
     digest: str
     placed: tuple[Placed, ...]
     textless: bool
+    notices: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -44,10 +45,17 @@ class MarkJob(DocumentJob):
     rows: tuple[int, ...]
     """Where the caller keeps each copy's result."""
 
-    def run(self) -> list[Made]:
+    wants_title: bool = False
+
+    def run(self) -> tuple[list[Made], str]:
+        """The copies, and the manuscript's title if it is wanted and has one."""
         data = self.original()
-        made = document_type(data, self.name).mark(data, self.name, list(self.copies), self.pages)
-        return [Made(copy.data, digest(copy.data), copy.placed, copy.textless) for copy in made]
+        kind = document_type(data, self.name)
+        made = [
+            Made(copy.data, digest(copy.data), copy.placed, copy.textless, copy.notices)
+            for copy in kind.mark(data, self.name, list(self.copies), self.pages)
+        ]
+        return made, kind.title(data) if self.wants_title else ""
 
 
 @dataclass(frozen=True)

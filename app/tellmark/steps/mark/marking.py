@@ -1,34 +1,43 @@
 """The mark step: commit the marks, make the copies, record each, and only then write it."""
 
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from tellmark.batches import in_batches
+from tellmark.documents.table import DOCUMENT_TYPES
 from tellmark.errors import TellmarkError
-from tellmark.files import digest, replacing
+from tellmark.files import replacing
 from tellmark.model.findings import Finding
 from tellmark.model.marks import Copy, Line, Mark
-from tellmark.model.submissions import Role, SubmissionFile
+from tellmark.model.submissions import SubmissionFile
 from tellmark.progress import Progress, silent
+from tellmark.sources import Source
 from tellmark.steps.assigning import Assigner
 from tellmark.steps.detect.joining import rejoin
 from tellmark.steps.instructions import lines_for
-from tellmark.steps.mark.destinations import Destinations
+from tellmark.steps.mark.destinations import Destinations, Recipe
 from tellmark.steps.mark.document_jobs import DocumentJob, Made, MarkJob, ScreenJob, run_job
+from tellmark.steps.mark.filing import Filed, Filing
+from tellmark.steps.mark.joining_files import JoinJob, join_files
 from tellmark.steps.mark.manuscripts import Intake, Manuscript, marks_for
+from tellmark.steps.mark.originals import loose_files
 from tellmark.store.campaign import Campaign
 from tellmark.store.copies import read_copies, record_copy
-from tellmark.store.submissions import read_findings, record_file, record_findings
+from tellmark.store.submissions import (
+    offer_title,
+    read_findings,
+    record_file,
+    record_findings,
+    retire_other_texts,
+)
+from tellmark.text import clipped
 from tellmark.workers import run_each
 
 _COPIES_PER_JOB = 8
 _BYTES_PER_JOB = 100_000_000
-_REPLACED = (
-    "{} replaces an earlier file of round {} and keeps its marks; if it is a revision, "
-    "mark it as a new round."
-)
+_SUPERSEDES = "{} takes the place of {}, which was left as it is; both carry the same mark."
 _LIKE_A_SCAN = (
     "{} seems to be a scan, so a model may read it as pictures and miss the instruction; "
     "the small French print reaches such a model."
@@ -48,6 +57,10 @@ class CopyResult:
     """Why it failed, or what is worth knowing of a copy that did not."""
     alarms: tuple[Finding, ...] = ()
     """Hidden text that was already in the manuscript."""
+    enclosures: tuple[Path, ...] = ()
+    """Unmarked figures and supplements, to send with it."""
+    notices: tuple[str, ...] = ()
+    """What became of the submission's other files, and of its assignments."""
 
     @property
     def status(self) -> str:
@@ -62,7 +75,8 @@ def refusals(intake: Intake) -> list[CopyResult]:
 def notes(copies: list[CopyResult]) -> list[str]:
     """What is worth knowing of the copies that were made, each thing once."""
     reasons = (copy.reason for copy in copies if copy.file and copy.reason != ALREADY_MADE)
-    return list(dict.fromkeys(filter(None, reasons)))
+    notices = (notice for copy in copies for notice in copy.notices)
+    return list(dict.fromkeys(filter(None, (*reasons, *notices))))
 
 
 def mark(
@@ -72,17 +86,34 @@ def mark(
     *,
     screen: bool = True,
     keep_names: bool = False,
+    pdf: bool = False,
     progress: Progress = silent,
 ) -> list[CopyResult]:
     """Makes what is missing or out of date, so running it again resumes. Failures stop nothing."""
     batch = _Batch(campaign, folder, keep_names, screen)
-    # The output folder may lie inside the folder of manuscripts.
-    originals = [each for each in manuscripts if not batch.destinations.holds_copy(each.file.path)]
-    manuscripts = originals or manuscripts
+    filing = Filing(campaign, batch.assigner.catalogue)
+    entries: list[Filed | TellmarkError] = []
     with campaign.writing():
         for done, manuscript in enumerate(manuscripts):
             progress("Reading manuscripts", done, len(manuscripts))
-            batch.add(manuscript)
+            try:
+                entries.append(filing.file(manuscript))
+            except TellmarkError as error:
+                entries.append(error)
+    joins = {
+        filed.round_id: JoinJob.of(campaign, filed.files)
+        for manuscript, filed in zip(manuscripts, entries, strict=True)
+        if isinstance(filed, Filed) and (pdf or manuscript.joined)
+    }
+    joined = join_files(joins, progress)
+    with campaign.writing():
+        for manuscript, filed in zip(manuscripts, entries, strict=True):
+            if isinstance(filed, TellmarkError):
+                batch.refuse(manuscript, filed)
+            elif isinstance(one := joined.get(filed.round_id), TellmarkError):
+                batch.refuse(manuscript, one)
+            else:
+                batch.add(manuscript, filed, one)
     jobs = batch.jobs
     label = "Marking and screening" if screen else "Marking"
     if jobs:
@@ -94,104 +125,108 @@ def mark(
     return batch.results()
 
 
+@dataclass
+class _Submission:
+    """One round in a batch."""
+
+    manuscript: Manuscript
+    files: list[SubmissionFile]
+    original: SubmissionFile
+    """What the copies are made of: the main text, or the joined PDF."""
+    marks: list[Mark]
+    rows: range
+    findings: dict[str, list[Finding]] = field(default_factory=dict)
+    """By each file's digest."""
+
+
 class _Batch:
     def __init__(self, campaign: Campaign, folder: Path, keep_names: bool, screen: bool) -> None:
         self._campaign, self._settings, self._screen = campaign, campaign.settings, screen
-        earlier = read_copies(campaign)
-        self._latest = {copy.mark.id: copy for copy in earlier}
-        self.destinations = Destinations(folder, keep_names, earlier)
+        self._destinations = Destinations(folder, keep_names, read_copies(campaign))
         self.assigner = Assigner(campaign)
         self._results: list[CopyResult] = []
         self._waiting: dict[int, tuple[Mark, Path]] = {}
-        self._sources: dict[int, str] = {}
-        self._rows: dict[int, range] = {}
-        self._findings: dict[int, list[Finding]] = {}
+        self._submissions: dict[int, _Submission] = {}
         self.jobs: list[DocumentJob] = []
 
-    def add(self, manuscript: Manuscript) -> None:
-        file = manuscript.file
-        source = manuscript.source
-        try:
-            if manuscript.problem:
-                raise TellmarkError(manuscript.problem)
-            data = file.read()
-            submission, number = self.assigner.catalogue.ensure(
-                manuscript.id, manuscript.round, manuscript.alias
-            )
-            if number in self._sources:
-                raise TellmarkError(
-                    f"{source} has the same id, {manuscript.id}, as {self._sources[number]}; "
-                    "rename one of them."
-                )
-        except TellmarkError as error:
-            self._results += [
-                CopyResult(manuscript.id, reviewer, manuscript.round, source, reason=str(error))
-                for reviewer in manuscript.reviewers or [""]
-            ]
-            return
-        self._sources[number] = source
-        first_row = len(self._results)
-        original = DocumentJob(file, digest(data))
-        record_file(self._campaign, number, SubmissionFile(file, original.source_digest, Role.MAIN))
-        marks = marks_for(self._campaign, self.assigner, manuscript, submission, number)
-        self._add_copies(marks, original, source, len(data))
-        self._rows[number] = range(first_row, len(self._results))
-        findings = read_findings(self._campaign, number, original.source_digest)
-        if findings is not None:
-            self._findings[number] = findings
-        elif self._screen:
-            self.jobs.append(ScreenJob(file, original.source_digest, number))
+    def refuse(self, manuscript: Manuscript, error: TellmarkError) -> None:
+        self._results += [
+            CopyResult(manuscript.id, name, manuscript.round, manuscript.source, reason=str(error))
+            for name in manuscript.reviewers or [""]
+        ]
 
-    def _add_copies(self, marks: list[Mark], original: DocumentJob, source: str, size: int) -> None:
-        groups: dict[str, list[tuple[int, tuple[Line, ...]]]] = defaultdict(list)
-        for each in marks:
-            result = CopyResult(each.manuscript, each.reviewer, each.round, source)
+    def add(self, manuscript: Manuscript, filed: Filed, joined: SubmissionFile | None) -> None:
+        campaign, round_id = self._campaign, filed.round_id
+        marks = marks_for(campaign, self.assigner, manuscript, filed.submission, round_id)
+        if not marks:
+            why = f"Every reviewer of manuscript {manuscript.id} was erased; name another."
+            self.refuse(manuscript.with_reviewers(()), TellmarkError(why))
+            return
+        files, original = [*filed.files, *filter(None, [joined])], joined or filed.files[0]
+        if joined:
+            record_file(campaign, round_id, joined)
+        rows = range(len(self._results), len(self._results) + len(marks))
+        its = self._submissions[round_id] = _Submission(manuscript, files, original, marks, rows)
+        self._add_copies(its, ".pdf" if joined else filed.suffix, filed.size)
+        for file in (
+            original,
+            *(each for each in loose_files(files) if _can_hide_text(each.source)),
+        ):
+            findings = read_findings(campaign, round_id, file.digest)
+            if findings is not None:
+                its.findings[file.digest] = findings
+            elif self._screen:
+                self.jobs.append(ScreenJob(file.source, file.digest, round_id))
+
+    def _add_copies(self, its: _Submission, suffix: str, size: int) -> None:
+        groups: dict[tuple[str, bool], list[tuple[int, tuple[Line, ...]]]] = defaultdict(list)
+        original = its.original
+        for each in its.marks:
+            result = CopyResult(each.manuscript, each.reviewer, each.round, its.manuscript.source)
             try:
-                lines = lines_for(
-                    self._campaign.schemes, self._settings, each, original.source_digest
-                )
-                path = self.destinations.claim(each, original.file)
-                there = self.destinations.occupant(each, path)
+                lines = lines_for(self._campaign.schemes, self._settings, each, original.digest)
+                # A cryptic string works only as the last text of the file.
+                cryptic = lines[-1].carrier == "cryptic"
+                recipe = Recipe(original.digest, lines, "last" if cryptic else self._settings.pages)
+                place = self._destinations.claim(each, recipe, its.manuscript.file, suffix)
             except TellmarkError as error:
                 self._results.append(replace(result, reason=str(error)))
                 continue
-            # A cryptic string works only as the last text of the file.
-            cryptic = lines[-1].carrier == "cryptic"
-            pages = "last" if cryptic else self._settings.pages
-            last = self._latest.get(each.id)
-            if last and last.source_digest != original.source_digest:
-                result = replace(result, reason=_REPLACED.format(source, each.round))
-            wanted = (there, original.source_digest, lines, pages)
-            if last and (last.digest, last.source_digest, last.lines, last.pages) == wanted:
-                result = replace(result, file=path, reason=ALREADY_MADE)
+            if place.made:
+                result = replace(result, file=place.path, reason=ALREADY_MADE)
             else:
-                self._waiting[len(self._results)] = each, path
-                groups["cryptic" if cryptic else pages].append((len(self._results), lines))
+                self._waiting[len(self._results)] = each, place.path
+                groups[recipe.pages, cryptic].append((len(self._results), lines))
+            if place.supersedes:
+                result = replace(
+                    result, reason=_SUPERSEDES.format(*_told_apart(place.path, place.supersedes))
+                )
             self._results.append(result)
         step = max(1, min(_COPIES_PER_JOB, _BYTES_PER_JOB // size))
-        for kind, group in groups.items():
+        for (pages, _), group in groups.items():
             for some in in_batches(group, step):
                 rows, copies = zip(*some, strict=True)
-                pages = "last" if kind == "cryptic" else kind
+                first = rows[0] == its.rows[0]
                 self.jobs.append(
-                    MarkJob(original.file, original.source_digest, copies, pages, rows)
+                    MarkJob(original.source, original.digest, copies, pages, rows, first)
                 )
 
     def finish(self, job: DocumentJob, outcome: Any) -> None:
-        if isinstance(job, MarkJob):
-            self._issue(job, outcome)
-        elif isinstance(job, ScreenJob) and isinstance(outcome, TellmarkError):
-            self._findings[job.round_id] = [Finding(1, "unexamined", str(outcome), "alarm", None)]
-        elif isinstance(job, ScreenJob):
-            record_findings(self._campaign, job.round_id, job.source_digest, outcome)
-            self._findings[job.round_id] = outcome
-
-    def _issue(self, job: MarkJob, outcome: list[Made] | TellmarkError) -> None:
-        if isinstance(outcome, TellmarkError):
+        if isinstance(job, MarkJob) and isinstance(outcome, TellmarkError):
             for row in job.rows:
                 self._results[row] = replace(self._results[row], reason=str(outcome))
-            return
+        elif isinstance(job, MarkJob):
+            self._issue(job, *outcome)
+        elif isinstance(job, ScreenJob):
+            if isinstance(outcome, TellmarkError):
+                outcome = [Finding(1, "unexamined", str(outcome), "alarm", None)]
+            else:
+                record_findings(self._campaign, job.round_id, job.source_digest, outcome)
+            self._submissions[job.round_id].findings[job.source_digest] = outcome
+
+    def _issue(self, job: MarkJob, outcome: list[Made], title: str) -> None:
         copies = list(zip(job.rows, job.copies, outcome, strict=True))
+        round_id = self._waiting[job.rows[0]][0].round_id
         # The record comes first: a file on disk is then always one that the campaign knows.
         with self._campaign.writing():
             for row, lines, made in copies:
@@ -199,22 +234,74 @@ class _Batch:
                 source = (job.file, job.source_digest)
                 copy = Copy(each, path, made.digest, *source, lines, job.pages, made.placed)
                 record_copy(self._campaign, copy)
+            current = [file.digest for file in self._submissions[round_id].files]
+            retire_other_texts(self._campaign, round_id, current)
+            offer_title(self._campaign, round_id, title)
         for row, lines, made in copies:
             _, path = self._waiting.pop(row)
-            reason = self._results[row].reason
+            said = [self._results[row].reason, *made.notices]
             if made.textless and all(line.carrier != "language" for line in lines):
-                reason = f"{reason} {_LIKE_A_SCAN.format(job.name)}".strip()
+                said.append(_LIKE_A_SCAN.format(job.name))
             try:
                 with replacing(path, private=False) as partial:
                     partial.write_bytes(made.data)
+                reason = " ".join(filter(None, said))
                 self._results[row] = replace(self._results[row], file=path, reason=reason)
             except TellmarkError as error:
                 self._results[row] = replace(self._results[row], reason=str(error))
 
     def results(self) -> list[CopyResult]:
-        for manuscript, findings in self._findings.items():
-            alarms = tuple(finding for finding in findings if finding.severity == "alarm")
-            for row in self._rows[manuscript]:
-                if alarms and self._results[row].file:
-                    self._results[row] = replace(self._results[row], alarms=alarms)
-        return self._results
+        results = self._results
+        for its in self._submissions.values():
+            if made := [row for row in its.rows if results[row].file]:
+                enclosures, notices = self._enclose(its)
+                alarms = _alarms(its, its.original)
+                for row in made:
+                    results[row] = replace(
+                        results[row], alarms=alarms, enclosures=enclosures, notices=notices
+                    )
+        if results:
+            results[0] = replace(results[0], notices=(*results[0].notices, *self.assigner.notices))
+        return results
+
+    def _enclose(self, its: _Submission) -> tuple[tuple[Path, ...], tuple[str, ...]]:
+        """Writes the files that go out unmarked, and accounts for all that came with the text."""
+        loose, paths, notices = loose_files(its.files), [], []
+        for file in loose:
+            try:
+                paths.append(self._destinations.enclose(its.marks[0], file.source))
+            except TellmarkError as error:
+                notices.append(str(error))
+            if alarms := _alarms(its, file):
+                quote = clipped(alarms[0].text, 200)
+                notices.append(f"Alarm: {file.source.name} holds hidden text: “{quote}”")
+        where = paths[0].parent.name if paths else ""
+        fates = {
+            "joined into the copy": [f for f in its.files if f.role.enclosed and f not in loose],
+            f"to send with the copy, unmarked, from {where}": loose if paths else [],
+        }
+        told = [
+            f"{fate}: " + ", ".join(f"{file.source.file.name} ({file.role})" for file in files)
+            for fate, files in fates.items()
+            if files
+        ]
+        if kept_back := [
+            each.file.file.name for each in its.manuscript.others if not each.role.enclosed
+        ]:
+            told.append(f"not for reviewers, and left out: {', '.join(kept_back)}")
+        if told:
+            main = f"{its.manuscript.file.file.name} is the main text"
+            notices.insert(0, f"Manuscript {its.marks[0].manuscript}: {'; '.join([main, *told])}.")
+        return tuple(paths), tuple(notices)
+
+
+def _can_hide_text(file: Source) -> bool:
+    return file.file.suffix.lower() in DOCUMENT_TYPES
+
+
+def _alarms(its: _Submission, file: SubmissionFile) -> tuple[Finding, ...]:
+    return tuple(each for each in its.findings.get(file.digest, ()) if each.severity == "alarm")
+
+
+def _told_apart(one: Path, other: Path) -> tuple[object, object]:
+    return (one, other) if one.name == other.name else (one.name, other.name)

@@ -1,0 +1,278 @@
+"""Reads a Word file's paragraphs, and says of each run whether and how it is hidden.
+
+Nothing is laid out, so what is covered or off the page is judged by the positions that the file gives.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import islice
+from typing import NamedTuple
+
+from tellmark.documents.word.colours import WHITE, Colour, Palette, alike, page_colour
+from tellmark.documents.word.package import Element, Package, local
+from tellmark.documents.word.placement import page_size, section_of, twips
+from tellmark.documents.word.shapes import Page, Shape, shape_of, shapes_in
+from tellmark.documents.word.styles import (
+    Settings,
+    Styles,
+    attributes,
+    font_size,
+    is_on,
+    settings_in,
+    value,
+)
+from tellmark.documents.word.text import text_of
+
+_SMALLEST_POINTS = 3.0
+_NARROWEST_PERCENT = 25
+_FAINTEST_ALPHA = 88_000  # of 100,000, which is clear
+_SYMBOL_FONTS = re.compile(r"w[ei]\w+dings|marlett|blank|zapf ?dingbats", re.I)
+_OWN_TEXT = ("{*}t", "{*}tab", "{*}br", "{*}noBreakHyphen")
+_LINE_SPACING, _LETTER_WIDTH = 1.15, 0.45  # of the font's size
+_NEIGHBOURS = 3
+
+
+class Run(NamedTuple):
+    text: str
+    look: Settings
+    hidden: str
+    """A kind of finding, or nothing."""
+
+
+class Paragraph(NamedTuple):
+    page: int
+    """As Word last broke the pages."""
+    runs: list[Run]
+
+
+@dataclass(frozen=True)
+class _Setting:
+    """What surrounds a paragraph."""
+
+    ground: Colour | None
+    """None over a picture or a pattern."""
+    hidden: str = ""
+    table_style: str = ""
+    room: float | None = None
+    """The height in points to which a row or a box cuts its text."""
+
+
+class Reader:
+    def __init__(self, package: Package) -> None:
+        self._package, self._styles, self._palette = package, Styles(package), Palette(package)
+        self._page = 1
+        self._page_of = cache(self._page_in)
+        self._has_backdrop = any(
+            shape.behind and not shape.has_text
+            for part in (package.body, *package.related_parts("header"))
+            for shape in shapes_in(part, self._page_of(None), self._palette)
+            if shape.fill != WHITE and shape.opaque and shape.area > 0.5 * self._page_of(None).area
+        )
+
+    def paragraphs(self, part: Element) -> Iterator[Paragraph]:
+        self._page = 1
+        self._breaks = (
+            "lastRenderedPageBreak"
+            if part.find(".//{*}lastRenderedPageBreak") is not None
+            else "br"
+        )
+        return self._blocks(
+            part, _Setting(None if self._has_backdrop else page_colour(self._package))
+        )
+
+    def _page_in(self, section: Element | None) -> Page:
+        section = self._package.body.find("{*}sectPr") if section is None else section
+        margins = settings_in(section).get("pgMar", {})
+        width, height = page_size(self._package, section)
+        left, top, right = (
+            abs(twips(margins.get(side), 1440)) / 20 for side in ("left", "top", "right")
+        )
+        return Page(width / 20, height / 20, left, top, right)
+
+    def _page_at(self, element: Element) -> Page:
+        return self._page_of(section_of(self._package, element))
+
+    def _blocks(self, container: Element, setting: _Setting) -> Iterator[Paragraph]:
+        for child in container.iterchildren("{*}*"):
+            match local(child):
+                case "p":
+                    yield from self._paragraph(child, setting)
+                case "tbl":
+                    yield from self._blocks(child, self._in_table(child, setting))
+                case "tr":
+                    yield from self._blocks(child, self._in_row(child, setting))
+                case "tc":
+                    yield from self._blocks(child, self._in_cell(child, setting))
+                case name if name != "Fallback" and not name.endswith("Pr"):
+                    yield from self._blocks(child, setting)
+
+    def _in_table(self, table: Element, setting: _Setting) -> _Setting:
+        own = settings_in(table.find("{*}tblPr"))
+        style, ground = value(own, "tblStyle"), setting.ground
+        # Such a style shades some rows, and which ones is not worked out.
+        shades = (e for each in self._styles.lineage(style) for e in each.iter("{*}shd"))
+        if any(self._palette.shading(attributes(shade), WHITE) != WHITE for shade in shades):
+            ground = None
+        ground = self._palette.shading(own.get("shd", {}), ground)
+        x = twips(value(own, "tblpPr", "tblpX") or value(own, "tblInd", "w")) / 20
+        y = twips(value(own, "tblpPr", "tblpY")) / 20
+        away = "off-page" if (x or y) and self._page_at(table).is_far(x, y) else ""
+        return replace(setting, ground=ground, table_style=style, hidden=setting.hidden or away)
+
+    def _in_row(self, row: Element, setting: _Setting) -> _Setting:
+        own = settings_in(row.find("{*}trPr"))
+        exact = value(own, "trHeight", "hRule") == "exact"
+        room = twips(value(own, "trHeight")) / 20 if exact else 0
+        hidden = setting.hidden or ("invisible" if is_on(own, "hidden") else "")
+        return replace(setting, room=room or setting.room, hidden=hidden)
+
+    def _in_cell(self, cell: Element, setting: _Setting) -> _Setting:
+        own = settings_in(cell.find("{*}tcPr"))
+        merged = "vMerge" in own and value(own, "vMerge") != "restart"
+        ground = self._palette.shading(own.get("shd", {}), setting.ground)
+        return replace(
+            setting, ground=ground, hidden=setting.hidden or ("clipped" if merged else "")
+        )
+
+    def _paragraph(self, paragraph: Element, setting: _Setting) -> Iterator[Paragraph]:
+        block, inherited = self._styles.of_paragraph(paragraph, setting.table_style)
+        ground = self._palette.shading(block.get("shd", {}), setting.ground)
+        runs, boxes = [], []
+        for run in _runs_of(paragraph):
+            for sign in run.iterchildren(f"{{*}}{self._breaks}"):
+                self._page += self._breaks != "br" or attributes(sign).get("type") == "page"
+            boxes += [
+                box
+                for box in run.iter("{*}txbxContent")
+                if next(box.iterancestors("{*}r"), None) is run and not _is_spare(box, run)
+            ]
+            if text := "".join(text_of(each) or " " for each in run.iterchildren(*_OWN_TEXT)):
+                look = self._styles.of_run(run, inherited)
+                runs.append(Run(text, look, self._hiding(look, ground)))
+        if runs:
+            size = max(font_size(run.look) for run in runs)
+            whole = setting.hidden or self._placing(paragraph, block, setting, size)
+            whole = whole or self._covering(paragraph, size, sum(len(run.text) for run in runs))
+            if any(run.hidden == "colour" for run in runs) and self._lies_on_a_shape(paragraph):
+                runs = [run._replace(hidden=self._hiding(run.look, None)) for run in runs]
+            yield Paragraph(self._page, [run._replace(hidden=run.hidden or whole) for run in runs])
+        for box in boxes:
+            yield from self._blocks(box, self._in_box(box, paragraph, setting))
+
+    def _hiding(self, look: Settings, ground: Colour | None) -> str:
+        if is_on(look, "vanish"):
+            return "invisible"
+        size = font_size(look)
+        width = value(look, "w").removesuffix("%")
+        narrow = width.isdecimal() and 0 < int(width) < _NARROWEST_PERCENT
+        if size <= _SMALLEST_POINTS or narrow or twips(value(look, "spacing")) / 20 < -0.35 * size:
+            return "tiny"
+        fill = look.get("textFill", {})
+        if ("noFill" in fill and "textOutline" not in look) or twips(
+            fill.get("alpha")
+        ) > _FAINTEST_ALPHA:
+            return "transparent"
+        if abs(twips(value(look, "position"))) / 2 > self._page_of(None).height:
+            return "off-page"
+        if alike(self._palette.ink(look), self._palette.behind(look, ground)):
+            return "colour"
+        return "font" if _SYMBOL_FONTS.search(value(look, "rFonts", "ascii")) else ""
+
+    def _placing(self, paragraph: Element, block: Settings, setting: _Setting, size: float) -> str:
+        frame, indents = block.get("framePr", {}), block.get("ind", {})
+        rooms = [setting.room]
+        if value(block, "spacing", "lineRule") == "exact":
+            rooms.append(twips(value(block, "spacing", "line")) / 20)
+        if frame.get("hRule") == "exact":
+            rooms.append(twips(frame.get("h")) / 20)
+        if any(room and room < 0.35 * size for room in rooms):
+            return "clipped"
+        x = (
+            sum(twips(each) for each in (frame.get("x"), indents.get("left", indents.get("start"))))
+            / 20
+        )
+        x += (twips(indents.get("firstLine")) - twips(indents.get("hanging"))) / 20
+        y = twips(frame.get("y")) / 20
+        if abs(x) < 100 and 0 <= y < 300:
+            return ""
+        return "off-page" if self._page_at(paragraph).is_far(x, y) else ""
+
+    def _shapes_near(self, paragraph: Element) -> Iterator[tuple[Shape, int]]:
+        """Those that hang on it or its neighbours, and how many paragraphs earlier they do."""
+        for direction in (1, -1):
+            near: Element | None = paragraph if direction == 1 else paragraph.getnext()
+            for distance in range(direction == -1, _NEIGHBOURS):
+                if near is None:
+                    break
+                if next(near.iter("{*}anchor", "{*}pict"), None) is not None:
+                    for shape in shapes_in(near, self._page_at(near), self._palette):
+                        yield shape, direction * distance
+                near = near.getprevious() if direction == 1 else near.getnext()
+
+    def _lies_on_a_shape(self, paragraph: Element) -> bool:
+        shapes = (shape for shape, _ in self._shapes_near(paragraph))
+        return any(each.behind and each.opaque and each.fill != WHITE for each in shapes)
+
+    def _covering(self, paragraph: Element, size: float, letters: int) -> str:
+        for shape, distance in self._shapes_near(paragraph):
+            if not shape.opaque or shape.behind or shape.pushes_text or not shape.follows_text:
+                continue
+            page, line = self._page_at(paragraph), _LINE_SPACING * size
+            needed = min(letters * _LETTER_WIDTH * size, page.text_width)
+            top = _height_between(
+                paragraph, distance, line, page.text_width / (_LETTER_WIDTH * size)
+            )
+            if shape.covers((page.left, top, page.left + needed, top + line)):
+                return "covered"
+        return ""
+
+    def _in_box(self, box: Element, paragraph: Element, setting: _Setting) -> _Setting:
+        page = self._page_at(paragraph)
+        shape = shape_of(box, page, self._palette)
+        if shape is None:
+            return setting
+        others = [
+            each for each, _ in self._shapes_near(paragraph) if each.element is not shape.element
+        ]
+        over = [each for each in others if each.opaque and each.follows_text == shape.follows_text]
+        hidden = (
+            (shape.hidden and "invisible")
+            or (shape.is_off(page) and "off-page")
+            or (
+                any(each.order > shape.order and each.covers(shape.box) for each in over)
+                and "covered"
+            )
+            or (shape.is_a_speck and "clipped")
+        )
+        ground = shape.fill if shape.opaque else setting.ground
+        if not shape.opaque and (shape.grouped or any(each.fill != WHITE for each in over)):
+            ground = None
+        return _Setting(ground, setting.hidden or hidden or "")
+
+
+def _runs_of(container: Element) -> Iterator[Element]:
+    for child in container.iterchildren("{*}*"):
+        if (name := local(child)) == "r":
+            yield child
+        elif name not in ("pPr", "del", "moveFrom", "Fallback"):
+            yield from _runs_of(child)
+
+
+def _is_spare(box: Element, run: Element) -> bool:
+    """Word writes each text box a second time, for old programs."""
+    spare = next(box.iterancestors("{*}Fallback"), None)
+    return spare is not None and run in spare.iterancestors()
+
+
+def _height_between(
+    paragraph: Element, distance: int, line: float, letters_in_a_line: float
+) -> float:
+    """From the top of the paragraph that lies `distance` earlier, to this one's."""
+    if distance < 0:
+        between = [paragraph, *islice(paragraph.itersiblings(), -distance - 1)]
+    else:
+        between = list(islice(paragraph.itersiblings(preceding=True), distance))
+    height = sum(line * (len(text_of(each)) // letters_in_a_line + 1) for each in between)
+    return -height if distance < 0 else height

@@ -1,0 +1,186 @@
+"""Makes verified copies of one Word manuscript. Only its main text is rewritten.
+
+A hidden line goes in twice, since neither way reaches every reader. As white print in a frame at
+the foot of the page it survives conversion to PDF, and moves no text. As hidden text at the end of
+a paragraph it survives copy and paste.
+"""
+
+from collections.abc import Iterator
+
+from lxml import etree
+
+from tellmark.documents.base import MarkedCopy
+from tellmark.documents.carriers import CARRIERS, ORNAMENTS
+from tellmark.documents.pages import wanted_pages
+from tellmark.documents.returned import MARK_FONT
+from tellmark.documents.word.colours import page_colour
+from tellmark.documents.word.fingerprint import fingerprint_of
+from tellmark.documents.word.own_runs import check_unmarked
+from tellmark.documents.word.package import (
+    CONTENT_TYPES,
+    RELATIONSHIPS,
+    Element,
+    Package,
+    serialised,
+)
+from tellmark.documents.word.placement import Places, page_size, section_of
+from tellmark.documents.word.verification import SIGNATURES, verify
+from tellmark.errors import TellmarkError
+from tellmark.model.marks import Line, Placed
+
+_SIDE, _FOOT, _WHITE_BAND, _PRINT_BAND = 480, 120, 100, 150  # twips
+_PRINT_SIZE, _SMALLEST_SIZE = 12, 2  # half points
+_LETTER_WIDTH = 62  # twips, of the print
+_MANY_PAGES = 1_000
+_SIGNED = "{} was digitally signed; the signature cannot hold for a copy, and was left out."
+
+
+def mark_copies(
+    original: bytes, name: str, copies: list[tuple[Line, ...]], pages: str
+) -> list[MarkedCopy]:
+    package = Package(original, name)
+    if not package.is_plain_document:
+        raise TellmarkError(
+            f"{name} is a template or holds macros; save it as a plain .docx first."
+        )
+    check_unmarked(package)
+    places = Places(package)
+    unmarked, unsigned = serialised(package.root), _without_signatures(package)
+    fingerprint = fingerprint_of(package)
+    width, height = page_size(package, section_of(package, places.first))
+    box = (
+        _SIDE / 20,
+        (height - _FOOT - _WHITE_BAND - 2 * _PRINT_BAND) / 20,
+        (width - _SIDE) / 20,
+        (height - _FOOT) / 20,
+    )
+    textless = next(package.body.iter("{*}t", "{*}altChunk"), None) is None
+    made = []
+    for lines in copies:
+        added = list(_Writer(package, places).add(lines, pages))
+        data = package.written(unsigned | {package.main: serialised(package.root)})
+        for element in added:
+            parent = element.getparent()
+            assert parent is not None
+            parent.remove(element)
+        if failed := [
+            c for c in verify(Package(data, name), lines, package, unmarked) if not c.passed
+        ]:
+            raise TellmarkError(
+                f"{name} cannot be marked soundly, because {failed[0].problem}; save it as PDF."
+            )
+        placed = tuple(Placed(line.carrier, 1, box, fingerprint) for line in lines)
+        made.append(MarkedCopy(data, placed, textless, (_SIGNED.format(name),) if unsigned else ()))
+    return made
+
+
+def _without_signatures(package: Package) -> dict[str, bytes | None]:
+    """Word would tell each reviewer that the file had been tampered with."""
+    changed: dict[str, bytes | None] = {
+        m: None for m in package.members if m.startswith(SIGNATURES)
+    }
+    for listing in (CONTENT_TYPES, RELATIONSHIPS) if changed else ():
+        root = package.part(listing)
+        for entry in [e for e in root if SIGNATURES in e.get("PartName", e.get("Target", ""))]:
+            root.remove(entry)
+        changed[listing] = serialised(root)
+    return changed
+
+
+class _Writer:
+    def __init__(self, package: Package, places: Places) -> None:
+        self._package, self._places = package, places
+        self._ground = bytes(page_colour(package)).hex().upper()
+
+    def add(self, lines: tuple[Line, ...], pages: str) -> Iterator[Element]:
+        """Yields each element as it is put in."""
+        places, wanted = self._places, wanted_pages(pages, _MANY_PAGES)
+        hidden = dict.fromkeys(
+            line.text
+            for line in lines
+            if line.carrier != "cryptic" and CARRIERS[line.carrier].look != "print"
+        )
+        in_body = any(line.carrier == "body" for line in lines)
+        anchors = [places.abstract] if in_body or wanted[0] < _MANY_PAGES - 1 else []
+        if in_body or wanted[-1] > 0:
+            anchors.append(places.end_of_body)
+        if shown := " ".join(dict.fromkeys(filter(None, map(_print_of, lines)))):
+            yield self._frame(
+                places.first if wanted[0] < _MANY_PAGES - 1 else places.last, shown, visible=True
+            )
+        for anchor in dict.fromkeys(anchors if hidden else ()):
+            yield self._frame(anchor, " ".join(hidden), visible=False)
+            yield self._hidden_run(anchor, " ".join(hidden))
+        for line in lines:
+            if line.carrier == "cryptic":
+                yield self._frame(places.last, line.text, visible=False)
+                yield self._hidden_run(places.very_last, line.text)
+
+    def _child(self, parent: Element, tag: str, **settings: object) -> Element:
+        w = self._package.w
+        return etree.SubElement(parent, w + tag, {w + name: str(v) for name, v in settings.items()})
+
+    def _look(self, parent: Element, size: int, colour: str, *, vanish: bool = False) -> None:
+        """In the order that the format requires, and leaving nothing to the authors' styles."""
+        look = self._child(parent, "rPr")
+        self._child(look, "rFonts", ascii="Arial", hAnsi="Arial", cs=MARK_FONT)
+        for switch in ("b", "i", "caps", "smallCaps"):
+            self._child(look, switch, val=0)
+        self._child(look, "noProof")
+        if vanish:
+            self._child(look, "vanish")
+        self._child(look, "color", val=colour)
+        self._child(look, "sz", val=size)
+        self._child(look, "szCs", val=size)
+
+    def _run(
+        self, paragraph: Element, text: str, size: int, colour: str, *, vanish: bool = False
+    ) -> Element:
+        run = self._child(paragraph, "r")
+        self._look(run, size, colour, vanish=vanish)
+        words = self._child(run, "t")
+        words.set("{http://www.w3.org/XML/1998/namespace}space", "preserve")
+        words.text = text
+        return run
+
+    def _hidden_run(self, paragraph: Element, text: str) -> Element:
+        return self._run(paragraph, f" {text}", _SMALLEST_SIZE, self._ground, vanish=True)
+
+    def _frame(self, anchor: Element, text: str, *, visible: bool) -> Element:
+        """A paragraph at the foot of the anchor's page."""
+        width, height = page_size(self._package, section_of(self._package, anchor))
+        width, bottom = max(width - 2 * _SIDE, _SIDE), height - _FOOT
+        band = _WHITE_BAND
+        if visible:
+            band = _PRINT_BAND * int(len(text) * _LETTER_WIDTH // width + 1)
+            bottom -= _WHITE_BAND + 20
+        paragraph = self._child(self._package.body, "p")
+        look = self._child(paragraph, "pPr")
+        self._child(
+            look,
+            "framePr",
+            w=int(width),
+            wrap="through",
+            vAnchor="page",
+            hAnchor="page",
+            x=_SIDE,
+            y=int(bottom - band),
+        )
+        self._child(look, "suppressLineNumbers")
+        self._child(look, "suppressAutoHyphens")
+        self._child(look, "snapToGrid", val=0)
+        line = _PRINT_BAND if visible else 24
+        self._child(look, "spacing", before=0, after=0, line=line, lineRule="exact")
+        self._child(look, "ind", firstLine=0)
+        self._child(look, "jc", val="center")
+        size, colour = (_PRINT_SIZE, "666666") if visible else (_SMALLEST_SIZE, self._ground)
+        self._look(look, size, colour)
+        self._run(paragraph, text, size, colour)
+        anchor.addprevious(paragraph)
+        return paragraph
+
+
+def _print_of(line: Line) -> str:
+    """What people see of a line."""
+    looks = {"cover": line.cover, "ornaments": ORNAMENTS, "print": line.text}
+    return looks.get(CARRIERS[line.carrier].look, "")

@@ -1,0 +1,112 @@
+"""Finds the text of a Word file that a language model is given and a person does not see."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import groupby
+
+from tellmark.documents.hidden_words import (
+    bare,
+    gives_orders,
+    is_one_sentence,
+    is_running_text,
+    tag_message,
+)
+from tellmark.documents.word.hiding import Paragraph, Reader
+from tellmark.documents.word.package import Package
+from tellmark.documents.word.text import text_of
+from tellmark.model.findings import Finding
+from tellmark.text import squeeze
+
+_SHORTEST_TAG_MESSAGE = 8  # the flags of Scotland and Wales are spelt with five
+_LONGEST_NOTE = 2_000
+# Word itself hides these around a web form that was pasted in.
+_LEFTOVER = re.compile(r"((top|bottom) of form\W*)+", re.I)
+
+
+def screen_docx(data: bytes, name: str) -> list[Finding]:
+    package = Package(data, name)
+    reader = Reader(package)
+    parts = [package.body, *package.related_parts("footnotes", "endnotes", "header", "footer")]
+    paragraphs = [paragraph for part in parts for paragraph in reader.paragraphs(part)]
+    findings = [*_hidden_passages(paragraphs), *_tag_messages(paragraphs), *_asides(package)]
+    return sorted(findings, key=lambda finding: finding.page)
+
+
+def _passages(paragraph: Paragraph) -> Iterator[tuple[str, str]]:
+    """Each stretch of hidden runs with its kind. A visible space does not end one."""
+    runs, kind = [], ""
+    for run in paragraph.runs:
+        kind = run.hidden if run.text.strip() else kind
+        runs.append((kind, run.text))
+    for hidden, same in groupby(runs, lambda run: bool(run[0])):
+        stretch = list(same)
+        if hidden:
+            yield (
+                max(stretch, key=lambda run: len(run[1]))[0],
+                squeeze("".join(t for _, t in stretch)),
+            )
+
+
+def _hidden_passages(paragraphs: list[Paragraph]) -> Iterator[Finding]:
+    seen = bare("".join(run.text for each in paragraphs for run in each.runs if not run.hidden))
+    harmless: dict[tuple[str, int], list[str]] = defaultdict(list)
+    for paragraph in paragraphs:
+        for kind, text in _passages(paragraph):
+            telling = gives_orders(text) or (
+                is_running_text(text) and not _LEFTOVER.fullmatch(text)
+            )
+            if telling and bare(text) not in seen:
+                yield Finding(paragraph.page, kind, text, "alarm", None)
+            else:
+                harmless[kind, paragraph.page].append(text)
+    for (kind, page), texts in harmless.items():
+        # Words scattered over a page may only say something together.
+        text = " ".join(texts)
+        scattered = len(texts) > 1 and (gives_orders(text) or is_one_sentence(text))
+        if scattered and bare(text) not in seen:
+            yield Finding(page, kind, text, "alarm", None)
+        elif len(bare(text)) > 1 and kind != "font":
+            yield Finding(page, kind, text[:_LONGEST_NOTE], "note", None)
+
+
+def _tag_messages(paragraphs: list[Paragraph]) -> Iterator[Finding]:
+    for paragraph in paragraphs:
+        message = tag_message("".join(run.text for run in paragraph.runs))
+        if len(message) >= _SHORTEST_TAG_MESSAGE:
+            yield Finding(paragraph.page, "tag-characters", message, "alarm", None)
+
+
+def _asides(package: Package) -> Iterator[Finding]:
+    """What lies outside the text is there for many honest reasons, so only orders are reported."""
+    body = package.body
+    properties = [
+        member
+        for member in package.members
+        if member.startswith(("docProps/", "customXml/item")) and member.endswith(".xml")
+    ]
+    texts = {
+        "annotation": [
+            *(text_of(comment) for part in package.related_parts("comments") for comment in part),
+            *(
+                "".join(e.text or "" for e in each.iter("{*}delText"))
+                for each in body.iter("{*}del")
+            ),
+            *(each.text or "" for each in body.iter("{*}instrText")),
+        ],
+        "actual-text": [
+            each.get(name, "")
+            for each in body.iter("{*}docPr", "{*}cNvPr", "{*}shape")
+            for name in ("descr", "title", "alt")
+        ],
+        "metadata": [
+            each.text or "" for member in properties for each in package.part(member).iter("{*}*")
+        ],
+    }
+    for kind, found in texts.items():
+        for text in dict.fromkeys(found):
+            if len(text) > 10 and gives_orders(text):
+                yield Finding(1, kind, squeeze(text), "alarm", None)
+    if package.related("aFChunk"):
+        said = "It embeds another file as its text; open it in Word, save it, and screen it again."
+        yield Finding(1, "unexamined", said, "alarm", None)

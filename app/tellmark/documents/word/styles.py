@@ -1,0 +1,92 @@
+"""What a run or a paragraph looks like, once its styles and the file's defaults are applied."""
+
+from functools import cache
+
+from tellmark.documents.word.package import Element, Package, local
+from tellmark.documents.word.placement import twips
+
+Settings = dict[str, dict[str, str]]
+"""Each property's attributes by its name, all without namespaces."""
+
+_DEEPEST_STYLE = 30
+
+
+def attributes(element: Element) -> dict[str, str]:
+    return {str(name).rpartition("}")[2]: str(value) for name, value in element.items()}
+
+
+def settings_in(properties: Element | None) -> Settings:
+    found: Settings = {}
+    for each in () if properties is None else properties.iterchildren("{*}*"):
+        found[local(each)] = attributes(each)
+        if local(each) == "textFill":
+            found["textFill"] = {local(e): attributes(e).get("val", "") for e in each.iter("{*}*")}
+    return found
+
+
+def merged(*layers: Settings) -> Settings:
+    found: Settings = {}
+    for layer in layers:
+        for name, given in layer.items():
+            is_partial = name in ("ind", "spacing", "framePr", "rFonts")
+            found[name] = found.get(name, {}) | given if is_partial else given
+    return found
+
+
+def is_on(settings: Settings, switch: str) -> bool:
+    return switch in settings and settings[switch].get("val") not in ("0", "false", "off")
+
+
+def value(settings: Settings, name: str, attribute: str = "val") -> str:
+    return settings.get(name, {}).get(attribute, "")
+
+
+class Styles:
+    def __init__(self, package: Package) -> None:
+        self._styles: dict[str, Element] = {}
+        self._usual = ""
+        self._defaults: dict[str, Settings] = {"rPr": {}, "pPr": {}}
+        self.of_style = cache(self._of_style)
+        for part in package.related_parts("styles"):
+            for kind in self._defaults:
+                self._defaults[kind] = settings_in(part.find(f"{{*}}docDefaults/*/{{*}}{kind}"))
+            for style in part.iterfind("{*}style"):
+                its = attributes(style)
+                self._styles[its.get("styleId", "")] = style
+                if its.get("type") == "paragraph" and its.get("default") in ("1", "true", "on"):
+                    self._usual = its.get("styleId", "")
+
+    def lineage(self, name: str) -> list[Element]:
+        """A style and those that it is based on, the most basic first."""
+        found: list[Element] = []
+        while name in self._styles and len(found) < _DEEPEST_STYLE:
+            found.insert(0, self._styles[name])
+            name = value(settings_in(self._styles[name]), "basedOn")
+        return found
+
+    def _of_style(self, name: str, kind: str) -> Settings:
+        return merged(*(settings_in(style.find(f"{{*}}{kind}")) for style in self.lineage(name)))
+
+    def of_paragraph(self, paragraph: Element, table_style: str = "") -> tuple[Settings, Settings]:
+        """Its own settings, and those that its runs start from."""
+        own = settings_in(paragraph.find("{*}pPr"))
+        name = value(own, "pStyle") if value(own, "pStyle") in self._styles else self._usual
+        block, runs = (
+            merged(
+                self._defaults[kind], self.of_style(table_style, kind), self.of_style(name, kind)
+            )
+            for kind in ("pPr", "rPr")
+        )
+        return merged(block, own), runs
+
+    def of_run(self, run: Element, inherited: Settings) -> Settings:
+        own = settings_in(run.find("{*}rPr"))
+        return (
+            merged(inherited, self.of_style(value(own, "rStyle"), "rPr"), own) if own else inherited
+        )
+
+
+def font_size(look: Settings) -> float:
+    """In points."""
+    given = value(look, "sz")
+    return twips(given) / (2 if given.replace(".", "").isdecimal() else 20) if given else 10
