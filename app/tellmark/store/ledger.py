@@ -191,7 +191,7 @@ def record_run(campaign: Campaign, run: Run) -> None:
         (run.number, run.book, run.method, run.alpha, run.rho, run.omega, run.note, run.made_at),
     )
     campaign._db.executemany(
-        "INSERT INTO ledger VALUES (?, ?, ?, ?, ?)",
+        "INSERT INTO ledger (run_id, layer, reviews, entries, spent) VALUES (?, ?, ?, ?, ?)",
         ((run.number, layer, *astuple(cost)) for layer, cost in enumerate(run.spending)),
     )
 
