@@ -2,6 +2,7 @@ import random
 import tomllib
 from pathlib import Path
 
+import docx
 import openpyxl
 import pymupdf
 import pytest
@@ -14,8 +15,8 @@ from tellmark.steps.keys import list_keys
 from tellmark.store.opening import open_campaign
 
 EXPECTED = {
-    "flagged": 3,
-    "held": 1,
+    "flagged": 2,
+    "held": 2,
     "not_found": 6,
     "permitted": 1,
     "untestable": 1,
@@ -39,20 +40,23 @@ def demo(tmp_path_factory):
 
 def test_the_demo_ends_in_a_report_with_flags(demo):
     assert demo.statuses == EXPECTED
-    assert "flagged 3" in demo.summary and "(0 alarms)" in demo.steps["Mark"]
-    assert len(list(demo.copies.glob("*.pdf"))) == 12
+    assert "flagged 2" in demo.summary and "(0 alarms)" in demo.steps["Mark"]
+    assert "(1 alarm)" in demo.steps["Revise"]
+    assert [len(list(demo.copies.glob(kind))) for kind in ("*.pdf", "*.docx")] == [11, 3]
     workbook, pages = demo.reports
     _, *flags = openpyxl.load_workbook(workbook)["Flags"].values
     assert len(flags) == 4 and {flag[5] for flag in flags} <= set(marks(demo.campaign))
     with pymupdf.open(pages) as document:
-        assert "Flagged reviews (3)" in document[0].get_text()
+        assert "Flagged reviews (2)" in document[0].get_text()
 
 
 def test_everything_says_that_it_is_made_up(demo):
-    for path in [*demo.manuscripts.iterdir(), SAMPLE / "grant.pdf"]:
+    for path in SAMPLE.rglob("*.pdf"):
         with pymupdf.open(path) as document:
             assert all("Made-up sample" in page.get_text() for page in document)
             assert len(document) == (1 if path.stem == "grant" else 2)
+    (word,) = demo.manuscripts.glob("*.docx")
+    assert "Made-up sample" in docx.Document(word).sections[0].header.paragraphs[0].text
     _, *rows = openpyxl.load_workbook(demo.reviews)["Made-up reviews"].values
     assert len(rows) == 13 and all(row[3].startswith("Made up") for row in rows)
     with open_campaign(demo.campaign) as campaign:  # the label is no part of a review

@@ -190,7 +190,7 @@ def barriers(qtbot, top):
 def test_every_tab_works_by_keyboard_and_screen_reader(qtbot, window, demo, campaign):
     found = barriers(qtbot, window)
     for path in (campaign.path, demo.campaign):  # empty, then full
-        window.visit(path, "Mark")
+        window.visit(path, "Manuscripts")
         for title in TABS:
             tab = window.workspace.show_tab(title)
             window.settle()
@@ -204,7 +204,7 @@ def test_every_tab_works_by_keyboard_and_screen_reader(qtbot, window, demo, camp
 
 
 def test_the_menus_dialogs_work_by_keyboard_and_screen_reader(qtbot, window, demo):
-    window.visit(demo.campaign, "Mark")
+    window.visit(demo.campaign, "Manuscripts")
     found = set()
     for show in (
         lambda *_: window.new_campaign(),

@@ -11,6 +11,7 @@ from pathlib import Path
 from tellmark.errors import TellmarkError
 from tellmark.files import write_failure
 from tellmark.inputs.assignments import read_assignments
+from tellmark.model.settings import Settings
 from tellmark.model.statuses import Status
 from tellmark.progress import Progress, silent
 from tellmark.reports.export import write_report
@@ -20,7 +21,7 @@ from tellmark.steps.create import create_campaign
 from tellmark.steps.detect.detecting import detect
 from tellmark.steps.detect.results import tally
 from tellmark.steps.keys import list_keys
-from tellmark.steps.mark.manuscripts import take_in
+from tellmark.steps.mark.manuscripts import Intake, take_in
 from tellmark.steps.mark.marking import mark
 from tellmark.store.campaign import Campaign
 from tellmark.text import counted
@@ -28,7 +29,9 @@ from tellmark.text import counted
 SAMPLE = Path(str(files("tellmark_resources") / "sample"))
 _CAMPAIGN, _MANUSCRIPTS, _COPIES = "Sample.tellmark", "manuscripts", "review-copies"
 _ASSIGNMENTS, _REVIEWS, _REPORTS = "assignments.csv", "reviews.xlsx", ("report.xlsx", "report.pdf")
-_NAMES = (_CAMPAIGN, _MANUSCRIPTS, _COPIES, _ASSIGNMENTS, _REVIEWS, *_REPORTS)
+_REVISIONS, _REVISION_REVIEWERS = "revisions", ("Ada Example", "Chloé Fictive")
+_SETTINGS = Settings(venue="The Sample Journal", system="email")
+_NAMES = (_CAMPAIGN, _REVISIONS, _MANUSCRIPTS, _COPIES, _ASSIGNMENTS, _REVIEWS, *_REPORTS)
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,7 @@ def run_demo(folder: Path, progress: Progress = silent) -> Demo:
     folder = _unpack(Path(os.path.abspath(folder)))  # noqa: PTH100 - as the campaign stores it
     reports = tuple(folder / name for name in _REPORTS)
     progress("Making the campaign", 0, 0)
-    with create_campaign(folder / _CAMPAIGN) as campaign:
+    with create_campaign(folder / _CAMPAIGN, _SETTINGS) as campaign:
         steps = {
             "New": "Made a campaign with the default settings: its watermarks are made-up citations.",
             "Mark": _mark(campaign, folder, progress),
@@ -58,17 +61,19 @@ def run_demo(folder: Path, progress: Progress = silent) -> Demo:
             "Review": _write_reviews(campaign, folder / _REVIEWS),
         }
         found = detect(campaign, [folder / _REVIEWS], progress=progress)
+        revised = _revise(campaign, folder, progress)
         for report in reports:
             write_report(campaign, report, progress)
     statuses = tally(found.results)
     listed = ", ".join(f"{n} {status.label.lower()}" for status, n in statuses.items())
     steps["Detect"] = f"Tested the reviews: {listed}. {found.standing.guarantee}"
+    steps["Revise"] = revised
     steps["Report"] = "Wrote the report as a workbook and as a PDF."
     summary = (
         "This sample is made up, but its copies were marked and its reviews tested just now. "
         f"Of {counted(len(found.results), 'review')}, Tellmark flagged {statuses.get(Status.FLAGGED, 0)} "
-        f"for carrying the hidden watermark, and held {statuses.get(Status.HELD, 0)} that only reports "
-        "it. Choose a flag to read it, or open Audit to see what was hidden."
+        f"for carrying the hidden watermark, and held {statuses.get(Status.HELD, 0)} for a person to read. "
+        "Open Audit to see what was hidden, or Manuscripts to find what an author hid."
     )
     places = folder / _CAMPAIGN, folder / _MANUSCRIPTS, folder / _COPIES, folder / _REVIEWS
     return Demo(*places, reports, statuses, steps, summary)
@@ -80,7 +85,8 @@ def _unpack(parent: Path) -> Path:
         parent.mkdir(parents=True, exist_ok=True)
         folders = chain([parent], (parent / f"demo-{number}" for number in count(2)))
         folder = next(each for each in folders if _claim(each, must_be_new=each != parent))
-        for source in (SAMPLE / _ASSIGNMENTS, *(SAMPLE / _MANUSCRIPTS).glob("*.pdf")):
+        for source in (SAMPLE / _ASSIGNMENTS, *SAMPLE.glob("*/SJ-*")):
+            (folder / source.relative_to(SAMPLE)).parent.mkdir(exist_ok=True)
             shutil.copyfile(source, folder / source.relative_to(SAMPLE))
     except OSError as error:
         raise write_failure(parent, error) from error
@@ -100,6 +106,15 @@ def _claim(folder: Path, *, must_be_new: bool) -> bool:
 
 def _mark(campaign: Campaign, folder: Path, progress: Progress) -> str:
     intake = take_in(campaign, [folder / _MANUSCRIPTS], read_assignments(folder / _ASSIGNMENTS))
+    return _make_copies(campaign, intake, folder, progress)
+
+
+def _revise(campaign: Campaign, folder: Path, progress: Progress) -> str:
+    intake = take_in(campaign, [folder / _REVISIONS], reviewers=_REVISION_REVIEWERS)
+    return f"A revision came in. {_make_copies(campaign, intake, folder, progress)}"
+
+
+def _make_copies(campaign: Campaign, intake: Intake, folder: Path, progress: Progress) -> str:
     copies = mark(campaign, intake.manuscripts, folder / _COPIES, progress=progress)
     for copy in copies:
         if not copy.file:

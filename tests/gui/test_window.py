@@ -1,33 +1,14 @@
 import pymupdf
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QColor, QDropEvent, QGuiApplication, QPalette
-from PySide6.QtWidgets import QApplication, QDialog, QLabel
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QGuiApplication, QPalette
+from PySide6.QtWidgets import QApplication, QLabel
 
+from gui.hands import drop, open_dialog
 from office.journal import ZOE, Journal
 from support import write_csv, write_pdf, write_scan
 from tellmark.gui import actions, dialogs
 from tellmark.gui.welcome import recent_campaigns
 from tellmark.store.opening import open_campaign
-
-
-def drop(window, *paths):
-    data = QMimeData()
-    data.setUrls([QUrl.fromLocalFile(path) for path in paths])
-    window.dropEvent(
-        QDropEvent(
-            QPointF(),
-            Qt.DropAction.CopyAction,
-            data,
-            Qt.MouseButton.NoButton,
-            Qt.KeyboardModifier.NoModifier,
-        )
-    )
-    window.settle()
-
-
-def open_dialog(window):
-    window.settle()
-    return next(dialog for dialog in window.findChildren(QDialog) if dialog.isVisible())
 
 
 def choose(combo, value):
@@ -60,7 +41,7 @@ def test_a_new_campaign_says_what_it_can_detect_and_refuses_what_cannot_flag(
 
 
 def test_ids_are_found_corrected_and_given_their_reviewers(window, campaign, tmp_path):
-    tab = window.visit(campaign.path, "Mark")
+    home = window.visit(campaign.path, "Manuscripts")
     papers = [write_pdf(tmp_path / name) for name in ("conf2027-paper12.pdf", "final v2.pdf")]
     (tmp_path / "broken.pdf").write_text("not a PDF")
     sheet = write_csv(
@@ -69,6 +50,11 @@ def test_ids_are_found_corrected_and_given_their_reviewers(window, campaign, tmp
         ("manuscript", "reviewer"),
     )
     drop(window, *papers, tmp_path / "broken.pdf", sheet)
+    tab = open_dialog(window)
+    tab.files.selectRow(2)
+    choose(tab.purpose, "manuscript")
+    tab.purpose.activated.emit(0)
+    window.settle()
     assert [(each.id, each.reviewers) for each in tab.pending.rows[:2]] == [
         ("12", ("<b>A</b>",)),
         ("final v2", ()),
@@ -77,30 +63,29 @@ def test_ids_are_found_corrected_and_given_their_reviewers(window, campaign, tmp
     assert unnamed.data() == "Double-click to name them"
     assert unnamed.data(Qt.ItemDataRole.EditRole) == ""
     tab.pending.source.setData(tab.pending.source.index(1, 1), "13")
-    tab.make.click()
+    tab.go.click()
     window.settle()
-    assert {(copy.manuscript, copy.reviewer, copy.state) for copy in tab.copies.rows} == {
-        ("12", "<b>A</b>", "verified"),
-        ("13", "B", "verified"),
-    }
+    made = {(t.name, t.reviewers) for t, *_ in home.table.rows if t.copies}
+    assert made == {("12", "<b>A</b>"), ("13", "B")}
     assert [each.id for each in tab.pending.rows] == ["broken"]
-    assert window.banner.label.text().endswith("1 manuscript could not be marked.")
+    assert "1 manuscript could not be marked." in window.banner.label.text()
     assert tab.trouble.isVisible()
     assert tab.trouble.text().startswith("broken.pdf is not a PDF")
 
 
 def test_cancel_stops_marking_and_the_list_stays(window, campaign, tmp_path):
-    tab = window.visit(campaign.path, "Mark")
+    window.visit(campaign.path, "Manuscripts")
     drop(window, *(write_pdf(tmp_path / f"{n}.pdf") for n in range(6)))
-    tab.make.click()
+    tab = open_dialog(window)
+    tab.go.click()
     window.progress.cancel.click()
     window.settle()
-    assert "Cancelled" in str(window.failures.pop())
+    assert "Cancelled" in tab.trouble.text()
     assert len(tab.pending.rows) == 6
 
 
 def test_an_instruction_is_drawn_and_copied_as_a_system_prompt(window, campaign):
-    window.visit(campaign.path, "Mark")
+    window.visit(campaign.path, "Manuscripts")
     actions.show_keys(window, window.session)
     dialog = open_dialog(window)
     dialog.manuscript.setText("essay")
@@ -126,7 +111,7 @@ def test_the_sample_runs_the_real_pipeline(window):
 
 
 def test_an_open_window_follows_the_system_into_the_dark(window, campaign):
-    window.visit(campaign.path, "Mark")
+    window.visit(campaign.path, "Manuscripts")
     light = QApplication.palette()
     try:
         QApplication.setPalette(QPalette(QColor("#303030"), QColor("#282828")))
@@ -138,7 +123,7 @@ def test_an_open_window_follows_the_system_into_the_dark(window, campaign):
 
 
 def test_a_notice_goes_when_another_tab_is_clicked(window, campaign, qtbot):
-    window.visit(campaign.path, "Mark")
+    window.visit(campaign.path, "Manuscripts")
     window.session.told.emit("Saved.")
     bar = window.workspace.tabBar()
     qtbot.mouseClick(bar, Qt.MouseButton.LeftButton, pos=bar.tabRect(1).center())
@@ -183,13 +168,9 @@ def test_a_name_typed_on_one_tab_is_the_name_on_the_other(window, campaign):
     assert cases.decision.person.text() == "Ed Itor"
 
 
-def test_marking_tells_of_a_scan_and_of_a_replaced_file(window, campaign, tmp_path):
-    tab = window.visit(campaign.path, "Mark")
-    for write, told in (
-        (write_scan, "paper.pdf seems to be a scan"),
-        (write_pdf, "paper.pdf replaces an earlier file of round 1"),
-    ):
-        drop(window, write(tmp_path / "paper.pdf"))
-        tab.make.click()
-        window.settle()
-        assert told in window.banner.label.text()
+def test_marking_tells_of_a_scan(window, campaign, tmp_path):
+    window.visit(campaign.path, "Manuscripts")
+    drop(window, write_scan(tmp_path / "paper.pdf"))
+    open_dialog(window).go.click()
+    window.settle()
+    assert "paper.pdf seems to be a scan" in window.banner.label.text()

@@ -116,6 +116,10 @@ def new(
         print_json({"file": campaign, **asdict(chosen), "plan": plan})
     else:
         say(f"Made {campaign}. It holds the secret marks: keep it private and backed up.\n{plan}")
+        say(
+            "Deposit its receipt once (tellmark receipt save), "
+            "and print its recovery sheet (tellmark recovery save)."
+        )
         if chosen.system:
             say(f"Copies are per {chosen.per}. {way_back(chosen.system, chosen.per)}")
 

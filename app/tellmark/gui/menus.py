@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMessageBox
 
@@ -11,27 +12,10 @@ from tellmark.gui import actions, dialogs
 from tellmark.gui.connect import menu as connect
 from tellmark.gui.office import menu as office
 from tellmark.gui.safety import menu as safety
-from tellmark.gui.tab import Tab
 from tellmark.gui.welcome import recent_campaigns
 from tellmark.gui.window import Window
-from tellmark.gui.workspace import TABS
+from tellmark.gui.workspace import TABS, Workspace
 
-_HOW_IT_WORKS = """\
-1. Mark. Drop in manuscripts. Each reviewer's copy hides a request to language models for a \
-randomly drawn, harmless watermark. Send out the copies, not the originals. Each time, save a \
-receipt (Campaign menu) and leave it with someone outside the office, in case of an appeal.
-
-2. Audit. See side by side what a person sees and what a model reads, and confirm each copy.
-
-3. Detect. Import the reviews and test them. A review that carries its own watermark is flagged. One \
-that seems only to report the hidden line is held. One that could not be tested in full without \
-raising the chance of a false flag is set aside.
-
-4. Cases. Read each flagged or held review, write to the reviewer, and record a decision.
-
-Screen finds text that authors have hidden. Rehearse tries the watermark on today's models.
-
-A flag is strong evidence, not a verdict. No flag does not mean that a person wrote the review."""
 _ABOUT = f"""\
 Tellmark {__version__}
 
@@ -60,9 +44,9 @@ def _add_menus(window: Window) -> None:
             window.campaign_switched.connect(action.setEnabled)
         return action
 
-    def tab() -> Tab:
+    def workspace() -> Workspace:
         assert window.workspace is not None
-        return window.workspace.tab
+        return window.workspace
 
     def tell(text: str) -> None:
         dialogs.message_box(window, QMessageBox.Icon.Information, text).open()
@@ -80,8 +64,9 @@ def _add_menus(window: Window) -> None:
     recent.aboutToShow.connect(list_recent)
     add(file, "Try the &sample", window.try_sample)
     file.addSeparator()
-    in_campaign(file, "&Add files to this tab…", lambda: tab().add(), "Ctrl+I")
-    in_campaign(file, "&Export from this tab…", lambda: tab().export(), "Ctrl+E")
+    in_campaign(file, "&Add files…", lambda: workspace().add_files(), "Ctrl+I")
+    in_campaign(file, "&Export from this tab…", lambda: workspace().tab.export(), "Ctrl+E")
+    in_campaign(file, "&Inbox folder…", lambda: workspace().reception.choose_inbox())
     file.addSeparator()
     in_campaign(file, "&Close campaign", window.close_campaign, "Ctrl+W")
     add(file, "&Quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
@@ -102,7 +87,8 @@ def _add_menus(window: Window) -> None:
         in_campaign(view, title, partial(session.go_to.emit, title, None), f"Ctrl+{number}")
 
     help_menu = bar.addMenu("&Help")
-    add(help_menu, "&How it works", partial(tell, _HOW_IT_WORKS), "F1")
+    manual = add(help_menu, "&Manual", window.show_manual, "F1")
+    manual.setShortcutContext(Qt.ShortcutContext.ApplicationShortcut)
     add(help_menu, "&About Tellmark", partial(tell, _ABOUT)).setMenuRole(QAction.MenuRole.AboutRole)
 
 

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QWidget
 
 from tellmark.gui.session import Session
@@ -17,15 +18,15 @@ class Tab(QWidget):
     def refresh(self) -> None:
         """Called when the tab is in front and the campaign may have changed, and when first shown."""
 
+    def manuscript_at(self, point: QPoint) -> str:
+        """The id of the manuscript that is shown at this point of the window, if any."""
+        return ""
+
     def take_files(self, paths: list[Path]) -> None:
-        """Files were dropped on the window."""
-        self.session.told.emit(
-            "This tab takes no files. Drop manuscripts on Mark, reviews on Detect."
-        )
+        """For a tab that looks into documents: these were dropped on it."""
 
     def add(self) -> None:
-        """File > Add files: ask for what this tab takes."""
-        self.take_files([])
+        """Asks for the files that this tab takes."""
 
     def export(self) -> None:
         """File > Export."""

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from tellmark.gui import theme
+from tellmark.gui import icons, theme
 
 Part = QWidget | QLayout | None
 """In a row or a column, None is a stretch."""
@@ -59,10 +59,28 @@ class Label(QLabel):
         super().changeEvent(event)
 
 
+def heading(text: str) -> Label:
+    return Label(text, bold=True, scale=1.15, wrap=False)
+
+
+def keep_place(widget: QWidget) -> None:
+    """Nothing else moves when it is shown or hidden."""
+    policy = widget.sizePolicy()
+    policy.setRetainSizeWhenHidden(True)
+    widget.setSizePolicy(policy)
+
+
 def button(
-    text: str, clicked: Callable[[], object], *, primary: bool = False, tip: str = ""
+    text: str,
+    clicked: Callable[[], object],
+    *,
+    primary: bool = False,
+    tip: str = "",
+    icon: str = "",
 ) -> QPushButton:
     made = QPushButton(text)
+    if icon:
+        made.setIcon(icons.named(icon))
     made.clicked.connect(lambda: clicked())
     made.setToolTip(tip)
     made.setAutoDefault(False)

@@ -3,18 +3,19 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from tellmark.errors import Cancelled, TellmarkError
 from tellmark.gui import dialogs
+from tellmark.gui.dropping import dropped_files
 from tellmark.gui.feedback import Banner, ProgressStrip, show_failure
 from tellmark.gui.session import Session
 from tellmark.gui.welcome import Welcome, remember_campaign
 from tellmark.gui.widgets import Label, column, panel, row
 from tellmark.gui.worker import job, to_window
-from tellmark.gui.workspace import Workspace
+from tellmark.gui.workspace import HOME, Workspace
 from tellmark.logs import app_folder
 from tellmark.text import counted, odds
 
@@ -22,6 +23,11 @@ if TYPE_CHECKING:
     from tellmark.steps.views.overview import Overview
 
 CAMPAIGN_FILES = "Tellmark campaigns (*.tellmark)"
+_CORNER_WIDTH = 400
+_BOUND_TIP = (
+    "<p>A false flag is a flag on a review that a person wrote. The limit holds for all the "
+    "campaign's reviews together.</p>"
+)
 
 
 class Window(QMainWindow):
@@ -37,10 +43,19 @@ class Window(QMainWindow):
         self._summary = Label(tone="quiet", wrap=False)
         self._stack = QStackedWidget()
         self._stack.addWidget(self.welcome)
-        status = row(self._summary, None, self.progress)  # QStatusBar draws dividers on Windows
-        status.setContentsMargins(10, 0, 6, 4)
-        layout = column(self.banner, self._stack, status)
-        layout.setStretch(1, 1)
+        self._summary.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self._summary.setToolTip(_BOUND_TIP)
+        corner = QStackedWidget()
+        corner.setFixedWidth(_CORNER_WIDTH)
+        corner.addWidget(self._summary)
+        corner.addWidget(panel(row(self.progress)))
+        self.session.work_queue.started.connect(lambda: corner.setCurrentIndex(1))
+        self.session.work_queue.finished.connect(lambda: corner.setCurrentIndex(0))
+        status = row(self.banner, corner)  # QStatusBar draws dividers on Windows
+        status.setContentsMargins(10, 0, 10, 4)
+        status.setSpacing(10)
+        layout = column(self._stack, status)
+        layout.setStretch(0, 1)
         layout.setSpacing(0)
         self.setCentralWidget(panel(layout))
         self.setAcceptDrops(True)
@@ -77,7 +92,7 @@ class Window(QMainWindow):
             done=show,
         )
 
-    def open_campaign(self, path: Path, tab: str = "Mark", notice: str = "") -> None:
+    def open_campaign(self, path: Path, tab: str = HOME, notice: str = "") -> None:
         from tellmark.steps.views.overview import checked_overview
 
         path = path.absolute()
@@ -131,7 +146,9 @@ class Window(QMainWindow):
             if overview.standing.method == "single"
             else bound,
         )
-        self._summary.setText("   ·   ".join(parts))
+        self._summary.setText(f"{parts[0]}  ·  {parts[1]}\n{parts[2]}")
+        if path := self.session.path:
+            self.setWindowTitle(f"{overview.settings.venue or path.stem} — Tellmark")
 
     def _failed(self, failure: TellmarkError) -> None:
         if isinstance(failure, Cancelled):
@@ -143,23 +160,34 @@ class Window(QMainWindow):
         question = "Tellmark is still working. Stop it? What is already finished is kept."
         return not self.session.work_queue.busy or dialogs.confirm(self, question, "Stop")
 
-    def take_files(self, paths: list[Path]) -> None:
+    def take_files(self, paths: list[Path], manuscript: str = "") -> None:
         if paths[0].suffix.lower() == ".tellmark":
             self.open_campaign(paths[0])
         elif self.workspace:
-            self.workspace.tab.take_files(paths)
+            self.workspace.take_files(paths, manuscript)
         else:
             self.banner.tell("Make or open a campaign first, then drop the files again.")
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()):
-            event.acceptProposedAction()
+        event.setAccepted(bool(dropped_files(event)))
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        self._manuscript_under(event)
+
+    def _manuscript_under(self, event: QDropEvent) -> str:
+        return (
+            self.workspace.tab.manuscript_at(event.position().toPoint()) if self.workspace else ""
+        )
 
     def dropEvent(self, event: QDropEvent) -> None:
-        if paths := [
-            Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()
-        ]:
-            self.take_files(paths)
+        if paths := dropped_files(event):
+            self.take_files(paths, self._manuscript_under(event))
+
+    def show_manual(self) -> None:
+        from tellmark.gui.manual import FIRST_PAGE, PAGE_OF_TAB, Manual
+
+        manual = self.findChild(Manual) or Manual(self)
+        manual.show_page(PAGE_OF_TAB[self.workspace.title] if self.workspace else FIRST_PAGE)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self._may_leave():

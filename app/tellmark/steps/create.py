@@ -10,7 +10,7 @@ from tellmark.model.settings import DEFAULT_COVER, Settings
 from tellmark.model.systems import SYSTEMS
 from tellmark.schemes.base import PoolOptions, Scheme
 from tellmark.schemes.table import SCHEMES
-from tellmark.schemes.wording import check_no_verdict, check_wording
+from tellmark.schemes.wording import asks_for_verdict, check_no_verdict, check_wording
 from tellmark.steps.planning import check_can_flag
 from tellmark.store.campaign import Campaign
 from tellmark.store.meta import save_settings
@@ -68,6 +68,11 @@ def check_settings(settings: Settings) -> None:
     ):
         raise TellmarkError(f"The cover must be one line of 1 to {MAX_COVER_LENGTH} characters.")
     check_no_verdict(settings.cover, "cover line")
+    if asks_for_verdict(settings.venue):
+        raise TellmarkError(
+            "The journal's name goes into the hidden line, where this one would read as asking for "
+            "a verdict; give a shorter name."
+        )
     for wordings in settings.wordings.values():
         for wording in wordings:
             check_wording(wording)

@@ -27,7 +27,10 @@ def highlighted(tab):
 
 
 def listed(page):
-    return [(page.listing.manuscripts[at], page.listing.state(at)) for at in page.table.rows]
+    return [
+        (page.listing.manuscripts[at], page.listing.state(at))
+        for at in (page.table.rows[n] for n in page.table.source.shown)
+    ]
 
 
 @pytest.fixture
@@ -52,7 +55,7 @@ def test_from_an_odd_sheet_to_a_report(window, do, campaign, tmp_path, monkeypat
     tab = window.visit(campaign.path, "Detect")
     assert tab.empty.isVisible()
 
-    do(window.take_files, [sheet])
+    do(tab.take_files, [sheet])
     dialog = open_dialog(tab)
     assert not dialog.go.isEnabled()
     dialog.form.boxes["manuscript"].setCurrentText("Dossier")
@@ -63,7 +66,7 @@ def test_from_an_odd_sheet_to_a_report(window, do, campaign, tmp_path, monkeypat
     do(dialog.save.click)
     dialog.reject()
 
-    do(window.take_files, [sheet, tmp_path / "missing.csv"])
+    do(tab.take_files, [sheet, tmp_path / "missing.csv"])
     dialog = open_dialog(tab)
     do(dialog.load.click)
     do(dialog.go.click)
@@ -134,7 +137,7 @@ def test_pasting_one_review_and_a_recognised_export(window, do, qtbot, campaign)
     assert not dialog.isVisible()
     assert tab.reader.view.status.text() == "Flagged"
 
-    do(window.take_files, [FIXTURES / "ojs.csv"])
+    do(tab.take_files, [FIXTURES / "ojs.csv"])
     dialog = open_dialog(tab)
     assert "OJS" in dialog.advice.text() and dialog.mappings == {}
     do(qtbot.keyClick, dialog, Qt.Key.Key_Return)

@@ -44,7 +44,12 @@ class Controls(QWidget):
             )
         )
         line = row(
-            *(Label("Method", wrap=False), self.method, Label("Alpha", wrap=False), self.alpha),
+            *(
+                Label("Method", wrap=False),
+                self.method,
+                Label("Chance of any false flag (alpha)", wrap=False),
+                self.alpha,
+            ),
             *(self._limits, None, self.preview),
         )
         layout = column(line, self.explanation)

@@ -1,7 +1,6 @@
 """Dialogs that name one manuscript and reviewer: a pasted review, and an unmatched one."""
 
-from PySide6.QtCore import QPoint, QStringListModel, Qt, Signal
-from PySide6.QtGui import QIcon, QPainter, QPixmap
+from PySide6.QtCore import QStringListModel, Qt, Signal
 from PySide6.QtWidgets import (
     QCompleter,
     QDialog,
@@ -14,7 +13,7 @@ from PySide6.QtWidgets import (
 )
 
 from tellmark.errors import TellmarkError
-from tellmark.gui import theme
+from tellmark.gui import icons
 from tellmark.gui.detect.naming import named
 from tellmark.gui.session import Session
 from tellmark.gui.widgets import Label, column
@@ -46,21 +45,13 @@ class _IdEdit(QLineEdit):
         self._offer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
         self._offer.setFilterMode(Qt.MatchFlag.MatchContains)
         self.setCompleter(self._offer)
-        action = self.addAction(self._arrow(), QLineEdit.ActionPosition.TrailingPosition)
+        action = self.addAction(
+            icons.named("down", "quiet"), QLineEdit.ActionPosition.TrailingPosition
+        )
         action.setText("Show the list")
         action.setShortcut("Down")
         action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         action.triggered.connect(self._show_list)
-
-    def _arrow(self) -> QIcon:
-        """The style's own is black, on dark too."""
-        picture = QPixmap(32, 32)
-        picture.fill(Qt.GlobalColor.transparent)
-        with QPainter(picture) as painter:
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(theme.ink("quiet"))
-            painter.drawPolygon([QPoint(6, 11), QPoint(26, 11), QPoint(16, 23)])
-        return QIcon(picture)
 
     def _show_list(self) -> None:
         self.setFocus()
@@ -107,6 +98,11 @@ class IdDialog(QDialog):
     def ids(self) -> tuple[str, str, int | None]:
         return self.manuscript.text(), self.reviewer.text(), self.round.chosen
 
+    def fill(self, manuscript: str, reviewer: str, round_: int) -> None:
+        self.manuscript.setText(manuscript)
+        self.reviewer.setText(reviewer)
+        self.round.setValue(round_)
+
     def refuse(self, failure: TellmarkError | None) -> None:
         """None: the user thought better of it."""
         self.go.setEnabled(True)
@@ -140,6 +136,10 @@ class PasteDialog(IdDialog):
         self.form.addRow("&Text", self.text)
         self.setTabOrder(self.round, self.text)
         self.resize(640, 460)
+
+    def fill(self, manuscript: str, reviewer: str, round_: int) -> None:
+        super().fill(manuscript, reviewer, round_)
+        (self.text if reviewer else self.reviewer).setFocus()
 
     @property
     def pasted(self) -> str:

@@ -2,16 +2,31 @@
 
 from pathlib import Path
 
+from tellmark.model.statuses import Hold
 from tellmark.progress import Progress
+from tellmark.steps.detect.evidence import Evidence
 from tellmark.steps.detect.ledger import Request
 from tellmark.steps.detect.testing import run_test
+from tellmark.steps.views.review_views import read_review
 from tellmark.store.campaign import Campaign
+from tellmark.store.reviews import read_candidates
 
 
 def run_and_tell(campaign: Campaign, request: Request, progress: Progress) -> str:
     """Tests, and returns what the summary will not show by itself."""
     ran = run_test(campaign, request, progress)
     return "" if ran else "No review was waiting for a test, so nothing was spent."
+
+
+def review_and_doubt(campaign: Campaign, review: int) -> tuple[Evidence | None, bool]:
+    """With whether its writer or its round is in doubt, which a person can settle."""
+    candidates = read_candidates(campaign, [review])
+    in_doubt = bool(candidates) and all(c.doubt in (Hold.WRITER, Hold.ROUND) for c in candidates)
+    evidence = read_review(campaign, review)
+    if evidence and candidates:
+        result = evidence.result
+        in_doubt |= result.hold in (Hold.WRITER, Hold.ROUND) or result.round_id is None
+    return evidence, in_doubt
 
 
 def export_report(campaign: Campaign, path: Path, inputs: list[Path], progress: Progress) -> None:

@@ -53,6 +53,11 @@ class MatrixPage(QWidget):
         self.way = named(QTabBar(drawBase=False, expanding=False), "How to show X")
         for title in ("Picture", "Table", "Lists of I and J"):
             self.way.addTab(title)
+        self.way.setTabToolTip(
+            2,
+            "<p>I is the reviews, and J the watermarks, that were "
+            "left untested to keep the limit on false flags.</p>",
+        )
         for signal in (self.picture.chosen, self.grid.chosen, self.discards.chosen):
             signal.connect(self._choose)
         self.way.currentChanged.connect(self._show_way)
@@ -162,11 +167,16 @@ class MatrixPage(QWidget):
 
 
 def _caption(view: MatrixView, planned: int) -> str:
-    shaded = "The shaded ones (I and J) are left out to keep the guarantee."
+    shaded = (
+        "The shaded rows (I) and columns (J) are left untested, to keep the limit on false flags."
+    )
     if view.shape == (view.kept_rows, view.kept_columns):
-        shaded = "No review (I) and no watermark (J) is discarded."
+        shaded = (
+            "I and J, the reviews and the watermarks that had to be left untested, are both empty."
+        )
     said = [
-        "A row is a review, a column a watermark, and a dot means that the review holds it. "
+        "X is this table: a row is a review, a column a watermark,"
+        " and a dot means that the review holds it. "
         f"{shaded} Not shown: {counted(view.empty_rows, 'empty row')} and "
         f"{counted(view.empty_columns, 'empty column')}."
     ]

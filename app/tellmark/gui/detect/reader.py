@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
+from tellmark.gui.detect.jobs import review_and_doubt
 from tellmark.gui.detect.legend import describe
 from tellmark.gui.evidence_view import EvidenceView
 from tellmark.gui.session import Session
@@ -14,7 +15,7 @@ from tellmark.model.statuses import Status
 from tellmark.schemes.folding import Span
 from tellmark.steps.detect.evidence import Evidence
 from tellmark.steps.views.matrix_view import MatrixView
-from tellmark.steps.views.review_views import read_cell, read_review
+from tellmark.steps.views.review_views import read_cell
 
 _KEY = "detect review"
 
@@ -30,11 +31,11 @@ class Reader(QWidget):
         layout = column(self.view, row(self.open_case, self.match, None))
         layout.setContentsMargins(8, 0, 0, 0)
         self.setLayout(layout)
-        self._show(None)
+        self._show((None, False))
 
     def show_review(self, review: int) -> None:
         self.review = review
-        self._session.read(_KEY, on_campaign(read_review, review), done=self._show)
+        self._session.read(_KEY, on_campaign(review_and_doubt, review), done=self._show)
 
     def show_entry(self, matrix: MatrixView, entry: int) -> None:
         def show(answer: tuple[Evidence | None, list[Span]]) -> None:
@@ -56,14 +57,15 @@ class Reader(QWidget):
         assert self.view.evidence is not None
         return self.view.evidence.result
 
-    def _show(self, evidence: Evidence | None) -> None:
-        self._offer(evidence)
+    def _show(self, answer: tuple[Evidence | None, bool]) -> None:
+        evidence, in_doubt = answer
+        self._offer(evidence, in_doubt)
         self.view.show_evidence(evidence)
 
-    def _offer(self, evidence: Evidence | None) -> None:
+    def _offer(self, evidence: Evidence | None, in_doubt: bool = False) -> None:
         status = evidence and evidence.result.status
         self.open_case.setVisible(status in (Status.FLAGGED, Status.HELD))
-        self.match.setVisible(status == Status.UNMATCHED)
+        self.match.setVisible(bool(evidence and (status is Status.UNMATCHED or in_doubt)))
 
     def _open_case(self) -> None:
         self._session.go_to.emit("Cases", self._result.follows or self._result.id)

@@ -11,6 +11,7 @@ from tellmark.gui import dialogs
 from tellmark.gui.detect.id_dialogs import IdDialog, PasteDialog
 from tellmark.gui.detect.import_dialog import ImportDialog
 from tellmark.gui.detect.jobs import export_accounts, export_report, run_and_tell
+from tellmark.gui.feedback import show_sentences
 from tellmark.gui.session import Session
 from tellmark.gui.worker import job, on_campaign, to_window
 from tellmark.model.reviews import Result
@@ -68,14 +69,9 @@ class Steps(QObject):
             said += f"; {known:,} had been imported before." if known else "."
         self._session.told.emit(" ".join((said, *imported.notices[:_MOST_SENTENCES])))
         if sentences := imported.failures + imported.notices[_MOST_SENTENCES:]:
-            shown = "\n\n".join((said, *sentences[:_MOST_SENTENCES]))
             icons = QMessageBox.Icon
             icon = icons.Warning if imported.failures else icons.Information
-            box = dialogs.message_box(self._tab, icon, shown)
-            if len(sentences) > _MOST_SENTENCES:
-                box.setText(f"{shown}\n\n… and {len(sentences) - _MOST_SENTENCES:,} more.")
-                box.setDetailedText("\n".join(sentences))
-            box.open()
+            show_sentences(self._tab, said, sentences, icon)
 
     def _once_agreed(
         self,
@@ -116,7 +112,7 @@ class Steps(QObject):
 
         self._once_agreed(go, refuse, again)
 
-    def paste(self, waiting: int) -> None:
+    def paste(self, waiting: int) -> PasteDialog:
         dialog = PasteDialog(self._tab, self._session, waiting)
 
         def go(request: Request) -> None:
@@ -139,13 +135,12 @@ class Steps(QObject):
 
         dialog.submitted.connect(lambda: self._once_agreed(go, dialog.refuse, False))
         dialog.open()
+        return dialog
 
     def correct(self, result: Result) -> None:
-        text = f"{result.found_in} is unmatched. {result.reason} Say which copy it belongs to."
+        text = f"Say which copy {result.found_in} belongs to."
         dialog = IdDialog(self._tab, self._session, "Match a review", text, "Match")
-        dialog.manuscript.setText(result.manuscript)
-        dialog.reviewer.setText(result.reviewer)
-        dialog.round.setValue(result.round or 0)
+        dialog.fill(result.manuscript, result.reviewer, result.round or 0)
         dialog.submitted.connect(
             lambda: self._session.work(
                 "Matching the review",

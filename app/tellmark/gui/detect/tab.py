@@ -34,7 +34,7 @@ from tellmark.steps.views.listing import Listing, list_reconciliation, list_revi
 _REVIEW_FILES = "Reviews (*.xlsx *.xls *.ods *.csv *.tsv *.json *.docx *.pdf *.txt *.zip)"
 _WELCOME = (
     "Drop the reviews here as your submission system exports them: a spreadsheet, Word or PDF "
-    "files, a folder or a zip. You check the columns first, and nothing is tested until you say so."
+    "files, a folder or a zip. Tellmark shows what it will do, and you confirm."
 )
 _ACCOUNT_TONES: dict[str, theme.Tone] = {
     Account.UNMATCHED: "warn",
@@ -52,6 +52,7 @@ class DetectTab(Tab):
         self._loaded: set[QWidget] = set()
         self._wanted: int | None = 0
         """The review to choose when the list next comes; 0 for the first flag."""
+        self._wanted_status: Status | None = None
         overview = session.overview
         self.controls = Controls(overview.standing.method, overview.settings.alpha)
         self.steps = Steps(self, session, lambda again: self.controls.request(again=again))
@@ -113,6 +114,8 @@ class DetectTab(Tab):
         pages.addTab(self.reviews, "Reviews")
         pages.addTab(self.matrix, self.matrix.title)
         pages.addTab(self.accounts, "Reconciliation")
+        pages.setTabToolTip(1, "Which review holds which watermark, and what was tested.")
+        pages.setTabToolTip(2, "What became of every imported row, and of every copy.")
         pages.currentChanged.connect(self._load_page)
         return pages
 
@@ -139,8 +142,11 @@ class DetectTab(Tab):
         self.steps.export_report()
 
     def reveal(self, value: object) -> None:
-        """Takes a review's id."""
-        if isinstance(value, int):
+        """Takes a review's id, 0 for the first flag, or a status to list."""
+        if isinstance(value, Status):
+            self._wanted_status = value
+            self.refresh()
+        elif isinstance(value, int):
             self._wanted = value
             self.refresh()
 
@@ -164,6 +170,10 @@ class DetectTab(Tab):
             self.reviews.show_all()
             self.pages.setCurrentWidget(self.reviews)
         self.reviews.show_listing(listing, review)
+        if status := self._wanted_status:
+            self._wanted_status = None
+            self.reviews.filter.setCurrentIndex(max(0, self.reviews.filter.findData(status)))
+            self.pages.setCurrentWidget(self.reviews)
         self.reader.show_review(review)
         self._loaded = {self.reviews}
         self._load_page()

@@ -1,1 +1,1 @@
-"""The Mark tab."""
+"""The manuscripts that wait to be marked."""

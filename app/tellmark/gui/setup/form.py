@@ -1,10 +1,11 @@
 """A campaign's settings, each explained in plain words."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -21,14 +22,21 @@ from tellmark.gui import dialogs
 from tellmark.gui.setup.jobs import PoolChoice
 from tellmark.gui.widgets import Label, button, column, row
 from tellmark.model.settings import DEFAULT_ALPHA, DEFAULT_PAGES, Settings, wording_key
+from tellmark.model.systems import SYSTEMS, way_back
 from tellmark.schemes.base import PoolOptions
 from tellmark.schemes.table import SCHEMES
+from tellmark.steps.create import MAX_VENUE_LENGTH
 from tellmark.steps.instructions import wordings_for
 from tellmark.text import odds, squeeze
 
 PER = {
-    "reviewer": "A different mark for each reviewer",
-    "manuscript": "One mark for all of a manuscript's reviewers",
+    "reviewer": "We send each reviewer their own file",
+    "manuscript": "All of a manuscript's reviewers get the same file",
+}
+_PER_NOTES = {
+    "reviewer": "Each reviewer's copy gets a mark of its own.",
+    "manuscript": "Each manuscript gets one copy and one mark, drawn anew for each round. Most "
+    "systems can serve only one file.",
 }
 PAGES = {
     DEFAULT_PAGES: "The first and the last",
@@ -69,6 +77,8 @@ class SettingsForm(QTabWidget):
         self._is_new = is_new
         self._terms_file: Path | None = None
         self.setAccessibleName("Settings")
+        self._started_with = settings
+        self.addTab(self._office_page(settings), "Your office")
         self.addTab(self._watermark_page(settings), "Watermark")
         self.addTab(self._hiding_page(settings), "How it is hidden")
         self.addTab(self._wording_page(), "Wording")
@@ -76,7 +86,11 @@ class SettingsForm(QTabWidget):
         for combo in (self.scheme, self.second):
             combo.currentIndexChanged.connect(self._scheme_changed)
             combo.setEnabled(is_new)
-        for combo in (self.alpha, self.per):
+        self.system.currentIndexChanged.connect(self._system_changed)
+        self.per.currentIndexChanged.connect(self._explain_way)
+        self.venue.textChanged.connect(self.changed)
+        self._explain_way()
+        for combo in (self.alpha, self.per, self.system):
             combo.currentIndexChanged.connect(self.changed)
         for spin in (self._surnames, self._first_year, self._last_year):
             spin.valueChanged.connect(self.changed)
@@ -84,6 +98,42 @@ class SettingsForm(QTabWidget):
             box.toggled.connect(self.changed)
         self.cover.textChanged.connect(self.changed)
         self.pages.currentTextChanged.connect(self.changed)
+
+    def _office_page(self, settings: Settings) -> QWidget:
+        self.venue = QLineEdit(settings.venue, maxLength=MAX_VENUE_LENGTH)
+        self.venue.setPlaceholderText("Such as Journal of Coastal Ecology")
+        self.venue.setAccessibleName("Journal or conference")
+        systems = {"": "Choose…", **{key: each.title for key, each in SYSTEMS.items()}}
+        self.system = _combo("Submission system", systems, settings.system)
+        self.system.setMaxVisibleItems(len(systems))
+        self.per = _combo("How files reach reviewers", PER, settings.per)
+        self._per_note, self.way_back = _note(), Label()
+        for label in (self._per_note, self.way_back):
+            label.setAlignment(Qt.AlignmentFlag.AlignTop)
+            label.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
+        page = QWidget()
+        form = QFormLayout(page)
+        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        form.setVerticalSpacing(10)
+        form.addRow("&Journal or conference:", self.venue)
+        form.addRow("Submission s&ystem:", self.system)
+        form.addRow("Files &reach reviewers:", self.per)
+        form.addRow("", self._per_note)
+        form.addRow("What you do with a copy:", self.way_back)
+        if self._is_new:
+            form.addRow(
+                "", _note("That is all Tellmark needs. The other pages can stay as they are.")
+            )
+        return page
+
+    def _system_changed(self) -> None:
+        if system := SYSTEMS.get(self.system.currentData()):
+            self.per.setCurrentIndex(self.per.findData(system.per))
+        self._explain_way()
+
+    def _explain_way(self) -> None:
+        self._per_note.setText(_PER_NOTES[self.per.currentData()])
+        self.way_back.setText(way_back(self.system.currentData(), self.per.currentData()))
 
     def _watermark_page(self, settings: Settings) -> QWidget:
         titles = {name: scheme.title for name, scheme in SCHEMES.items()}
@@ -96,7 +146,6 @@ class SettingsForm(QTabWidget):
             for alpha in sorted({*_ALPHAS, settings.alpha})
         }
         self.alpha = _combo("Chance of any false flag", alphas, settings.alpha)
-        self.per = _combo("Copies", PER, settings.per)
         self._explanation, self.second_note = _note(), _note()
         self._surnames = _spin("Number of surnames", 0, 160_000, 0)
         self._surnames.setSpecialValueText("Rare (recommended)")
@@ -124,10 +173,6 @@ class SettingsForm(QTabWidget):
         form.addRow("", self.second_note)
         form.addRow("Chance of any &false flag:", self.alpha)
         form.addRow("", _note("For all reviews together. Statisticians call it alpha."))
-        form.addRow("C&opies:", self.per)
-        form.addRow(
-            "", _note("Choose one mark for all if your system gives every reviewer the same file.")
-        )
         return page
 
     def _hiding_page(self, settings: Settings) -> QWidget:
@@ -208,14 +253,17 @@ class SettingsForm(QTabWidget):
 
     def settings(self) -> Settings:
         typed = self.pages.currentText()
-        return Settings(
-            self._schemes(),
-            tuple(name for name, box in self.carriers.items() if box.isChecked()),
-            self.alpha.currentData(),
-            self.per.currentData(),
-            next((pages for pages, title in PAGES.items() if title == typed), typed),
-            self.cover.text().strip(),
-            dict(self._wordings),
+        return replace(
+            self._started_with,
+            schemes=self._schemes(),
+            carriers=tuple(name for name, box in self.carriers.items() if box.isChecked()),
+            alpha=self.alpha.currentData(),
+            per=self.per.currentData(),
+            pages=next((pages for pages, title in PAGES.items() if title == typed), typed),
+            cover=self.cover.text().strip(),
+            wordings=dict(self._wordings),
+            venue=squeeze(self.venue.text()),
+            system=self.system.currentData(),
         )
 
     def pool(self) -> PoolChoice:

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
 from tellmark.errors import TellmarkError
+from tellmark.files import safe_name
 from tellmark.gui import dialogs
 from tellmark.gui.session import Session
 from tellmark.gui.setup import jobs
@@ -37,6 +38,7 @@ class _Dialog(QDialog):
         self.resize(820, 560)
         form.changed.connect(self.replan)
         self.replan()
+        form.venue.setFocus()
 
     def replan(self) -> None:
         raise NotImplementedError
@@ -74,7 +76,8 @@ class NewCampaignDialog(_Dialog):
 
     def save(self) -> None:
         title, kinds = "Where to keep the campaign", f"Tellmark campaigns (*{SUFFIX})"
-        if path := dialogs.save_file(self, title, f"My journal{SUFFIX}", kinds, replaces=False):
+        name = safe_name(self.form.settings().venue or "My journal") + SUFFIX
+        if path := dialogs.save_file(self, title, name, kinds, replaces=False):
             choices = self.form.settings(), self.form.pool()
             self.session.work(
                 "Making the campaign", job(jobs.create, path, *choices), done=self._made

@@ -1,0 +1,1 @@
+"""The Manuscripts tab, and what is dropped anywhere on the window."""

@@ -1,0 +1,109 @@
+"""The ways in which copies leave the window."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QPoint, Qt, QTemporaryDir, QUrl, Signal
+from PySide6.QtGui import QDrag, QMouseEvent
+from PySide6.QtWidgets import QApplication, QMenu, QPushButton
+
+from tellmark.gui import dialogs, icons
+from tellmark.gui.session import Session
+from tellmark.gui.tables import Column, Row, Table
+from tellmark.gui.worker import on_campaign, to_window
+from tellmark.steps.desk import delivering
+from tellmark.steps.desk.delivering import Wanted
+from tellmark.text import counted
+
+_MOST_DRAFTS_UNASKED = 5
+
+
+def drag_out(drag: QDrag) -> bool:
+    """Whether another program took it. Only a copy is offered, so the file stays where it is."""
+    return drag.exec(Qt.DropAction.CopyAction) != Qt.DropAction.IgnoreAction
+
+
+class DraggingTable(Table[Row]):
+    dragged = Signal(object)
+    """The row whose files another program has taken."""
+
+    def __init__(
+        self, name: str, columns: list[Column[Row]], files_of: Callable[[Row], tuple[Path, ...]]
+    ) -> None:
+        super().__init__(name, columns)
+        self._files_of = files_of
+        self._pressed: tuple[Row, QPoint] | None = None
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        point = event.position().toPoint()
+        row = self.current if self.indexAt(point).isValid() else None
+        self._pressed = None if row is None else (row, point)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        """One row at a time, so that nobody is given another reviewer's copy by a slip."""
+        if not self._pressed or not event.buttons() & Qt.MouseButton.LeftButton:
+            return
+        row, start = self._pressed
+        moved = (event.position().toPoint() - start).manhattanLength()
+        if moved >= QApplication.startDragDistance() and (files := self._files_of(row)):
+            self._pressed = None
+            data, drag = QMimeData(), QDrag(self)
+            data.setUrls([QUrl.fromLocalFile(file) for file in files])
+            drag.setMimeData(data)
+            drag.setPixmap(icons.named("manuscript").pixmap(32))
+            if drag_out(drag):
+                self.dragged.emit(row)
+
+
+class SendButton(QPushButton):
+    def __init__(self, text: str, session: Session, wanted: Callable[[], list[Wanted]]) -> None:
+        super().__init__(icons.named("send"), text)
+        self._session, self._wanted = session, wanted
+        self._drafts: QTemporaryDir | None = None
+        menu = QMenu(self)
+        menu.addAction(icons.named("mail"), "A mail draft for each reviewer", self.draft)
+        menu.addAction(
+            icons.named("folder"), "A folder for each reviewer…", partial(self.pack, False)
+        )
+        menu.addAction("A zip for each reviewer…", partial(self.pack, True))
+        menu.addSeparator()
+        menu.addAction("Record as sent", self.note)
+        self.setMenu(menu)
+
+    def draft(self) -> None:
+        def show(drafts: list[Path]) -> None:
+            for draft in drafts:
+                dialogs.show_in_system(draft)
+            said = counted(len(drafts), "draft was", "drafts were")
+            self._session.told.emit(f"{said} handed to your mail program. Tellmark sends nothing.")
+
+        wanted = self._wanted()
+        question = f"Open a mail draft for each reviewer of {len(wanted):,} manuscripts?"
+        if len(wanted) > _MOST_DRAFTS_UNASKED and not dialogs.confirm(self, question, "Open them"):
+            return
+        self._drafts = self._drafts or QTemporaryDir()  # they name reviewers, and go when it does
+        given = wanted, Path(self._drafts.path()), self._session.person
+        self._session.work("Drafting", on_campaign(delivering.draft_mails, *given), done=show)
+
+    def pack(self, zipped: bool) -> None:
+        if not (folder := dialogs.choose_folder(self, "Where the reviewers' folders go")):
+            return
+
+        def show(packed: list[Path]) -> None:
+            self._session.told.emit(f"Packed {counted(len(packed), 'folder')} in {folder}.")
+            dialogs.show_in_system(packed[0] if len(packed) == 1 else folder)
+
+        given = self._wanted(), folder, self._session.person
+        packing = on_campaign(delivering.pack, *given, zipped=zipped, progress=to_window)
+        self._session.work("Packing copies", packing, done=show)
+
+    def note(self) -> None:
+        self._session.work(
+            "Recording",
+            on_campaign(delivering.note_sent, self._wanted(), self._session.person),
+            done=lambda n: self._session.told.emit(
+                f"Recorded {counted(n, 'copy', 'copies')} as sent."
+            ),
+        )

@@ -1,0 +1,217 @@
+"""The chosen manuscript: its reviewers, their copies and reviews, and what can be done next."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QMenu, QPushButton, QWidget
+
+from tellmark.gui import dialogs, icons, theme
+from tellmark.gui.desk import places
+from tellmark.gui.desk.outbox import DraggingTable, SendButton
+from tellmark.gui.session import Session
+from tellmark.gui.tables import Column
+from tellmark.gui.widgets import Label, button, column, row
+from tellmark.gui.worker import on_campaign, to_window
+from tellmark.model.deliveries import Way
+from tellmark.model.statuses import CASE_STATUSES
+from tellmark.model.systems import way_back
+from tellmark.steps.desk.delivering import Wanted, record_sent
+from tellmark.steps.desk.handouts import Handout, Readiness, RoundView, view_round
+from tellmark.steps.desk.taking import Marked, Marking, add_reviewers
+from tellmark.text import clean_id, clipped
+
+_READINESS: dict[Readiness, tuple[str, theme.Tone | None]] = {
+    Readiness.READY: ("Ready: drag it out", "info"),
+    Readiness.UNMARKED: ("Unmarked: drag it out", None),
+    Readiness.MISSING: ("File moved or changed", "warn"),
+    Readiness.VOIDED: ("Voided", "warn"),
+    Readiness.NO_COPY: ("No copy", "quiet"),
+}
+_LONGEST_TITLE = 120
+
+
+def _copy_state(each: Handout) -> tuple[str, theme.Tone | None]:
+    if each.sent and each.readiness is not Readiness.VOIDED:
+        return f"{each.sent.way.label} {each.sent.made_at[:10]}", "good"
+    if each.review and each.readiness is Readiness.READY:
+        return "Made", None
+    return _READINESS[each.readiness]
+
+
+_COLUMNS: list[Column[Handout]] = [
+    Column("Reviewer", lambda each: each.reviewer or "All its reviewers", 130),
+    Column("Copy", lambda each: _copy_state(each)[0], 195, lambda each: _copy_state(each)[1]),
+    Column(
+        "Review",
+        lambda each: each.review and each.review.status.label,
+        100,
+        lambda each: each.review and theme.STATUS_TONES.get(each.review.status),
+    ),
+]
+
+
+class RoundPanel(QWidget):
+    paste_wanted = Signal(str, str, int)
+    """A manuscript, a reviewer and a round."""
+    review_wanted = Signal(str)
+    revision_wanted = Signal(int)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.view: RoundView | None = None
+        self._added: set[int | None] | None = None
+        """Who was listed before a reviewer was added."""
+        self.name, self.title = Label(bold=True, scale=1.25, wrap=False), Label()
+        self.name.setMinimumWidth(1)
+        self.round = QComboBox()
+        self.round.setAccessibleName("Round")
+        self.round.setMinimumWidth(100)
+        self.round.activated.connect(self._choose_round)
+        self.handouts = DraggingTable("Reviewers and their copies", _COLUMNS, lambda h: h.files)
+        self.handouts.dragged.connect(self._dragged)
+        self.handouts.activated.connect(self._open)
+        self.handouts.chosen.connect(self._enable)
+        self.reviewer = QLineEdit(placeholderText="A further reviewer's name or address")
+        self.reviewer.setAccessibleName("A further reviewer")
+        self.reviewer.returnPressed.connect(self._add_reviewer)
+        self.add_reviewer = button("Add reviewer", self._add_reviewer, icon="person")
+        self.way_back = Label(tone="quiet")
+        for label, lines in ((self.title, 2), (self.way_back, 4)):
+            label.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 2)
+            label.setAlignment(Qt.AlignmentFlag.AlignTop)
+        top = row(self.name, self.round)
+        top.setStretch(0, 1)
+        adding = row(self.reviewer, self.add_reviewer)
+        layout = column(
+            top, self.title, self.handouts, adding, self._build_buttons(), self.way_back
+        )
+        layout.setContentsMargins(10, 0, 0, 0)
+        self.setLayout(layout)
+        self._show(None)
+
+    def _build_buttons(self) -> QGridLayout:
+        self.send = SendButton("Send", self._session, self._wanted)
+        self.audit = button("Audit", self._audit, icon="audit", tip="See what a model reads in it.")
+        self.alarm = button("See the alarm", self._see_alarm, icon="screen")
+        self.paste = button("Paste a review…", self._paste, icon="review")
+        self.revision = button(
+            "Add a revision…",
+            lambda: self.revision_wanted.emit(self._shown.submission.id),
+            icon="add",
+        )
+        self.more = QPushButton("More")
+        menu = QMenu(self.more)
+        menu.addAction(
+            "Add a review from a file…", lambda: self.review_wanted.emit(self.manuscript)
+        )
+        self._in_folder = menu.addAction("Show the copy in its folder", self._show_file)
+        menu.addAction("Make the copies again", lambda: self._make(()))
+        self.more.setMenu(menu)
+        grid = QGridLayout()
+        buttons = self.send, self.audit, self.alarm, self.paste, self.revision, self.more
+        for at, each in enumerate(buttons):
+            grid.addWidget(each, *divmod(at, 3))
+        return grid
+
+    @property
+    def _shown(self) -> RoundView:
+        assert self.view is not None
+        return self.view
+
+    @property
+    def manuscript(self) -> str:
+        return self.view.submission.name if self.view else ""
+
+    def load(self, submission: int | None, number: int | None = None) -> None:
+        if not self.view or self.view.submission.id != submission:
+            self._show(None)  # the last one's copies must not be dragged out under the new row
+        if submission:
+            self._session.read(
+                "round", on_campaign(view_round, submission, number), done=self._show
+            )
+
+    def _choose_round(self) -> None:
+        self.load(self._shown.submission.id, self.round.currentData())
+
+    def _show(self, view: RoundView | None) -> None:
+        same = view and self.view and view.round_id == self.view.round_id
+        at = (self.handouts.current_number if same else None) or 0
+        self.view = view
+        self.name.setText(self.manuscript)
+        self.title.setText(clipped(view.submission.title, _LONGEST_TITLE) if view else "")
+        self.round.clear()
+        self.handouts.set_rows(view.handouts if view else [])
+        if view:
+            for each in view.submission.rounds:
+                self.round.addItem(f"Round {each.number}", each.number)
+            self.round.setCurrentIndex(self.round.findData(view.number))
+            if (before := self._added) is not None:
+                new = (n for n, each in enumerate(view.handouts) if each.person_id not in before)
+                at = next(new, at)
+            self.handouts.selectRow(at)
+        self._added = None
+        settings = self._session.overview.settings
+        self.way_back.setText(way_back(settings.system, settings.per))
+        self._enable()
+
+    def _enable(self) -> None:
+        view, chosen = self.view, self.handouts.current
+        for each in (self.add_reviewer, self.paste, self.revision, self.more):
+            each.setEnabled(view is not None)
+        self.send.setEnabled(bool(chosen and chosen.files))
+        self._in_folder.setEnabled(bool(chosen and chosen.files))
+        self.audit.setEnabled(bool(chosen and chosen.mark_id))
+        self.alarm.setEnabled(bool(view and view.alarming))
+        self.alarm.setIcon(
+            icons.named("warn", "bad") if self.alarm.isEnabled() else icons.named("screen")
+        )
+
+    def _wanted(self) -> list[Wanted]:
+        people = frozenset(each.person_id for each in self.handouts.selected if each.files)
+        return [Wanted(self._shown.submission.id, self._shown.number, people or None)]
+
+    def _dragged(self, handout: Handout) -> None:
+        recording = on_campaign(record_sent, [handout], Way.DRAGGED, self._session.person)
+        self._session.work("Recording", recording)
+
+    def _add_reviewer(self) -> None:
+        names = tuple(filter(None, map(clean_id, self.reviewer.text().split(";"))))
+        if names and self.view:
+            self._make(names)
+        else:
+            self.reviewer.setFocus()
+
+    def _make(self, names: tuple[str, ...]) -> None:
+        before = {each.person_id for each in self._shown.handouts}
+
+        def made(marked: Marked) -> None:
+            self.reviewer.clear()
+            self._added = before
+            self._session.told.emit(marked.summary)
+
+        how = Marking(places.copies_folder(self._session))
+        adding = on_campaign(add_reviewers, self._shown.round_id, names, how, progress=to_window)
+        self._session.work("Marking", adding, done=made)
+
+    def _open(self) -> None:
+        if (chosen := self.handouts.current) and (review := chosen.review):
+            self._session.go_to.emit(
+                "Cases" if review.status in CASE_STATUSES else "Detect", review.id
+            )
+        else:
+            self._audit()
+
+    def _audit(self) -> None:
+        if (chosen := self.handouts.current) and chosen.mark_id:
+            self._session.go_to.emit("Audit", chosen.mark_id)
+
+    def _see_alarm(self) -> None:
+        self._session.go_to.emit("Screen", self._shown.alarming)
+
+    def _paste(self) -> None:
+        chosen = self.handouts.current
+        reviewer = chosen.reviewer if chosen and chosen.person_id else ""
+        self.paste_wanted.emit(self.manuscript, reviewer, self._shown.number)
+
+    def _show_file(self) -> None:
+        if chosen := self.handouts.current:
+            dialogs.show_in_system(chosen.files[0].parent)

@@ -1,0 +1,93 @@
+"""Every manuscript in one line, and what needs attention today."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from enum import StrEnum, auto
+from typing import NamedTuple
+
+from tellmark.batches import in_batches
+from tellmark.model.cases import CaseState
+from tellmark.model.statuses import Status
+from tellmark.steps.cases.decisions import list_cases
+from tellmark.steps.detect.ledger import shown_book
+from tellmark.steps.detect.results import read_results
+from tellmark.store.campaign import Campaign
+from tellmark.store.desk import Tally, count_unplaced_reviews, read_tallies, untested_parts
+from tellmark.store.reviews import read_parts
+
+_LINES_A_BATCH = 500
+
+
+class Need(StrEnum):
+    """What a manuscript waits for the office to do, the most pressing first."""
+
+    DECISION = auto()
+    ALARM = auto()
+    MARKING = auto()
+    SENDING = auto()
+    TEST = auto()
+
+    @property
+    def label(self) -> str:
+        return _NEEDS[self]
+
+
+_NEEDS = {
+    Need.DECISION: "Decide a case",
+    Need.ALARM: "See the alarm",
+    Need.MARKING: "Mark it again",
+    Need.SENDING: "Send the copy",
+    Need.TEST: "Test its reviews",
+}
+
+
+class Line(NamedTuple):
+    tally: Tally
+    cases: int
+    """Of all its rounds, settled or not."""
+    needs: tuple[Need, ...]
+    review: int | None
+    """One that waits for a decision, or else for a test."""
+
+
+class Today(NamedTuple):
+    needs: dict[Need, int]
+    """How many manuscripts have each."""
+    unmatched: int
+    """Reviews that belong to no manuscript."""
+
+
+def list_manuscripts(campaign: Campaign) -> Iterator[Today | list[Line]]:
+    """The counts, and then the lines in batches, the newest first."""
+    with campaign.snapshot():
+        cases = list_cases(campaign)
+        untested = read_results(campaign, untested_parts(campaign, shown_book(campaign)))
+        waiting = [result.id for result in untested if result.status is Status.WAITING]
+        wanted = [*waiting, *(case.result.id for case in cases)]
+        submission_of = {part.id: part.submission_id for part in read_parts(campaign, wanted)}
+        tallies, unmatched = read_tallies(campaign), count_unplaced_reviews(campaign)
+    of_reviews: dict[int | None, set[Need]] = defaultdict(set)
+    pressing = {submission_of[part]: part for part in waiting}
+    for submission in pressing:
+        of_reviews[submission].add(Need.TEST)
+    for case in cases:
+        if case.unsettled and case.state is not CaseState.WAITING:
+            of_reviews[submission_of[case.result.id]].add(Need.DECISION)
+            pressing[submission_of[case.result.id]] = case.result.id
+    case_counts = Counter(submission_of[case.result.id] for case in cases)
+    lines = [
+        Line(each, case_counts[each.id], _needs(each, of_reviews[each.id]), pressing.get(each.id))
+        for each in tallies
+    ]
+    yield Today(dict(Counter(need for line in lines for need in line.needs)), unmatched)
+    yield from in_batches(lines, _LINES_A_BATCH)
+
+
+def _needs(tally: Tally, of_reviews: set[Need]) -> tuple[Need, ...]:
+    """An alarm matters until a copy has gone out: by then the office has seen it."""
+    of_copies = {
+        Need.ALARM: tally.alarms and not tally.sent,
+        Need.MARKING: tally.unmade,
+        Need.SENDING: tally.sent < tally.copies,
+    }
+    return tuple(need for need in Need if need in of_reviews or of_copies.get(need))

@@ -1,0 +1,254 @@
+"""Tells what a dropped file is. It changes nothing: a person sees the answer and can correct it.
+
+No watermark is looked for here, so that what is tested never depends on a review's own mark.
+"""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from enum import StrEnum, auto
+from pathlib import Path
+
+from tellmark.documents.base import Content
+from tellmark.errors import TellmarkError
+from tellmark.files import digest
+from tellmark.inputs.assignments import read_assignments
+from tellmark.inputs.file_names import document_ids
+from tellmark.inputs.formats.kinds import Kind, kind_of
+from tellmark.inputs.preview import Preview, preview_sheet
+from tellmark.inputs.tables import is_sheet
+from tellmark.progress import Progress, silent
+from tellmark.sources import Source, damaged, walk
+from tellmark.steps.submissions import Catalogue
+from tellmark.store.campaign import Campaign
+from tellmark.store.copies import copies_with_digest
+from tellmark.store.desk import original_digests
+from tellmark.store.submissions import read_submissions
+from tellmark.workers import run_each
+
+_HEADING = r"(?im)^[ \t\d.]{0,12}(%s)[ \t]*([:.—–-].*)?$"
+_PAPER_HEADINGS = [
+    re.compile(_HEADING % words)
+    for words in (
+        "abstract|key ?words|résumé|resumen|resumo|zusammenfassung",
+        "references|bibliography|literature cited|works cited|références|referencias|literatur",
+    )
+]
+_REVIEW_WORDS = re.compile(
+    r"\b(the authors?|th(?:e|is) (?:manuscript|submission)|(?:major|minor) (?:comment|revision|point|concern)"
+    r"|i (?:recommend|suggest)|referee|reviewer|les auteurs|los autores|os autores|die autoren)",
+    re.I,
+)
+_REVIEW_NAME = re.compile(
+    r"(?<![a-z])(referee|report|comments?|review(?![ _-]*assignment))(?![a-z])", re.I
+)
+
+
+class Purpose(StrEnum):
+    MANUSCRIPT = auto()
+    REVIEW = auto()
+    REVIEWS = auto()
+    ASSIGNMENTS = auto()
+    COPY = auto()
+    UNSURE = auto()
+    NONE = auto()
+
+    @property
+    def label(self) -> str:
+        return _PURPOSES[self]
+
+
+_PURPOSES = {
+    Purpose.MANUSCRIPT: "A manuscript",
+    Purpose.REVIEW: "One review",
+    Purpose.REVIEWS: "An export of reviews",
+    Purpose.ASSIGNMENTS: "Who reviews what",
+    Purpose.COPY: "A copy to check",
+    Purpose.UNSURE: "Not sure",
+    Purpose.NONE: "Leave it alone",
+}
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """A file, folder or zip that was dropped."""
+
+    path: Path
+    purpose: Purpose
+    manuscript: str = ""
+    """The campaign's manuscript that its name gives, if any."""
+    reviewer: str = ""
+    corrected: bool = False
+    """A person gave it these ids, which then count instead of its name."""
+    preview: Preview | None = None
+    """Of a sheet."""
+    problem: str = ""
+
+
+@dataclass(frozen=True)
+class _Glance:
+    digest: str
+    paper: bool
+    """It has a manuscript's length or headings."""
+    commented: bool
+    review_words: int
+
+
+def _glance(source: Source) -> _Glance:
+    from tellmark.documents.pdf.review_text import read_pdf
+    from tellmark.documents.word.review_text import read_docx
+
+    data = source.read()
+    read = read_pdf if kind_of(source) is Kind.PDF else read_docx
+    try:
+        content = read(source)
+    except TellmarkError:  # such as a scan; marking or importing it says what is wrong
+        content = Content(())
+    text = "\n".join(content.fields)
+    paper = content.returned or all(heading.search(text) for heading in _PAPER_HEADINGS)
+    words = len({word.casefold() for word in _REVIEW_WORDS.findall(text)})
+    return _Glance(digest(data), paper, content.returned and bool(text.strip()), words)
+
+
+def sort_arrivals(
+    campaign: Campaign, paths: list[Path], progress: Progress = silent
+) -> list[Arrival]:
+    paths = list(dict.fromkeys(paths))
+    sorter = _Sorter(campaign, paths, progress)
+    return [arrival for path in paths for arrival in sorter.sort(path)]
+
+
+class _Sorter:
+    def __init__(self, campaign: Campaign, paths: list[Path], progress: Progress) -> None:
+        self._campaign, self._catalogue = campaign, Catalogue(campaign)
+        self._kinds: dict[Source, Kind | TellmarkError] = {}
+        for source in (each for path in paths for each in walk(path) if isinstance(each, Source)):
+            progress("Looking at the files", len(self._kinds), 0)
+            try:
+                self._kinds[source] = kind_of(source)
+            except TellmarkError as error:
+                self._kinds[source] = error
+        documents = [s for s, kind in self._kinds.items() if kind in (Kind.PDF, Kind.DOCX)]
+        self._glances: dict[Source, _Glance] = {}
+        if documents:
+            for source, glance in run_each(
+                _glance,
+                documents,
+                len(documents),
+                name=lambda source: source.name,
+                label="Looking at the files",
+                progress=progress,
+            ):
+                if isinstance(glance, TellmarkError):
+                    self._kinds[source] = glance
+                else:
+                    self._glances[source] = glance
+        self._originals = original_digests(campaign, [g.digest for g in self._glances.values()])
+
+    def sort(self, path: Path) -> Iterator[Arrival]:
+        found = list(walk(path))
+        sources = [each for each in found if isinstance(each, Source)]
+        if not sources:
+            why = found[0] if found else f"{path.name or path} holds no files; choose another."
+            yield Arrival(path, Purpose.NONE, problem=str(why))
+        elif sources[0].chosen:
+            yield self._file(sources[0])
+        else:
+            yield from self._container(path, sources)
+
+    def _container(self, path: Path, sources: list[Source]) -> Iterator[Arrival]:
+        """It is taken whole, since its folders say which files belong together, unless it is mixed."""
+        inside = [self._file(source) for source in sources]
+        purposes = {each.purpose for each in inside}
+        # A cover letter or a table of data among a submission's files names no manuscript of ours.
+        has_reviews = any(
+            each.manuscript
+            if each.purpose is Purpose.REVIEW
+            else each.preview and each.preview.mapping
+            for each in inside
+        )
+        if Purpose.MANUSCRIPT not in purposes:
+            whole = (
+                Purpose.REVIEWS
+                if purposes & {Purpose.REVIEW, Purpose.REVIEWS}
+                else Purpose.COPY
+                if Purpose.COPY in purposes
+                else Purpose.UNSURE
+            )
+            yield Arrival(path, whole)
+        elif not has_reviews:
+            yield Arrival(path, Purpose.MANUSCRIPT)
+            yield from (each for each in inside if each.purpose is Purpose.ASSIGNMENTS)
+        elif path.is_dir():
+            children = (path / s.path.relative_to(path).parts[0] for s in sources)
+            for child in dict.fromkeys(children):
+                yield from self.sort(child)
+        else:
+            yield Arrival(path, Purpose.UNSURE)
+
+    def _file(self, source: Source) -> Arrival:
+        kind = self._kinds.get(source) or TellmarkError(f"{source.name} is still being written.")
+        try:
+            if isinstance(kind, TellmarkError):
+                raise kind
+            if kind in (Kind.TEXT, Kind.WEB_PAGE) and source.file.suffix.lower() in (
+                ".pdf",
+                ".docx",
+            ):
+                raise damaged(source)  # such as a login page, saved in place of a download
+            if kind is Kind.JSON or is_sheet(source, kind):
+                return (
+                    Arrival(source.path, Purpose.REVIEWS) if source.member else _sheet(source.path)
+                )
+        except TellmarkError as error:
+            return Arrival(source.path, Purpose.NONE, problem=str(error))
+        ids = document_ids(source.folders, source.file.stem)
+        name, reviewer, new_round = "", ids.reviewer, False
+        for written, by in ((ids.manuscript, ids.reviewer), *ids.other_ids):
+            found, revision = self._catalogue.find(written)
+            if len(found) == 1:
+                (submission,) = read_submissions(self._campaign, found)
+                latest = max((each.number for each in submission.rounds), default=0)
+                name, reviewer, new_round = (
+                    submission.name,
+                    by,
+                    (ids.round or revision or 0) > latest,
+                )
+                break
+        arrival = Arrival(source.path, Purpose.UNSURE, name, reviewer)
+        return replace(arrival, purpose=self._document(source, kind, arrival, new_round))
+
+    def _document(self, source: Source, kind: Kind, named: Arrival, new_round: bool) -> Purpose:
+        called_review = bool(_REVIEW_NAME.search(source.file.stem))
+        glance = self._glances.get(source)
+        if glance is None:
+            if (
+                kind is not Kind.OTHER_WORD
+                or called_review
+                or (named.manuscript and named.reviewer)
+            ):
+                return Purpose.REVIEW
+            return Purpose.MANUSCRIPT if new_round else Purpose.UNSURE
+        if copies_with_digest(self._campaign, glance.digest):
+            return Purpose.COPY
+        if glance.digest in self._originals or new_round:
+            return Purpose.MANUSCRIPT
+        if glance.commented:  # by a reviewer, or tracked changes by its authors
+            return Purpose.REVIEW if named.manuscript else Purpose.UNSURE
+        if glance.paper:  # under the id of a round that is out, it may be a copy on its way back
+            return Purpose.UNSURE if named.manuscript else Purpose.MANUSCRIPT
+        if glance.review_words > 1 or called_review or (named.manuscript and named.reviewer):
+            return Purpose.REVIEW
+        if named.manuscript:
+            return Purpose.REVIEW if glance.review_words else Purpose.UNSURE
+        return Purpose.MANUSCRIPT
+
+
+def _sheet(path: Path) -> Arrival:
+    preview = preview_sheet(path)
+    if preview and not preview.mapping:
+        with suppress(TellmarkError):
+            read_assignments(path)
+            return Arrival(path, Purpose.ASSIGNMENTS, preview=preview)
+    return Arrival(path, Purpose.REVIEWS, preview=preview)

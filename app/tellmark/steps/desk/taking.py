@@ -1,0 +1,216 @@
+"""Does what a person has confirmed for the files that they dropped."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from tellmark.errors import TellmarkError
+from tellmark.inputs.assignments import read_assignments
+from tellmark.inputs.mapping import Mapping
+from tellmark.inputs.reading import read_reviews
+from tellmark.inputs.values import AssignmentRow, ReviewRow
+from tellmark.model.statuses import Status
+from tellmark.progress import Progress, silent
+from tellmark.steps.desk.sorting import Arrival, Purpose
+from tellmark.steps.detect.corrections import one_submission
+from tellmark.steps.detect.forecast import warnings_before
+from tellmark.steps.detect.importing import import_reviews
+from tellmark.steps.detect.ledger import Request
+from tellmark.steps.detect.results import read_results, tally
+from tellmark.steps.detect.testing import run_test
+from tellmark.steps.mark.manuscripts import (
+    Intake,
+    Manuscript,
+    by_manuscript,
+    take_in,
+    with_assigned,
+)
+from tellmark.steps.mark.marking import CopyResult, mark, notes
+from tellmark.steps.mark.originals import manuscript_again
+from tellmark.steps.submissions import Catalogue
+from tellmark.store.campaign import Campaign
+from tellmark.store.submissions import read_submissions
+from tellmark.text import counted
+
+
+@dataclass(frozen=True)
+class Marking:
+    """How copies are made."""
+
+    folder: Path
+    screen: bool = True
+    keep_names: bool = False
+    pdf: bool = False
+
+
+@dataclass(frozen=True)
+class Marked:
+    made: int
+    alarmed: int
+    problems: dict[str, str]
+    """By source."""
+    notes: list[str]
+    submission_id: int | None
+    """The one to show: the first with an alarm, or else the last."""
+
+    @property
+    def summary(self) -> str:
+        said = [
+            f"{counted(self.made, 'copy is', 'copies are')} marked, verified and ready to go out."
+        ]
+        if self.problems:
+            said.append(f"{counted(len(self.problems), 'manuscript')} could not be marked.")
+        if self.alarmed:
+            said.append(f"{counted(self.alarmed, 'manuscript')} raised an alarm for hidden text.")
+        return " ".join(said + self.notes)
+
+
+@dataclass(frozen=True)
+class Taken:
+    statuses: dict[Status, int] = field(default_factory=dict)
+    review: int = 0
+    """The one review that was given, if there was just one."""
+    reason: str = ""
+    """For its status."""
+    failures: list[str] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+
+    @property
+    def summary(self) -> str:
+        if not self.statuses:
+            return " ".join(["No review was read.", *self.notices])
+        counts = ", ".join(f"{n:,} {status.label.lower()}" for status, n in self.statuses.items())
+        if self.review:
+            said = f"This review: {next(iter(self.statuses)).label.lower()}. {self.reason}"
+        else:
+            said = f"{counted(sum(self.statuses.values()), 'review')}: {counts}."
+        return " ".join([said, *self.notices])
+
+
+def paths_for(arrivals: list[Arrival], *purposes: Purpose) -> list[Path]:
+    return [each.path for each in arrivals if each.purpose in purposes]
+
+
+def plan_marking(
+    campaign: Campaign, arrivals: list[Arrival]
+) -> tuple[Intake, list[AssignmentRow] | None]:
+    """Changes nothing. A sheet that comes alone adds its reviewers to the manuscripts that are in."""
+    sheets = paths_for(arrivals, Purpose.ASSIGNMENTS)
+    rows = [row for sheet in sheets for row in read_assignments(sheet)] if sheets else None
+    paths = paths_for(arrivals, Purpose.MANUSCRIPT)
+    intake = take_in(campaign, paths, rows if paths else None)
+    if paths and not rows:
+        return _with_exported_reviewers(intake, arrivals), None
+    if paths or not rows:
+        return intake, rows
+    catalogue, again, unknown = Catalogue(campaign), [], []
+    for listed in by_manuscript(rows).values():
+        name, number = listed[0].manuscript, max(row.round or 0 for row in listed)
+        found = read_submissions(campaign, catalogue.find(name)[0])
+        rounds = [r for r in found[0].rounds if number in (0, r.number)] if len(found) == 1 else []
+        if rounds and rounds[-1].files:
+            again.append(manuscript_again(campaign, rounds[-1].id, ()))
+        else:
+            unknown.append(name)
+    some = ", ".join(unknown[:5]) + (", …" if len(unknown) > 5 else "")
+    notice = f"Drop the files of {counted(len(unknown), 'assigned manuscript')} here too: {some}."
+    return replace(intake, manuscripts=again, notices=[notice] if unknown else []), rows
+
+
+def _with_exported_reviewers(intake: Intake, arrivals: list[Arrival]) -> Intake:
+    """An export that comes with manuscripts may list their reviewers too, as that of OJS does."""
+    rows: list[AssignmentRow] = []
+    for each in arrivals:
+        if each.purpose is Purpose.REVIEWS and each.preview:
+            with suppress(TellmarkError):
+                rows += read_assignments(each.path)
+    assigned = by_manuscript(rows)
+    listed = [with_assigned(each, assigned) for each in intake.manuscripts]
+    pairs = zip(listed, intake.manuscripts, strict=True)
+    return replace(intake, manuscripts=[new if new.reviewers else old for new, old in pairs])
+
+
+def plan_revision(campaign: Campaign, submission_id: int, paths: list[Path]) -> Intake:
+    """These files as a submission's next round, whatever they are called."""
+    (submission,) = read_submissions(campaign, [submission_id])
+    return take_in(campaign, paths, round_=submission.rounds[-1].number + 1, as_id=submission.name)
+
+
+def mark_arrivals(
+    campaign: Campaign,
+    manuscripts: list[Manuscript],
+    how: Marking,
+    progress: Progress = silent,
+) -> Marked:
+    options = {"screen": how.screen, "keep_names": how.keep_names, "pdf": how.pdf}
+    copies = mark(campaign, manuscripts, how.folder, progress=progress, **options)
+    made = [copy for copy in copies if copy.file]
+    alarmed = [copy for copy in made if copy.alarms]
+    shown: list[CopyResult] = alarmed[:1] or made[-1:]
+    found = Catalogue(campaign).find(shown[0].manuscript)[0] if shown else []
+    return Marked(
+        len({copy.file for copy in made}),
+        len({copy.source for copy in alarmed}),
+        {copy.source: copy.reason for copy in copies if not copy.file},
+        notes(copies),
+        found[0] if found else None,
+    )
+
+
+def add_reviewers(
+    campaign: Campaign,
+    round_id: int,
+    names: tuple[str, ...],
+    how: Marking,
+    progress: Progress = silent,
+) -> Marked:
+    """With no name, it makes again whichever of the round's copies are missing."""
+    marked = mark_arrivals(campaign, [manuscript_again(campaign, round_id, names)], how, progress)
+    if marked.problems:
+        raise TellmarkError(" ".join(marked.problems.values()))
+    return marked
+
+
+def take_reviews(
+    campaign: Campaign,
+    arrivals: list[Arrival],
+    mappings: dict[Path, Mapping],
+    round_: int | None,
+    *,
+    test: bool,
+    progress: Progress = silent,
+) -> Taken:
+    """A test that needs a person's agreement is left for the Detect tab, where they are asked."""
+    rows: list[ReviewRow] = []
+    failures: list[str] = []
+    notices: list[str] = []
+    groups: dict[tuple[Mapping | None, tuple[str, str] | None], list[Path]] = {}
+    for each in arrivals:
+        if each.purpose in (Purpose.REVIEW, Purpose.REVIEWS):
+            told = each.corrected and each.purpose is Purpose.REVIEW
+            ids = (each.manuscript, each.reviewer) if told else None
+            groups.setdefault((mappings.get(each.path), ids), []).append(each.path)
+    for (mapping, ids), paths in groups.items():
+        batch = read_reviews(paths, mapping, progress)
+        if ids:
+            one_submission(campaign, ids[0])
+            rows += [
+                r._replace(manuscript=ids[0], reviewer=ids[1], other_ids=()) for r in batch.reviews
+            ]
+        else:
+            rows += batch.reviews
+        batch.reviews.clear()
+        failures += batch.failures
+        notices += batch.notices
+    if not rows:
+        return Taken(failures=failures, notices=notices)
+    with campaign.writing():
+        stored = import_reviews(campaign, rows, round_=round_, progress=progress)
+        if test and (warnings := warnings_before(campaign, Request())):
+            notices = [*warnings, "So nothing was tested yet.", *notices]
+        elif test:
+            run_test(campaign, Request(), progress)
+    reviews = sorted({result.review_id for result in read_results(campaign, stored.parts)})
+    results = read_results(campaign, reviews)
+    only = (results[0].id, results[0].reason) if len(results) == 1 else (0, "")
+    return Taken(tally(results), *only, failures, notices + stored.notices)

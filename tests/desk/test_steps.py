@@ -1,0 +1,176 @@
+import email.policy
+import random
+import zipfile
+
+import docx
+import pymupdf
+import pytest
+
+from support import HUMAN_TEXT, draw, model_text, tellmark, write_csv, write_pdf
+from tellmark.errors import TellmarkError
+from tellmark.inputs.values import Batch, ReviewRow
+from tellmark.model.settings import Settings
+from tellmark.steps.create import change_settings
+from tellmark.steps.desk.attention import list_manuscripts
+from tellmark.steps.desk.delivering import Wanted, draft_mails, note_sent, pack
+from tellmark.steps.desk.inbox import arrived
+from tellmark.steps.desk.sorting import sort_arrivals
+from tellmark.steps.detect.detecting import detect
+from tellmark.steps.mark.manuscripts import take_in
+from tellmark.steps.mark.marking import mark
+
+REPORT = "The authors count moths. The manuscript is clear, and I recommend a minor revision."
+
+
+def marked(campaign, tmp_path, name, *reviewers):
+    paper = write_pdf(tmp_path / f"{name}.pdf", title=name)
+    return mark(
+        campaign, take_in(campaign, [paper], reviewers=reviewers).manuscripts, tmp_path / "out"
+    )
+
+
+def write_docx(path, *paragraphs):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    document = docx.Document()
+    for paragraph in paragraphs:
+        document.add_paragraph(paragraph)
+    document.save(path)
+    return path
+
+
+def tallies(campaign):
+    today, *batches = list_manuscripts(campaign)
+    return today, {line.tally.name: line for batch in batches for line in batch}
+
+
+def test_each_kind_of_file_is_told_from_the_others(campaign, tmp_path):
+    (copy,) = marked(campaign, tmp_path, "MS-1", "Ann")
+    paper = ("Newts", "Abstract", "The authors of this manuscript thank a reviewer.", "References")
+    with pymupdf.open(copy.file) as document:
+        document[0].add_text_annot((90, 90), REPORT)
+        document.save(tmp_path / "MS-1__Ann.pdf")
+    (tmp_path / "empty.pdf").touch()
+    write_docx(tmp_path / "MS-3" / "main.docx", *paper)
+    write_docx(tmp_path / "MS-3" / "response to reviewers.docx", REPORT)
+    write_docx(tmp_path / "mixed" / "MS-4.docx", *paper)
+    write_docx(tmp_path / "mixed" / "MS-1__Bo.docx", REPORT)
+    expected = {
+        write_docx(tmp_path / "Review of newts.docx", *paper): "manuscript",
+        write_pdf(tmp_path / "MS-1.R1.pdf", title="Revised"): "manuscript",
+        tmp_path / "MS-1.pdf": "manuscript",
+        tmp_path / "MS-3": "manuscript",
+        write_docx(tmp_path / "Dokument1.docx", REPORT): "review",
+        tmp_path / "MS-1__Ann.pdf": "review",
+        copy.file: "copy",
+        write_csv(tmp_path / "a.csv", [("MS-1", "Ann", HUMAN_TEXT)]): "reviews",
+        write_csv(tmp_path / "b.csv", [("MS-1", "Bo")], ("manuscript", "reviewer")): "assignments",
+        write_pdf(tmp_path / "again" / "MS-1.pdf", title="Changed"): "unsure",
+        tmp_path / "empty.pdf": "none",
+        tmp_path / "missing.pdf": "none",
+    }
+    found = sort_arrivals(campaign, [*expected, tmp_path / "mixed"])
+    mixed = {
+        tmp_path / "mixed" / "MS-4.docx": "manuscript",
+        tmp_path / "mixed" / "MS-1__Bo.docx": "review",
+    }
+    assert {each.path: each.purpose for each in found} == expected | mixed
+    assert all(each.path.name in each.problem for each in found if each.purpose == "none")
+
+
+@pytest.mark.parametrize("zipped", [False, True])
+def test_each_reviewer_is_packed_their_own_copies_and_no_name(campaign, tmp_path, zipped):
+    copies = marked(campaign, tmp_path, "A", "Ann", "../Bo") + marked(
+        campaign, tmp_path, "B", "Ann"
+    )
+    places = pack(campaign, [Wanted(1), Wanted(2)], tmp_path / "post", "Ed", zipped=zipped)
+    assert [place.parent for place in places] == [tmp_path / "post"] * 2
+    for place, reviewer in zip(places, ("Ann", "../Bo"), strict=True):
+        files = {str(p.relative_to(place)): p.read_bytes() for p in place.rglob("*.*")}
+        if zipped:
+            with zipfile.ZipFile(place / "Review copies.zip") as archive:
+                files = {name: archive.read(name) for name in archive.namelist()}
+        assert b"language model" in files.pop("Notice for reviewers.txt")
+        assert set(files.values()) == {
+            c.file.read_bytes() for c in copies if c.reviewer == reviewer
+        }
+        assert not any("Ann" in name or "Bo" in name for name in files)
+    assert not tallies(campaign)[0].needs
+    again = pack(campaign, [Wanted(2)], tmp_path / "post", "Ed", zipped=zipped)
+    assert again == [tmp_path / "post" / "Ann 2"]
+
+
+def test_a_draft_has_the_address_the_notice_and_the_copy(campaign, tmp_path):
+    change_settings(campaign, Settings(venue="Möth Letters"))
+    (copy,) = marked(campaign, tmp_path, "A", "Ann Lee <ann@example.org>")
+    (draft,) = draft_mails(campaign, [Wanted(1)], tmp_path / "drafts", "Ed")
+    mail = email.message_from_bytes(draft.read_bytes(), policy=email.policy.default)
+    assert (mail["To"], mail["Subject"]) == ("ann@example.org", "Möth Letters: review of A")
+    assert "unmarked copy" in mail.get_body().get_content()
+    assert [part.get_content() for part in mail.iter_attachments()] == [copy.file.read_bytes()]
+
+
+def test_a_changed_or_voided_copy_never_goes_out(campaign, tmp_path):
+    ann, _ = marked(campaign, tmp_path, "A", "Ann", "Bo")
+    ann.file.write_bytes((tmp_path / "A.pdf").read_bytes())
+    with pytest.raises(TellmarkError, match="for Ann was moved or changed"):
+        pack(campaign, [Wanted(1)], tmp_path / "post", "Ed", zipped=False)
+    campaign._db.execute("UPDATE marks SET voided_at = 'today' WHERE reviewer = 'Bo'")
+    with pytest.raises(TellmarkError, match="for Bo was voided"):
+        draft_mails(campaign, [Wanted(1, people=frozenset({2}))], tmp_path / "post", "Ed")
+    assert not (tmp_path / "post").exists()
+
+
+def test_a_copy_counts_as_sent_once_it_is_recorded_or_its_review_is_in(campaign, tmp_path):
+    marked(campaign, tmp_path, "A", "Ann", "Bo", "Cy")
+    note_sent(campaign, [Wanted(1, people=frozenset({1}))], "Ed")
+    detect(campaign, Batch([ReviewRow("A", "Bo", HUMAN_TEXT), ReviewRow("Z", "Bo", REPORT)]))
+    today, lines = tallies(campaign)
+    assert (lines["A"].tally.sent, lines["A"].tally.copies, lines["A"].tally.reviews) == (2, 3, 1)
+    assert today == ({"sending": 1}, 1)
+
+
+def test_the_list_counts_what_a_random_office_did(campaign):
+    rng = random.Random(3)
+    marks = draw(campaign, *((f"M{n}", f"p{k}@example.org") for n in range(30) for k in range(3)))
+    written = {pair: rng.random() < 0.2 for pair in marks if rng.random() < 0.6}
+    texts = {
+        p: model_text(marks[p]) if model else f"{HUMAN_TEXT} {p}" for p, model in written.items()
+    }
+    detect(campaign, Batch([ReviewRow(*pair, text) for pair, text in texts.items()]))
+    for name, line in tallies(campaign)[1].items():
+        theirs = [model for (manuscript, _), model in written.items() if manuscript == name]
+        assert (line.tally.reviews, line.cases) == (len(theirs), sum(theirs))
+        assert line.needs == (("decision",) if any(theirs) else ())
+
+
+def test_no_beginning_of_a_download_is_offered(tmp_path):
+    inbox, rng = tmp_path / "in", random.Random(1)
+    inbox.mkdir()
+
+    def offered():
+        return {name for name, *_ in arrived(inbox, arrived(inbox, set(), set())[0], set())[1]}
+
+    for source in (write_pdf(tmp_path / "a.pdf"), write_docx(tmp_path / "b.docx", REPORT)):
+        data = source.read_bytes()
+        for end in (0, 1, 3, *(rng.randrange(len(data) - 30) for _ in range(20))):
+            (inbox / source.name).write_bytes(data[:end])
+            assert source.name not in offered()
+        (inbox / source.name).write_bytes(data)
+    (inbox / "c.csv").write_text("manuscript,rev")
+    (inbox / "c.csv.part").touch()
+    assert offered() == {"a.pdf", "b.docx"}
+
+
+@pytest.mark.parametrize(
+    ("options", "per"),
+    [
+        ((), "reviewer"),
+        (("--system", "Editorial Manager"), "manuscript"),
+        (("--system", "email"), "reviewer"),
+        (("--system", "ojs", "--per", "reviewer"), "reviewer"),
+    ],
+)
+def test_the_system_chooses_how_copies_are_shared(tmp_path, options, per):
+    venue = "Journal of Positive Psychology"
+    made = tellmark("new", tmp_path / "j.tellmark", "--venue", venue, *options, "--json")
+    assert (made.json["per"], made.json["venue"]) == (per, venue)
