@@ -83,12 +83,22 @@ def test_a_file_without_its_marked_pages_names_the_manuscript_only(office, tmp_p
 
 
 @needs_ghostscript
-def test_the_font_carrier_survives_pdfwrite_but_not_postscript(office, tmp_path):
-    file = office.copies["moths", "Bo"].file
-    kept = ask(office.path, through_pdfwrite(file, tmp_path / "a.pdf"))
-    lost = ask(office.path, through_postscript(file, tmp_path / "b.pdf"))
-    assert brief(kept) == ("copy", "moths", "Bo", True)
-    assert brief(lost) == ("lost", "moths", None, False)
+@pytest.mark.parametrize("rebuild", [through_pdfwrite, through_postscript])
+def test_a_default_copy_survives_being_rebuilt(office, tmp_path, rebuild):
+    answer = ask(office.path, rebuild(office.copies["moths", "Bo"].file, tmp_path / "x.pdf"))
+    assert brief(answer) == ("copy", "moths", "Bo", True)
+    assert ("Part of the marking was lost" in answer.reason) == (rebuild is through_postscript)
+    assert "hidden text" not in answer.reason
+
+
+@needs_ghostscript
+def test_the_font_carrier_survives_pdfwrite_but_not_postscript(paper, tmp_path):
+    with create_campaign(tmp_path / "f.tellmark", Settings(carriers=("font",))) as campaign:
+        file = make_copies(campaign, [paper], tmp_path / "out")["paper", "Bo"].file
+    kept = ask(campaign.path, through_pdfwrite(file, tmp_path / "a.pdf"))
+    lost = ask(campaign.path, through_postscript(file, tmp_path / "b.pdf"))
+    assert brief(kept) == ("copy", "paper", "Bo", True)
+    assert brief(lost) == ("lost", "paper", None, False)
     assert "white" in lost.reason
 
 

@@ -11,13 +11,17 @@ class Carrier:
     name: str
     title: str
     explanation: str
-    look: Literal["cover", "ornaments", "white", "print"]
+    look: Literal["cover", "ornaments", "white", "print", "inkless"]
     language: Literal["en", "fr"] = "en"
     survives_distilling: bool = False
 
     @property
     def visible(self) -> bool:
-        return self.look != "white"
+        return self.look not in ("white", "inkless")
+
+    @property
+    def in_margin(self) -> bool:
+        return self.look != "inkless"
 
 
 CARRIERS = {
@@ -28,6 +32,14 @@ CARRIERS = {
             "Behind a footer line",
             "People see your cover line in the margin; a language model reads the instruction.",
             "cover",
+        ),
+        Carrier(
+            "body",
+            "Inside the text, without ink",
+            "An unseen line under the abstract and the last paragraph reaches programs that drop "
+            "footers.",
+            "inkless",
+            survives_distilling=True,
         ),
         Carrier(
             "white",

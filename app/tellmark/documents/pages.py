@@ -9,15 +9,20 @@ def check_pages(choice: str) -> None:
 
 def wanted_pages(choice: str, page_count: int) -> list[int]:
     """The page indices meant by "all" or by a list such as "first,3,last"."""
-    named = {"first": [0], "last": [page_count - 1], "all": list(range(page_count))}
-    pages: set[int] = set()
+    return sorted({index for each in named_pages(choice, page_count).values() for index in each})
+
+
+def named_pages(choice: str, page_count: int) -> dict[str, list[int]]:
+    """The page indices meant by each word of the choice."""
+    known = {"first": [0], "last": [page_count - 1], "all": list(range(page_count))}
+    pages = {}
     for word in choice.lower().replace(",", " ").split() or [""]:
-        if word in named:
-            pages.update(named[word])
+        if word in known:
+            pages[word] = known[word]
         elif word.isdecimal() and int(word) > 0:
-            pages.add(min(int(word), page_count) - 1)
+            pages[word] = [min(int(word), page_count) - 1]
         else:
             raise TellmarkError(
                 f"“{choice}” is not a choice of pages; give all, or a list such as first,3,last."
             )
-    return sorted(pages)
+    return pages

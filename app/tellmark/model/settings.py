@@ -14,7 +14,7 @@ DEFAULT_COVER = (
 class Settings:
     schemes: tuple[str, ...] = ("citation",)
     """One for each layer. Fixed once the campaign exists."""
-    carriers: tuple[str, ...] = ("font",)
+    carriers: tuple[str, ...] = ("font", "body")
     alpha: float = DEFAULT_ALPHA
     per: str = "reviewer"
     pages: str = DEFAULT_PAGES

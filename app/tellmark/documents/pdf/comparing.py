@@ -9,6 +9,7 @@ from operator import and_
 import numpy as np
 from numpy.typing import NDArray
 
+from tellmark.documents.carriers import CARRIERS
 from tellmark.documents.legibility import legible, without_debris
 from tellmark.documents.pdf.identifying import SAME_LAYOUT, Specimen
 from tellmark.documents.pdf.page_fingerprint import phrases, whole_hash
@@ -101,7 +102,8 @@ def _same_page(
 
 
 def _on(placed: tuple[Placed, ...], index: int) -> list[Placed]:
-    return [spot for spot in placed if spot.page == index + 1]
+    """The bands of a page in which a rewrite may change the look. An inkless line has none."""
+    return [spot for spot in placed if spot.page == index + 1 and CARRIERS[spot.carrier].in_margin]
 
 
 def _same_size(now: Snapshot, before: Snapshot) -> bool:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pymupdf
 
+from tellmark.documents.pdf.wrappers import refuse_wrapper
 from tellmark.errors import TellmarkError
 from tellmark.files import read_bytes
 
@@ -45,6 +46,7 @@ def open_pdf(data: bytes, name: str) -> pymupdf.Document:
         raise damaged
     if page_count > MAX_PAGES:
         raise TellmarkError(f"{name} is over the limit of {MAX_PAGES:,} pages; split it.")
+    refuse_wrapper(document, name)
     return document
 
 

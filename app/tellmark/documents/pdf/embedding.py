@@ -1,5 +1,6 @@
 """The PDF objects that hold a generated font and the text shown in it."""
 
+import re
 import zlib
 from functools import lru_cache
 from itertools import count
@@ -9,8 +10,9 @@ from pymupdf import mupdf
 
 from tellmark.documents.pdf.truetype import ASCENT, DESCENT, FAMILY
 from tellmark.documents.pdf.typesetting import LEADING, Font, Typeset
-from tellmark.model.marks import Placed
+from tellmark.model.findings import Box
 
+_FONT_IN_USE = re.compile(rb"/(\w+) [\d.]+ Tf")
 _deflated = lru_cache(256)(zlib.compress)
 
 
@@ -104,7 +106,6 @@ class PageSlot:
 
     def __init__(self, page: pymupdf.Page, fonts: list[FontSlot]) -> None:
         self._document = document = page.parent
-        page.wrap_contents()  # whatever state the old content leaves must not reach our line
         self._stream = _new_object(document)
         streams = " ".join(f"{xref} 0 R" for xref in [*page.get_contents(), self._stream])
         document.xref_set_key(page.xref, "Contents", f"[{streams}]")
@@ -114,22 +115,40 @@ class PageSlot:
         mupdf.pdf_page_transform(pdf_page, mupdf.FzRect(mupdf.FzRect.Fixed_UNIT), to_display)
         self._from_display = ~pymupdf.Matrix(to_display)
 
-    def fill(self, lines: list[tuple[Typeset, Placed]]) -> None:
+    def fill(self, lines: list[tuple[Typeset, Box]]) -> None:
         # As an artifact, the line is skipped by screen readers that follow the tags.
         operators = ["\nq /Artifact BMC"]
-        for name, (text, placed) in zip(self._font_names, lines, strict=True):
-            left, top, right, _ = placed.box
+        for name, (text, (left, top, right, _)) in zip(self._font_names, lines, strict=True):
             operators.append(
                 f"BT {text.grey} g /{name} {text.size * text.font.units_per_em / 1000:.5f} Tf"
             )
             for number, row in enumerate(text.rows):
                 baseline = top + text.size * (0.95 + number * LEADING)
-                upright = pymupdf.Matrix(1, 0, 0, -1, (left + right - text.width) / 2, baseline)
-                matrix = " ".join(f"{value:.4f}" for value in upright * self._from_display)
+                start = (left + right - text.width) / 2
+                upright = pymupdf.Matrix(text.squeezed, 0, 0, -1, start, baseline)
+                matrix = " ".join(f"{value:.5f}" for value in upright * self._from_display)
                 operators.append(f"{matrix} Tm <{row.hex()}> Tj")
             operators.append("ET")
         operators.append("EMC Q\n")
         _set_stream(self._document, self._stream, "\n".join(operators).encode())
+
+
+def lift_lines(copy: pymupdf.Document, indices: list[int], onto: pymupdf.Document) -> None:
+    """Adds to `onto` each of these marked pages with nothing on it but our lines."""
+    source, target = mupdf.pdf_specifics(copy.this), mupdf.pdf_specifics(onto.this)
+    graft = mupdf.pdf_new_graft_map(target).pdf_graft_mapped_object
+    for index in indices:
+        page = mupdf.pdf_lookup_page_obj(source, index)
+        contents, fonts = page.pdf_dict_gets("Contents"), page.pdf_dict_getp("Resources/Font")
+        stream = contents.pdf_array_get(contents.pdf_array_len() - 1)
+        lifted = mupdf.pdf_add_new_dict(target, 8)
+        for key in ("Type", "MediaBox", "CropBox", "Rotate", "UserUnit"):
+            if (value := page.pdf_dict_get_inheritable(mupdf.pdf_new_name(key))).m_internal:
+                lifted.pdf_dict_puts(key, graft(value))
+        lifted.pdf_dict_puts("Contents", graft(stream))
+        for name in map(bytes.decode, _FONT_IN_USE.findall(copy.xref_stream(stream.pdf_to_num()))):
+            lifted.pdf_dict_putp(f"Resources/Font/{name}", graft(fonts.pdf_dict_gets(name)))
+        mupdf.pdf_insert_page(target, -1, lifted)
 
 
 def _add_fonts(page: mupdf.PdfPage, fonts: list[FontSlot]) -> list[str]:

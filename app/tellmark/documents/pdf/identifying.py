@@ -147,10 +147,13 @@ class Specimen:
         ]
 
     def locate(self, index: int, instruction: str) -> Spot:
-        wanted, box = squeeze(instruction), pymupdf.Rect()
+        """Where it first stands on the page."""
+        wanted, box, read = squeeze(instruction), pymupdf.Rect(), ""
         for row, _ in self._rows(index):
             if wanted in row.text or (len(row.text) >= _SHORTEST_ROW and row.text in wanted):
                 box |= row.box
+                if wanted in (read := f"{read} {row.text}"):
+                    break
         return Spot(
             index + 1, instruction, None if box.is_empty else (box.x0, box.y0, box.x1, box.y1)
         )

@@ -1,23 +1,32 @@
 """Makes verified copies of one manuscript."""
 
-from dataclasses import replace
-
 import pymupdf
 
 from tellmark.documents.base import Check, MarkedCopy
-from tellmark.documents.pages import wanted_pages
+from tellmark.documents.pdf.annotations import remove_signatures
 from tellmark.documents.pdf.document import open_pdf, save_in_full
 from tellmark.documents.pdf.embedding import FontSlot, PageSlot, marked_pages
-from tellmark.documents.pdf.page_fingerprint import fingerprint_of
-from tellmark.documents.pdf.placement import STRETCHES, Margins, Need
-from tellmark.documents.pdf.snapshot import Snapshot
-from tellmark.documents.pdf.typesetting import Typeset, typeset
-from tellmark.documents.pdf.verification import verify
+from tellmark.documents.pdf.layout import Layout
+from tellmark.documents.pdf.truetype import FAMILY
+from tellmark.documents.pdf.verification import verify_alike
+from tellmark.documents.pdf.wrappers import attached_documents
 from tellmark.errors import TellmarkError
 from tellmark.model.marks import Line, Placed
 from tellmark.model.settings import DEFAULT_PAGES
 
 _ATTEMPTS = 4
+_UNSIGNED = (
+    "{} was digitally signed. Marking would break the signature, so the copies have none; "
+    "keep the original as the signed record."
+)
+_ATTACHED = (
+    "{} has the attached file {}, which reviewers get unmarked; if that is the manuscript, "
+    "save it as a file of its own and mark it."
+)
+_ONLY_MARGINS = (
+    "{} has no gap between its lines, so the instruction is only in the margins, "
+    "which some converters leave out."
+)
 
 
 def mark_copies(
@@ -25,19 +34,27 @@ def mark_copies(
 ) -> list[MarkedCopy]:
     """One copy for each tuple of lines. All tuples list the same carriers in the same order."""
     rejected: set[int] = set()
+    failed: list[Check] = []
     for _ in range(_ATTEMPTS):
         with open_pdf(original, name) as document:
-            if marked_pages(document):
+            # Saving lays all fonts' names open, and is quicker than asking every page.
+            if FAMILY.encode() in save_in_full(document) and marked_pages(document):
                 raise TellmarkError(f"{name} is already marked; use the original manuscript.")
-            layout = _Layout(document, copies)
-            layout.choose_pages(pages, rejected)
-            if not layout.spots:
+            layout = Layout(document, copies, pages, rejected)
+            if not layout.bands:
                 if rejected:
                     break
                 raise TellmarkError(f"{name} {layout.why_no_room()}.")
-            made, failed = _stamp(document, layout, copies)
+            placed = layout.placed()
+            notices = _notices(document, name, copies[0], placed)
+            if remove_signatures(document):
+                notices.append(_UNSIGNED.format(name))
+            saved, first_own = _stamp(document, layout, len(copies))
+            originals = {index + 1: layout.original(index) for index in layout.bands}
+            failed = verify_alike(saved, copies, placed, originals, first_own)
+            textless = not any(page.blocks for page in originals.values())
         if not failed:
-            return made
+            return [MarkedCopy(data, placed, textless, tuple(notices)) for data in saved]
         rejected.update(check.page - 1 for check in failed)
     raise TellmarkError(
         f"{name} cannot be marked soundly, because on page {failed[0].page} {failed[0].problem}; "
@@ -45,92 +62,32 @@ def mark_copies(
     )
 
 
-class _Layout:
-    """The pages and bands that have room for every copy's lines."""
-
-    def __init__(self, document: pymupdf.Document, copies: list[tuple[Line, ...]]) -> None:
-        self._document = document
-        self._copies = copies
-        self._only_tint_was_in_the_way = False
-        self.typeset: dict[int, list[list[Typeset]]] = {}
-        """By the band's width in whole points, then copy, then line."""
-        self.spots: dict[int, tuple[int, list[Placed]]] = {}
-        """By page number: the band's width, and a band for each line."""
-        self.originals: dict[int, Snapshot] = {}
-
-    def choose_pages(self, choice: str, rejected: set[int]) -> None:
-        """Takes each wanted page or, when it has no room, the nearest one that has."""
-        count = self._document.page_count
-        wanted = wanted_pages(choice, count)
-        spare = set(range(count)) - set(wanted) - rejected
-        for index in wanted:
-            if index not in rejected and self._take(index):
-                continue
-            for other in sorted(spare, key=lambda page: abs(page - index)):
-                spare.remove(other)
-                if self._take(other):
-                    break
-
-    def _take(self, index: int) -> bool:
-        snapshot = Snapshot(self._document[index])
-        for stretch in STRETCHES:
-            margins = Margins(snapshot, stretch)
-            width = int(margins.width)
-            if width not in self.typeset:
-                try:
-                    self.typeset[width] = [
-                        [typeset(line, width) for line in lines] for lines in self._copies
-                    ]
-                except TellmarkError as error:
-                    self._misfit = error
-                    return False
-            needs = [
-                Need(line.carrier, max(copy[number].height for copy in self.typeset[width]))
-                for number, line in enumerate(self._copies[0])
-            ]
-            if placed := margins.place(needs, index + 1):
-                known = fingerprint_of(snapshot)
-                self.spots[index + 1] = (
-                    width,
-                    [replace(spot, fingerprint=known) for spot in placed],
-                )
-                self.originals[index + 1] = snapshot
-                return True
-            if margins.place(needs, index + 1, any_tint=True):
-                self._only_tint_was_in_the_way = True
-        return False
-
-    def why_no_room(self) -> str:
-        if not self.typeset:
-            reason = str(self._misfit).rstrip(".")
-            return f"cannot be marked: {reason[0].lower()}{reason[1:]}"
-        if self._only_tint_was_in_the_way:
-            return "has scanned or tinted margins, where white text would show; use another carrier"
-        return "has no empty margin with room for the instruction; ask for a PDF with margins"
+def _notices(
+    document: pymupdf.Document, name: str, lines: tuple[Line, ...], placed: tuple[Placed, ...]
+) -> list[str]:
+    notices = [_ATTACHED.format(name, attached) for attached in attached_documents(document)]
+    if {line.carrier for line in lines} - {spot.carrier for spot in placed}:
+        notices.append(_ONLY_MARGINS.format(name))
+    return notices
 
 
-def _stamp(
-    document: pymupdf.Document, layout: _Layout, copies: list[tuple[Line, ...]]
-) -> tuple[list[MarkedCopy], list[Check]]:
-    """The copies, or the checks that the first unsound one failed."""
-    widths = {width for width, _ in layout.spots.values()}
-    fonts = {width: [FontSlot(document) for _ in copies[0]] for width in widths}
+def _stamp(document: pymupdf.Document, layout: Layout, count: int) -> tuple[list[bytes], int]:
+    """The saved copies, and the number of the first object in which they differ."""
+    bands = layout.bands
+    for index in bands:
+        document[index].wrap_contents()  # whatever state the content leaves must not reach our line
+    first_own = document.xref_length()
+    kinds = dict.fromkeys((band.line, band.width) for each in bands.values() for band in each)
+    fonts = {kind: FontSlot(document) for kind in kinds}
     slots = {
-        page: PageSlot(document[page - 1], fonts[width])
-        for page, (width, _) in layout.spots.items()
+        index: PageSlot(document[index], [fonts[band.line, band.width] for band in each])
+        for index, each in bands.items()
     }
-    placed = tuple(spot for _, (_, spots) in sorted(layout.spots.items()) for spot in spots)
-    textless = not any(page.text().strip() for page in layout.originals.values())
-    made = []
-    for number, lines in enumerate(copies):
-        for width in widths:
-            for slot, text in zip(fonts[width], layout.typeset[width][number], strict=True):
-                slot.fill(text.font)
-        for page, (width, spots) in layout.spots.items():
-            slots[page].fill(list(zip(layout.typeset[width][number], spots, strict=True)))
-        data = save_in_full(document)
-        checks = verify(data, lines, placed, layout.originals)
-        if failed := [check for check in checks if not check.passed]:
-            return [], failed
-        made.append(MarkedCopy(data, placed, textless))
-    return made, []
+    saved = []
+    for copy in range(count):
+        for kind, font in fonts.items():
+            font.fill(layout.typeset(*kind)[copy].font)
+        for index, slot in slots.items():
+            slot.fill([(layout.typeset(b.line, b.width)[copy], b.box) for b in bands[index]])
+        saved.append(save_in_full(document))
+    return saved, first_own

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from tellmark.documents.carriers import CARRIERS
+from tellmark.documents.carriers import Carrier
 from tellmark.documents.pdf.snapshot import Snapshot
-from tellmark.model.marks import Placed
+from tellmark.model.findings import Box
 
 STRETCHES = ((0.07, 0.93), (0.2, 0.8), (0.68, 0.98), (0.02, 0.32))
 """Where a band starts and ends across the page, best first. The narrower ones avoid banners down
@@ -21,7 +21,7 @@ _MARGIN_SHARE = 0.13
 
 @dataclass(frozen=True)
 class Need:
-    carrier: str
+    carrier: Carrier
     height: float
 
 
@@ -38,7 +38,7 @@ class Margins:
         specks = (pixels < (paper - 40)[:, None]).sum(axis=1)
         self._empty: NDArray[np.bool_] = (paper > 170) & (specks <= pixels.shape[1] // 300)
         self._white: NDArray[np.bool_] = pixels.min(axis=1) >= 253
-        for left, top, right, bottom in page.text_boxes():
+        for (left, top, right, bottom), _ in page.blocks:
             if right > self._left and left < self._left + self.width:
                 self._empty[self._rows(top, bottom)] = False
 
@@ -48,14 +48,14 @@ class Margins:
     def _rows(self, top: float, bottom: float) -> slice:
         return slice(self._pixel(top), self._pixel(bottom) + 1)
 
-    def place(self, needs: list[Need], page: int, *, any_tint: bool = False) -> list[Placed] | None:
+    def place(self, needs: list[Need], *, any_tint: bool = False) -> list[Box] | None:
         """A band for each need, from the bottom edge up and then from the top edge down."""
         empty = self._empty.copy()
         height = self._page.height
         depth = max(height * _MARGIN_SHARE, min(72, height / 3))
         placed = []
         for need in needs:
-            usable = empty if any_tint or CARRIERS[need.carrier].visible else empty & self._white
+            usable = empty if any_tint or need.carrier.visible else empty & self._white
             insets = range(_EDGE, math.floor(depth - need.height))
             for top in [*(height - inset - need.height for inset in insets), *insets]:
                 if usable[self._rows(top - _GAP, top + need.height + _GAP)].all():
@@ -63,6 +63,5 @@ class Margins:
             else:
                 return None
             empty[self._rows(top, top + need.height)] = False
-            box = (self._left, top, self._left + self.width, top + need.height)
-            placed.append(Placed(need.carrier, page, box))
+            placed.append((self._left, top, self._left + self.width, top + need.height))
         return placed

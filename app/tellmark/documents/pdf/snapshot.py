@@ -1,30 +1,57 @@
 """A page's pixels and text, from one pass over its content."""
 
+from functools import cached_property
+from typing import NamedTuple
+
 import numpy as np
 import pymupdf
 from numpy.typing import NDArray
+
+from tellmark.model.findings import Box
 
 _SCALE = 0.75
 _MAX_SIDE = 1500
 
 
+class Block(NamedTuple):
+    """Lines that belong together: a paragraph or, in a double-spaced manuscript, one line."""
+
+    box: Box
+    text: str
+
+
 class Snapshot:
+    """Draws and reads only when asked, and keeps the page as it was when it was taken."""
+
     def __init__(self, page: pymupdf.Page) -> None:
-        self.width: float = page.rect.width
-        self.height: float = page.rect.height
+        area = page.rect
+        self.width: float = area.width
+        self.height: float = area.height
         self.scale = min(_SCALE, _MAX_SIDE / max(self.width, self.height))
-        drawing = page.get_displaylist()
-        pixmap = drawing.get_pixmap(
-            matrix=pymupdf.Matrix(self.scale, self.scale), colorspace=pymupdf.csGRAY, alpha=False
+        self._drawing = page.get_displaylist()
+
+    @cached_property
+    def grey(self) -> NDArray[np.uint8]:
+        return self._pixels(alpha=False)[..., 0]
+
+    def inked(self) -> NDArray[np.bool_]:
+        """Where anything is painted, even in white."""
+        return self._pixels(alpha=True)[..., 1] > 0
+
+    def _pixels(self, *, alpha: bool) -> NDArray[np.uint8]:
+        pixmap = self._drawing.get_pixmap(
+            matrix=pymupdf.Matrix(self.scale, self.scale), colorspace=pymupdf.csGRAY, alpha=alpha
         )
-        self.grey: NDArray[np.uint8] = np.frombuffer(pixmap.samples, np.uint8).reshape(
-            pixmap.height, pixmap.width
-        )
-        self._text = pymupdf.TextPage(drawing.get_textpage(pymupdf.TEXTFLAGS_TEXT))
+        return np.frombuffer(pixmap.samples, np.uint8).reshape(pixmap.height, pixmap.width, -1)
+
+    @cached_property
+    def _text(self) -> pymupdf.TextPage:
+        return pymupdf.TextPage(self._drawing.get_textpage(pymupdf.TEXTFLAGS_TEXT))
 
     def text(self) -> str:
         return str(self._text.extractText())
 
-    def text_boxes(self) -> list[tuple[float, float, float, float]]:
-        """Also of text that leaves no ink, such as a scan's OCR layer."""
-        return [block[:4] for block in self._text.extractBLOCKS() if block[4].strip()]
+    @cached_property
+    def blocks(self) -> list[Block]:
+        """In the order of the content. Also of text without ink, such as a scan's OCR layer."""
+        return [Block(each[:4], each[4]) for each in self._text.extractBLOCKS() if each[4].strip()]

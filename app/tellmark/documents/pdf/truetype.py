@@ -12,6 +12,9 @@ from fontTools.pens.recordingPen import DecomposingRecordingPen
 from fontTools.pens.transformPen import TransformPen
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from fontTools.ttLib import TTFont
+from fontTools.ttLib.tables._g_l_y_f import Glyph as TrueTypeGlyph
+from fontTools.ttLib.tables._g_l_y_f import GlyphCoordinates
+from fontTools.ttLib.tables.ttProgram import Program
 
 from tellmark.errors import TellmarkError
 
@@ -27,6 +30,8 @@ class Glyph:
 
     advance: int
     letters: tuple[tuple[str, float], ...] = ()
+    box: int = 0
+    """The height of a glyph without ink. Converters that study the layout skip low ones."""
 
 
 @dataclass(frozen=True)
@@ -75,11 +80,23 @@ def _outline(letters: tuple[tuple[str, float], ...]) -> Any:
     return glyph
 
 
+@cache
+def _empty_box(width: int, height: int) -> Any:
+    """Two contours of one point each, which enclose nothing."""
+    glyph = TrueTypeGlyph()
+    glyph.numberOfContours, glyph.endPtsOfContours = 2, [0, 1]
+    glyph.coordinates, glyph.flags = GlyphCoordinates([(0, 0), (width, height)]), bytearray([1, 1])
+    glyph.program = Program()
+    glyph.program.fromBytecode(b"")
+    glyph.recalcBounds(None)
+    return glyph
+
+
 def build_truetype(glyphs: list[Glyph], units_per_em: int, cmap: dict[int, int]) -> bytes:
     """A font of an empty glyph 0 and then `glyphs`. `cmap` maps code points to glyph numbers."""
     glyphs = [Glyph(glyphs[0].advance), *glyphs]
     names = [".notdef", *(f"g{number}" for number in range(1, len(glyphs)))]
-    outlines = [_outline(glyph.letters) for glyph in glyphs]
+    outlines = [_empty_box(g.advance, g.box) if g.box else _outline(g.letters) for g in glyphs]
     builder = FontBuilder(units_per_em, isTTF=True)
     builder.setupGlyphOrder(names)
     builder.setupCharacterMap({code: names[number] for code, number in cmap.items()})

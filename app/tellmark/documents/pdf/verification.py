@@ -1,10 +1,16 @@
 """The checks that a copy passes before it is issued, and again in an audit."""
 
+from collections.abc import Iterable
+
 import numpy as np
+import pymupdf
+from numpy.typing import NDArray
 
 from tellmark.documents.base import Check
 from tellmark.documents.carriers import CARRIERS
-from tellmark.documents.pdf.document import open_pdf
+from tellmark.documents.pdf.annotations import make_indirect
+from tellmark.documents.pdf.document import open_pdf, save_in_full
+from tellmark.documents.pdf.embedding import lift_lines
 from tellmark.documents.pdf.engines import page_texts
 from tellmark.documents.pdf.snapshot import Snapshot
 from tellmark.documents.views import ENGINES
@@ -19,34 +25,89 @@ def verify(
     copy: bytes, lines: tuple[Line, ...], placed: tuple[Placed, ...], originals: dict[int, Snapshot]
 ) -> list[Check]:
     """Checks each marked page of the saved file. `originals` is keyed by page number."""
-    pages = sorted({spot.page for spot in placed})
+    pages = _by_page(placed)
     checks = []
     second_opinions = page_texts(copy, "pdfium", [page - 1 for page in pages])
     with open_pdf(copy, "The copy") as document:
-        for page, second_opinion in zip(pages, second_opinions, strict=True):
+        for (page, here), second_opinion in zip(pages.items(), second_opinions, strict=True):
             marked = Snapshot(document[page - 1])
-            here = [spot for spot in placed if spot.page == page]
-            checks += [
-                check_reading("mupdf", marked.text(), lines, page),
-                check_reading("pdfium", second_opinion, lines, page),
-                _check_look(originals[page], marked, here, page),
-            ]
+            checks += _check_readings(marked, second_opinion, lines, here)
+            checks.append(_check_look(originals[page], marked, here))
+    return checks
+
+
+def verify_alike(
+    saved: list[bytes],
+    copies: list[tuple[Line, ...]],
+    placed: tuple[Placed, ...],
+    originals: dict[int, Snapshot],
+    first_own: int,
+) -> list[Check]:
+    """The checks that the copies of one manuscript fail.
+
+    The first is checked in full. Another that has the same bytes up to object `first_own`
+    has the same manuscript under its lines, so only those are drawn and read again.
+    """
+    # Our objects come last, so no picture's bytes can be taken for the start of them.
+    end = saved[0].rfind(b"\n%d 0 obj\n" % first_own)
+    manuscript = memoryview(saved[0])[:end]
+    checks, alike = [], []
+    for number, (data, lines) in enumerate(zip(saved, copies, strict=True)):
+        if number and end > 0 and data.startswith(manuscript):
+            alike.append((data, lines))
+        else:  # encryption gives other bytes each time
+            checks += verify(data, lines, placed, originals)
+    if alike:
+        checks += _verify_lines(alike, placed)
+    return [check for check in checks if not check.passed]
+
+
+def _verify_lines(
+    copies: list[tuple[bytes, tuple[Line, ...]]], placed: tuple[Placed, ...]
+) -> list[Check]:
+    """Lifts the lines off each saved copy onto blank pages, and checks those."""
+    pages = _by_page(placed)
+    checks = []
+    with pymupdf.open() as blank:
+        for data, _ in copies:
+            with open_pdf(data, "The copy") as document:
+                lift_lines(document, [page - 1 for page in pages], blank)
+        second_opinions = page_texts(save_in_full(blank), "pdfium")
+        expected = [(lines, here) for _, lines in copies for here in pages.values()]
+        for index, (lines, here) in enumerate(expected):
+            alone = Snapshot(blank[index])
+            checks += _check_readings(alone, second_opinions[index], lines, here)
+            painted = [spot for spot in here if CARRIERS[spot.carrier].look != "inkless"]
+            checks.append(_check_changes(alone.inked(), alone.scale, painted, here[0].page))
     return checks
 
 
 def verify_issued(data: bytes, copy: Copy, original: bytes | None) -> list[Check]:
     """Without the original, only that the instruction reads whole."""
-    pages = sorted({spot.page for spot in copy.placed})
+    pages = _by_page(copy.placed)
     if original is None:
         indices = [page - 1 for page in pages]
         return [
-            check_reading(engine, text, copy.lines, page)
+            check_reading(engine, text, lines_at(copy.lines, pages[page]), page)
             for engine in ENGINES
             for page, text in zip(pages, page_texts(data, engine, indices), strict=True)
         ]
     with open_pdf(original, copy.source.name) as document:
+        for page in pages:
+            make_indirect(document, page - 1)
         snapshots = {page: Snapshot(document[page - 1]) for page in pages}
         return verify(data, copy.lines, copy.placed, snapshots)
+
+
+def _by_page(placed: tuple[Placed, ...]) -> dict[int, list[Placed]]:
+    pages = sorted({spot.page for spot in placed})
+    return {page: [spot for spot in placed if spot.page == page] for page in pages}
+
+
+def lines_at(lines: tuple[Line, ...], placed: Iterable[Placed]) -> tuple[Line, ...]:
+    """The lines that stand in these places. Not every marked page has them all."""
+    carriers = {spot.carrier for spot in placed}
+    return tuple(line for line in lines if line.carrier in carriers)
 
 
 def check_reading(engine: str, text: str, lines: tuple[Line, ...], page: int) -> Check:
@@ -57,16 +118,32 @@ def check_reading(engine: str, text: str, lines: tuple[Line, ...], page: int) ->
     return Check(f"{ENGINES[engine]} reads the whole instruction", page, whole, problem)
 
 
-def _check_look(original: Snapshot, marked: Snapshot, placed: list[Placed], page: int) -> Check:
-    visible = [spot for spot in placed if CARRIERS[spot.carrier].visible]
-    title = "Only the margin line differs" if visible else "The page looks exactly as before"
-    if original.grey.shape != marked.grey.shape:
-        return Check(title, page, False, "the page changed size")
-    changed = np.abs(original.grey.astype(np.int16) - marked.grey) > GREY_TOLERANCE
-    boxes = []
-    for spot in visible:
+def _check_readings(
+    page: Snapshot, second_opinion: str, lines: tuple[Line, ...], here: list[Placed]
+) -> list[Check]:
+    return [
+        check_reading(engine, text, lines_at(lines, here), here[0].page)
+        for engine, text in (("mupdf", page.text()), ("pdfium", second_opinion))
+    ]
+
+
+def _check_look(original: Snapshot, marked: Snapshot, here: list[Placed]) -> Check:
+    visible, page = [spot for spot in here if CARRIERS[spot.carrier].visible], here[0].page
+    before, now = original.grey, marked.grey
+    if before.shape != now.shape:
+        return Check(_title(visible), page, False, "the page changed size")
+    changed = np.maximum(before, now) - np.minimum(before, now) > GREY_TOLERANCE
+    return _check_changes(changed, marked.scale, visible, page)
+
+
+def _check_changes(
+    changed: NDArray[np.bool_], scale: float, expected: list[Placed], page: int
+) -> Check:
+    """Pixels must have changed in each of the expected places, and nowhere else."""
+    title, boxes = _title(expected), []
+    for spot in expected:
         left, top, right, bottom = (
-            max(0, int((edge + slack * _BOX_SLACK) * marked.scale))
+            max(0, int((edge + slack * _BOX_SLACK) * scale))
             for edge, slack in zip(spot.box, (-1, -1, 1, 1), strict=True)
         )
         boxes.append(changed[top : bottom + 1, left : right + 1])
@@ -77,3 +154,7 @@ def _check_look(original: Snapshot, marked: Snapshot, placed: list[Placed], page
     if changed.any():
         return Check(title, page, False, "the page would look different")
     return Check(title, page, True)
+
+
+def _title(visible: list[Placed]) -> str:
+    return "Only the margin line differs" if visible else "The page looks exactly as before"
