@@ -5,6 +5,7 @@ import multiprocessing
 import os
 import signal
 import threading
+import traceback
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager
@@ -23,7 +24,7 @@ Result = TypeVar("Result")
 
 TIME_LIMIT_SECONDS = 120
 _ENGINES = ("pymupdf", "pypdfium2")
-"""The errors that these define are about the file. Any other is a fault of ours."""
+_MISUSE = (TypeError, AttributeError, NameError, ImportError, OSError, MemoryError)
 _SAVE_AGAIN = "save it again from the program that made it"
 _LOG = logging.getLogger(__name__)
 CONSTS.sleep_unit = 0.01  # Pebble polls; its default adds 0.1 s to every small job
@@ -54,6 +55,16 @@ def process_pool(workers: int) -> Iterator[ProcessPool]:
         pool.join()
 
 
+def is_damage(error: Exception) -> bool:
+    """Whether a PDF engine gave up on a file. Any other error is a fault of ours.
+
+    Engines raise Python's own kinds of error too, so what counts is where it was raised.
+    """
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    raiser = frames[-1].f_globals.get("__name__", "") if frames else ""
+    return raiser.partition(".")[0] in _ENGINES and not isinstance(error, _MISUSE)
+
+
 def guarded(function: Callable[[Job], Result], job: Job, name: str) -> Result:
     """Runs in a worker, where the place of an unexpected error is still known."""
     try:
@@ -61,7 +72,7 @@ def guarded(function: Callable[[Job], Result], job: Job, name: str) -> Result:
     except TellmarkError:
         raise
     except Exception as error:
-        if type(error).__module__.partition(".")[0] in _ENGINES:
+        if is_damage(error):
             raise TellmarkError(f"{name} is damaged; {_SAVE_AGAIN}.") from None
         raise fault_of(error, name) from None
 

@@ -9,6 +9,7 @@ from tellmark.documents.pdf.document import open_pdf
 from tellmark.documents.views import Look, PageView
 from tellmark.errors import TellmarkError
 from tellmark.sources import Source
+from tellmark.workers import is_damage
 
 
 @lru_cache(4)
@@ -38,9 +39,9 @@ def draw_page(look: Look) -> PageView:
             picture = viewing.difference(picture, original)
         close_up = look.enlarge and viewing.close_up(page, look.enlarge, scale)
         text = "" if look.part else viewing.model_text(data, look.engine, look.page - 1)
-    except TellmarkError:
-        raise
-    except Exception as error:  # PDF engines raise many kinds
+    except Exception as error:
+        if not is_damage(error):
+            raise
         raise TellmarkError(
             f"Page {look.page} of {look.file.name} is damaged and cannot be shown."
         ) from error

@@ -70,6 +70,9 @@ def hidden_kinds(
         }
         otherwise = np.where(blended, KIND["transparent"], KIND["covered"])
         kinds[unseen] = _first_that_holds(why, otherwise)[unseen]
+    # A merged cell is drawn once for each row that it spans, with all but that row clipped.
+    if (clipped := kinds == KIND["clipped"]).any():
+        kinds[clipped & _with_twins(glyphs, kinds == SEEN)] = SEEN
     return np.where(~painted & ~glyphs.inked & (kinds == SEEN), KIND["invisible"], kinds)
 
 

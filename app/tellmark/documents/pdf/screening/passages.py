@@ -32,6 +32,11 @@ class Passages:
     def _seen(self) -> str:
         return bare(self._glyphs.text(np.flatnonzero(self._kinds == SEEN)))
 
+    def _is_printed(self, text: str) -> bool:
+        """Whether the page shows these words too. Saying them again adds nothing."""
+        once = "".join(dict.fromkeys(text.splitlines()))
+        return bare(text) in self._seen or bare(once) in self._seen
+
     def findings(self) -> Iterator[Finding]:
         glyphs = self._glyphs
         scanned = self._kinds == KIND["ocr-layer"]
@@ -42,7 +47,7 @@ class Passages:
             telling = len(text) > 4 and (
                 gives_orders(text) or is_running_text(text, in_figure=self._in_figure(part[0]))
             )
-            if telling and bare(text) not in self._seen:
+            if telling and not self._is_printed(text):
                 yield self._finding(kind, text, "alarm", part)
             else:
                 harmless.setdefault(kind, []).append(part)
@@ -51,7 +56,7 @@ class Passages:
             whole = np.concatenate(parts)
             text = glyphs.text(whole, self._chars)
             scattered = KIND_NAMES[kind] not in ("ocr-layer", "font") and is_one_sentence(text)
-            if (scattered or gives_orders(text)) and bare(text) not in self._seen:
+            if (scattered or gives_orders(text)) and not self._is_printed(text):
                 yield self._finding(kind, text, "alarm", whole)
             elif len(bare(text)) > 1 and (kind != KIND["font"] or count_words(text)[0] > 1):
                 yield self._finding(kind, text, "note", whole)

@@ -41,7 +41,10 @@ class Picture:
 
 
 class Canvas:
-    """A page's display list, in which single glyphs can be switched off."""
+    """A page's display list, in which single glyphs can be switched off.
+
+    That writes into MuPDF's memory, so ask `engine_is_understood` first.
+    """
 
     def __init__(self, page: pymupdf.Page, glyphs: Glyphs) -> None:
         self._list, self._glyphs = page.get_displaylist(), glyphs
@@ -51,7 +54,7 @@ class Canvas:
             self._list.this, finder, mupdf.FzMatrix(), everywhere, mupdf.FzCookie()
         )
         mupdf.fz_close_device(finder)
-        self._addresses = finder.addresses  # valid for as long as the list lives
+        self._addresses, self._texts = finder.addresses, finder.texts
 
     def render(self, box: Box, scale: float, without: Array | None = None) -> Picture:
         area = pymupdf.Rect(box) + (-2, -2, 2, 2)  # noqa: RUF005
@@ -133,10 +136,13 @@ class _SpanFinder(mupdf.FzDevice2):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__()
         self.addresses: dict[tuple[bytes, float, float], set[int]] = defaultdict(set)
+        self.texts: list[mupdf.FzText] = []
+        """The addresses are valid for as long as these are held."""
         for name in ("fill_text", "clip_text", "stroke_text", "clip_stroke_text"):
             getattr(self, f"use_virtual_{name}")()
 
     def fill_text(self, _: Any, text: Any, ctm: Any, *rest: Any) -> None:
+        self.texts.append(mupdf.FzText(mupdf.ll_fz_keep_text(text)))
         span = text.head
         while span:
             if span.len:

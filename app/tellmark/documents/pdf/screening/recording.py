@@ -13,7 +13,10 @@ from tellmark.model.findings import Box
 ITEM = np.dtype(
     [("x", "f4"), ("y", "f4"), ("advance", "f4"), ("gid", "i4"), ("char", "i4"), ("code", "i4")]
 )
-"""MuPDF's fz_text_item. Reading whole arrays of them keeps Python out of the per-glyph work."""
+"""MuPDF's fz_text_item. Reading whole arrays of them keeps Python out of the per-glyph work.
+
+`engine_is_understood` checks this layout against the MuPDF that is installed.
+"""
 
 MAX_GLYPHS = 400_000
 MAX_PAINTS = 3_000

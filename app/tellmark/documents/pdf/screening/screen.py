@@ -11,6 +11,7 @@ import pymupdf
 
 from tellmark.documents.pdf.document import open_pdf
 from tellmark.documents.pdf.screening import layers
+from tellmark.documents.pdf.screening.engine_check import engine_is_understood
 from tellmark.documents.pdf.screening.glyphs import Array, Glyphs
 from tellmark.documents.pdf.screening.hiding import KIND, SEEN, hidden_kinds
 from tellmark.documents.pdf.screening.leftovers import excuse_leftovers
@@ -22,7 +23,11 @@ from tellmark.documents.pdf.screening.remapping import readings, remapped
 from tellmark.documents.pdf.screening.scans import recognised
 from tellmark.documents.pdf.screening.shapes import Shapes
 from tellmark.documents.pdf.screening.stand_ins import label_findings, tag_findings
+from tellmark.documents.pdf.wrappers import attached_documents
+from tellmark.faults import fault_of
 from tellmark.model.findings import Finding
+from tellmark.text import counted
+from tellmark.workers import is_damage
 
 TIME_LIMIT_SECONDS = 100
 _PAGES_CACHED = 40
@@ -48,21 +53,46 @@ def screen_pdf(data: bytes, name: str, time_limit: float = TIME_LIMIT_SECONDS) -
             findings += metadata_findings(document)
             if all_layers:
                 layers.settle_memberships(document)
-        except Exception:
-            findings.append(_unexamined(1, "The file's properties are damaged"))
-        shapes = Shapes()
-        for index in range(document.page_count):
-            if time.monotonic() > deadline:
-                findings.append(_unexamined(index + 1, "Time ran out; split the file"))
-                continue
+        except Exception as error:
+            findings.append(_failure(1, error, "The file's properties are damaged"))
+        findings += [
+            _unexamined(1, f"The attached file {attached} was not examined; save it and screen it")
+            for attached in attached_documents(document)
+        ]
+        shapes, count = Shapes(), document.page_count
+        for index in range(count):
+            if why := _reason_to_stop(deadline, count - index, count):
+                findings += [_unexamined(rest + 1, why) for rest in range(index, count)]
+                break
             if index % _PAGES_CACHED == _PAGES_CACHED - 1:
                 pymupdf.TOOLS.store_shrink(100)  # decoded scans would pile up
             try:
                 for finding in _screen_page(document, all_layers, index, shapes, printed):
                     findings.append(finding)  # one by one: an error must not lose the earlier ones
-            except Exception:  # engines raise many kinds; the other pages still count
-                findings.append(_unexamined(index + 1, "The page is damaged"))
+            except Exception as error:  # the other pages still count
+                findings.append(_failure(index + 1, error, "The page is damaged"))
     return excuse_leftovers(list(dict.fromkeys(findings)), printed)
+
+
+def _reason_to_stop(deadline: float, left: int, count: int) -> str:
+    if not engine_is_understood():
+        return (
+            f"Tellmark cannot examine pages with PyMuPDF {pymupdf.__version__}; "
+            "install Tellmark again"
+        )
+    if time.monotonic() > deadline:
+        return (
+            f"Time ran out with {left:,} of {counted(count, 'page')} not examined; "
+            "split the file and screen each part"
+        )
+    return ""
+
+
+def _failure(page: int, error: Exception, damage: str) -> Finding:
+    if is_damage(error):
+        return _unexamined(page, damage)
+    fault_of(error).log()
+    return _unexamined(page, "Tellmark met an error of its own here; please report it")
 
 
 def _unexamined(page: int, why: str) -> Finding:
