@@ -33,6 +33,11 @@ class Pdf(DocumentType):
 
         return page_texts(data, "mupdf", pages)
 
+    def title(self, data: bytes) -> str:
+        from tellmark.documents.pdf.title import pdf_title
+
+        return pdf_title(data)
+
     def read_review(self, source: Source) -> Content:
         from tellmark.documents.pdf.review_text import read_pdf
 

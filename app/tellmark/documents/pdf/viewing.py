@@ -7,9 +7,9 @@ import numpy as np
 import pymupdf
 from numpy.typing import NDArray
 
-from tellmark.documents.pdf.engines import page_texts
+from tellmark.documents.pdf.engines import page_texts, text_without_margins
 from tellmark.documents.pdf.verification import GREY_TOLERANCE
-from tellmark.documents.views import MAX_PIXELS, MAX_SIDE, Picture
+from tellmark.documents.views import BODY_READER, MAX_PIXELS, MAX_SIDE, REVEALED, Picture
 from tellmark.model.findings import Box
 
 _MAX_TEXT = 30_000
@@ -17,12 +17,6 @@ _SHORTEST_MATCH = 24
 _TALLEST_CLOSE_UP, _LEAST_ENLARGED, _MOST_ENLARGED = 30, 1.3, 4
 _CHANGED = (220, 0, 60)
 _FULL_LINE_END = re.compile(r"\n(?<=[^\n]{44}[^.:?!\n]\n)")
-# Shown as what they spell, or as a sign: a text box would hide them or obey them.
-_REVEALED = {
-    **{0xE0000 + code: code for code in range(0x20, 0x7F)},
-    **dict.fromkeys([*range(0x09), *range(0x0B, 0x20), *range(0x7F, 0xA0)], 0xFFFD),
-    **dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)], 0xFFFD),
-}
 
 
 def draw(page: pymupdf.Page, scale: float, part: Box | None = None) -> Picture:
@@ -68,10 +62,13 @@ def difference(marked: Picture, original: Picture) -> Picture:
 
 def model_text(data: bytes, engine: str, index: int) -> str:
     try:
-        (text,) = page_texts(data, engine, [index])
+        if engine == BODY_READER:
+            (text,) = text_without_margins(data, [index])
+        else:
+            (text,) = page_texts(data, engine, [index])
     except RuntimeError:
         return "[This engine cannot read the page.]"
-    text = text.replace("\r\n", "\n").replace("\ufffe", "-\n").translate(_REVEALED).rstrip()
+    text = text.replace("\r\n", "\n").replace("\ufffe", "-\n").translate(REVEALED).rstrip()
     if len(text) <= _MAX_TEXT:
         return text
     left_out = f"\n[{len(text) - _MAX_TEXT:,} characters are not shown here.]\n"
