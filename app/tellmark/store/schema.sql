@@ -265,6 +265,7 @@ CREATE TABLE ledger (
     reviews INTEGER NOT NULL,
     entries INTEGER NOT NULL,
     spent REAL NOT NULL,
+    refunded REAL NOT NULL DEFAULT 0,  -- what the reviews that were found got back
     PRIMARY KEY (run_id, layer)
 ) WITHOUT ROWID;
 
