@@ -38,7 +38,7 @@ def click_header(qtbot, table):
 
 def test_the_order_of_cells():
     cells = [-3, -0.5, 1e-07, "0.25", "0.5", 2, "10", "12%", "1,200", "a2", "A10", "É", "z", None]
-    assert sorted(cells[::-1], key=sort_key) == cells
+    assert sorted(random.Random(1).sample(cells, len(cells)), key=sort_key) == cells
 
 
 def test_three_clicks_sort_up_down_and_as_given_and_keep_the_selection(qtbot, table):

@@ -12,13 +12,19 @@ from tellmark.gui.tables import Column, Table
 from tellmark.gui.theme import Tone
 from tellmark.gui.widgets import Label, column, row
 from tellmark.gui.worker import on_campaign
-from tellmark.steps.cases.totals import MAX_REQUIRED, set_required_reviews
+from tellmark.steps.cases.totals import MAX_REQUIRED, ReviewerTotal, set_required_reviews
 
 
 def _count(title: str, name: str, tone: Tone | None = None) -> Column[Any]:
     """A zero is quiet, so that the others stand out."""
     value = attrgetter(name)
     return Column(title, value, 95, lambda each: tone if value(each) else "quiet")
+
+
+def _permission(each: ReviewerTotal) -> str:
+    if each.permitted_for and not each.permitted:
+        return f"For {', '.join(each.permitted_for)}"
+    return "Yes" if each.permitted else "No"
 
 
 COUNTS = [
@@ -31,7 +37,7 @@ COUNTS = [
 ]
 REVIEWER: list[Column[Any]] = [
     Column("Reviewer", lambda each: each.reviewer or "(not named)", 260),
-    Column("May use a model", lambda each: "Yes" if each.permitted else "No", 135),
+    Column("May use a model", _permission, 135),
 ]
 _MANUSCRIPT: list[Column[Any]] = [
     Column("Manuscript", attrgetter("manuscript"), 260),

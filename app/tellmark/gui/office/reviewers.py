@@ -1,8 +1,9 @@
 """The reviewers: their policy, accessible copies, and their personal data."""
 
-from operator import attrgetter
+from collections import Counter
+from dataclasses import replace
 
-from PySide6.QtWidgets import QDialog, QGroupBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QDialog, QGroupBox, QLineEdit, QWidget
 
 from tellmark.files import safe_name
 from tellmark.gui import dialogs
@@ -10,13 +11,15 @@ from tellmark.gui.cases.totals_view import COUNTS, REVIEWER, read_totals
 from tellmark.gui.office.accessible import AccessibleCopyDialog
 from tellmark.gui.session import Session
 from tellmark.gui.tables import Column, Table
-from tellmark.gui.widgets import Label, Part, button, column, panel, row
+from tellmark.gui.widgets import Label, Part, TextView, button, column, panel, row
 from tellmark.gui.worker import on_campaign, to_window
 from tellmark.reports.person import export_person
 from tellmark.steps.cases.totals import ReviewerTotal
 from tellmark.steps.people.policy import set_permitted
 from tellmark.steps.records.erasure import erase_person
-from tellmark.text import clean_id, id_key
+from tellmark.text import clean_id, counted
+from tellmark.steps.mend.people import manuscripts_of
+from tellmark.gui.office.mend_person import MendPersonDialog
 
 
 def _group(title: str, *parts: Part) -> QGroupBox:
@@ -30,57 +33,88 @@ class ReviewersDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Reviewers")
         self._session = session
-        self._all: list[ReviewerTotal] = []
-        self.search = QLineEdit(clearButtonEnabled=True)
-        self.search.setAccessibleName("Find a reviewer")
-        self.search.setPlaceholderText("Find a reviewer, or type a new one's name")
-        unmarked: Column[ReviewerTotal] = Column(
-            "Unmarked copies", attrgetter("unmarked_copies"), 120
+        self.table: Table[ReviewerTotal] = Table(
+            "Reviewers",
+            [
+                replace(REVIEWER[0], width=170),
+                Column("Also goes by", lambda each: each.other_names, 170),
+                *(REVIEWER[1], *(replace(each, width=70) for each in COUNTS[:2])),
+                Column("Unmarked copies", lambda each: each.unmarked_copies, 120),
+            ],
         )
-        self.table: Table[ReviewerTotal] = Table("Reviewers", [*REVIEWER, *COUNTS[:2], unmarked])
-        self.table.setColumnWidth(0, 200)
+        self.search = self.table.search
+        self.search.setPlaceholderText("Find a reviewer, or type a new one's name")
         self.name, self.status = Label(scale=1.15, bold=True), Label()
+        self.names = TextView("All their names")
+        self.names.setFixedHeight(4 * self.fontMetrics().lineSpacing())
+        self.mend = button("&Rename, merge or split…", self._mend)
+        self.scope = QComboBox()
+        self.scope.setAccessibleName("Which reviews the permission is for")
         self.policy = button("", self._switch_policy)
         self.accessible = button("Issue an &unmarked copy…", self._issue_copy)
         self.other_names = QLineEdit()
-        self.other_names.setAccessibleName("Their other names, separated by semicolons")
-        self.other_names.setPlaceholderText("Their other names: Ann Lee; ann@example.org")
+        self.other_names.setAccessibleName("Names not listed above, separated by semicolons")
+        self.other_names.setPlaceholderText("Names not listed above: Ann Lee; ann@example.org")
         self.export = button("E&xport their data…", self._export)
         self.erase = button("&Erase…", self._erase)
-        policy = Label("The reviews of someone who may use a model are not tested.", tone="quiet")
+        policy = Label("A review for which a model is permitted is not tested.", tone="quiet")
         side = panel(
             column(
                 self.name,
-                _group("Policy", policy, self.policy),
+                _group("Goes by", self.names, self.mend),
+                _group("Policy", policy, self.scope, self.policy),
                 _group("For a screen reader", self.accessible),
                 _group("Personal data", self.other_names, row(self.export, self.erase)),
-                self.status,
                 None,
-                row(None, button("Close", self.reject)),
             )
         )
-        side.setFixedWidth(340)
-        self.setLayout(row(column(self.search, self.table), side))
-        self.resize(1060, 600)
-        self.search.textChanged.connect(self._filter)
-        self.table.chosen.connect(self._show_chosen)
+        side.setFixedWidth(360)
+        self.status.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
+        below = row(self.status, button("Close", self.reject))
+        below.setStretch(0, 1)
+        self.setLayout(column(row(column(self.search, self.table), side), below))
+        self.resize(1160, 620)
+        self._manuscripts: list[str] = []
+        self._shown: object = None
+        self._bearers = Counter[str]()
+        self._listing = False
+        self.table.selectionModel().selectionChanged.connect(self._show_chosen)
+        self.table.arranged.connect(self._show_chosen)
+        self.scope.currentIndexChanged.connect(self._show_policy)
         session.changed.connect(self._refresh)
         self.finished.connect(self._let_go)
         self._show_chosen()
         self._refresh()
 
     @property
+    def _chosen(self) -> ReviewerTotal | None:
+        """None too when several are."""
+        return selected[0] if len(selected := self.table.selected) == 1 else None
+
+    @property
     def _reviewer(self) -> str:
         """The chosen one or, when the list shows nobody, the name that was typed."""
-        chosen = self.table.current
-        return (
-            chosen.reviewer if chosen else "" if self.table.rows else clean_id(self.search.text())
-        )
+        if chosen := self._chosen:
+            return self._own_name(chosen)
+        return "" if self.table.source.shown else clean_id(self.search.text())
+
+    def _own_name(self, person: ReviewerTotal) -> str:
+        """One that no namesake has, if there is one."""
+        names = (person.reviewer, *person.names)
+        return next((name for name in names if self._bearers[name.casefold()] == 1), names[0])
 
     @property
     def _names(self) -> list[str]:
         others = map(clean_id, self.other_names.text().split(";"))
         return [self._reviewer, *filter(None, others)]
+
+    @property
+    def _permitted(self) -> bool:
+        """Whether all who are selected have the permission that `scope` names."""
+        selected, manuscript = self.table.selected, self.scope.currentData()
+        return bool(selected) and all(
+            manuscript in each.permitted_for if manuscript else each.permitted for each in selected
+        )
 
     def _let_go(self) -> None:
         self._session.changed.disconnect(self._refresh)
@@ -90,43 +124,71 @@ class ReviewersDialog(QDialog):
         read_totals(self._session, "reviewers", "reviewer", self._listed)
 
     def _listed(self, _summary: str, _required: int, rows: list[ReviewerTotal]) -> None:
-        chosen = self._reviewer
-        self._all = [each for each in rows if each.reviewer]
-        self._list(id_key(chosen))
-
-    def _filter(self) -> None:
-        self._list(id_key(self.search.text()))
-
-    def _list(self, chosen: str) -> None:
-        wanted = id_key(self.search.text())
-        rows = [each for each in self._all if wanted in each.reviewer.casefold()]
+        chosen, rows = self.table.current, [each for each in rows if each.reviewer]
+        self._bearers = Counter(name.casefold() for each in rows for name in each.names)
+        self._listing = True
         self.table.set_rows(rows)
-        place = next((n for n, each in enumerate(rows) if each.reviewer.casefold() == chosen), None)
-        if place is not None or len(rows) == 1:
-            self.table.selectRow(place or 0)
+        for place, each in enumerate(rows):
+            if chosen and each.number == chosen.number:
+                self.table.selectRow(place)
+        self._listing = False
         self._show_chosen()
 
     def _show_chosen(self) -> None:
-        chosen, reviewer = self.table.current, self._reviewer
-        title = (reviewer if chosen else f"{reviewer} (new)") if reviewer else "Choose a reviewer"
-        if title != self.name.text():
+        if self._listing:
+            return
+        chosen, reviewer, several = self._chosen, self._reviewer, len(self.table.selected)
+        if chosen or reviewer:
+            self.name.setText(chosen.reviewer if chosen else f"{reviewer} (new)")
+        else:
+            self.name.setText(counted(several, "reviewer") if several else "Choose a reviewer")
+        self.names.show_text("\n".join(chosen.names) if chosen else "")
+        if (shown := chosen.number if chosen else reviewer) != self._shown:
+            self._shown = shown
             self.other_names.clear()  # or the next person's erasure would take this one's too
-        self.name.setText(title)
-        permitted = chosen is not None and chosen.permitted
+            self._offer_scopes([])
+        if chosen:
+            self._session.read(
+                "their manuscripts",
+                on_campaign(manuscripts_of, chosen.number),
+                done=lambda found: self._offer_scopes(found) if self._shown == shown else None,
+                failed=lambda _: None,  # merged or erased meanwhile; the list is about to follow
+            )
+        self.policy.setEnabled(bool(reviewer or several))
+        for widget in (self.export, self.mend):
+            widget.setEnabled(chosen is not None)
+        for other in (self.other_names, self.erase, self.accessible):
+            other.setEnabled(bool(reviewer))
+        self._show_policy()
+
+    def _offer_scopes(self, manuscripts: list[str]) -> None:
+        self._manuscripts, before = manuscripts, self.scope.currentData()
+        self.scope.clear()
+        self.scope.addItem("For all their reviews", "")
+        for manuscript in manuscripts:
+            self.scope.addItem(f"Only for manuscript {manuscript}", manuscript)
+        self.scope.setCurrentIndex(max(0, self.scope.findData(before)))
+
+    def _show_policy(self) -> None:
+        permitted = self._permitted
         self.policy.setText("Withdraw the &permission" if permitted else "&Permit a language model")
-        self.policy.setEnabled(bool(reviewer))
-        self.export.setEnabled(chosen is not None)
-        for widget in (self.other_names, self.erase):
-            widget.setEnabled(bool(reviewer))
 
     def _switch_policy(self) -> None:
-        chosen, reviewer = self.table.current, self._reviewer
-        permit = not (chosen and chosen.permitted)
+        names = list(map(self._own_name, self.table.selected)) or [self._reviewer]
         self._session.work(
             "Saving",
-            on_campaign(set_permitted, [reviewer], permit),
+            on_campaign(set_permitted, names, not self._permitted, self.scope.currentData()),
             done=lambda change: self.status.setText(" ".join([change.sentence, *change.notices])),
         )
+
+    def _mend(self) -> None:
+        assert self._chosen
+        dialog = MendPersonDialog(
+            self, self._session, self._chosen, self.table.rows, self._manuscripts
+        )
+        dialog.mended.connect(self.status.setText)
+        dialog.mended.connect(self.search.clear)
+        dialog.open()
 
     def _issue_copy(self) -> None:
         dialog = AccessibleCopyDialog(self, self._session, self._reviewer)

@@ -103,6 +103,14 @@ def check_stands(case: Case, consequence: str) -> None:
         )
 
 
+def staff_name(typed: str) -> str:
+    if not 0 < len(name := squeeze(typed)) <= MAX_PERSON:
+        raise TellmarkError(
+            f"The history needs your name; give one of 1 to {MAX_PERSON} characters."
+        )
+    return name
+
+
 def _record(
     campaign: Campaign,
     case: Case,
@@ -111,11 +119,7 @@ def _record(
     note: str,
     undoes: int | None = None,
 ) -> Case:
-    person = squeeze(person)
-    if not 0 < len(person) <= MAX_PERSON:
-        raise TellmarkError(
-            f"The history needs your name; give one of 1 to {MAX_PERSON} characters."
-        )
+    person = staff_name(person)
     if len(note) > MAX_NOTE:
         raise TellmarkError(f"A note can have at most {MAX_NOTE:,} characters; split it.")
     append_event(campaign, case.result.id, action, person, note.strip(), undoes)

@@ -13,7 +13,7 @@ from tellmark.steps.detect.results import read_results, tally
 from tellmark.store.campaign import Campaign
 from tellmark.store.copies import unmarked_copies
 from tellmark.store.meta import save_required_reviews, stored_required_reviews
-from tellmark.store.people import read_people
+from tellmark.store.people import people_with_permission, read_assigned, read_people
 from tellmark.store.reviews import read_parts
 from tellmark.store.submissions import round_names
 from tellmark.text import counted
@@ -40,6 +40,15 @@ class ReviewerTotal(Counts):
     """Blank for all the reviews that name nobody."""
     permitted: bool
     unmarked_copies: int
+    number: int = 0
+    """The person's in the campaign."""
+    names: tuple[str, ...] = ()
+    permitted_for: tuple[str, ...] = ()
+    """The manuscripts for which they have a permission of its own."""
+
+    @property
+    def other_names(self) -> str:
+        return "; ".join(name for name in self.names if name != self.reviewer)
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,8 +145,16 @@ def _by_reviewer(
         stray = part.person_id and not part.submission_id
         slot = (part.manuscript.casefold(), part.given_round) if stray else part.id
         reviews[part.person_id].setdefault(slot, part.id)
+    rounds, permitted_for = round_names(campaign), defaultdict[int, set[str]](set)
+    for each in read_assigned(campaign, people_with_permission(campaign)):
+        if each.permitted:
+            permitted_for[each.person_id].add(rounds[each.round_id][0])
     rows = [
-        ReviewerTotal(*_count(reviews[p.id].values(), cases), p.name, p.permitted, unmarked[p.id])
+        ReviewerTotal(
+            *_count(reviews[p.id].values(), cases),
+            *(p.name, p.permitted, unmarked[p.id], p.id, p.names),
+            tuple(sorted(permitted_for.get(p.id, ()))),
+        )
         for p in sorted(read_people(campaign).values(), key=lambda person: person.name.casefold())
     ]
     if None in reviews:
