@@ -153,7 +153,9 @@ def test_no_sequence_of_mends_buys_a_test(campaign, seed):
     mends = [
         lambda: merge_people(campaign, person(), person(), "Pat"),
         lambda: split_person(campaign, person(), "Pat", names=[person()]),
-        lambda: split_person(campaign, person(), "Pat", manuscripts=[paper()], name=f"P{rng.random()}"),
+        lambda: split_person(
+            campaign, person(), "Pat", manuscripts=[paper()], name=f"P{rng.random()}"
+        ),
         lambda: rename_manuscript(campaign, paper(), paper(), "Pat"),
         lambda: merge_manuscripts(campaign, paper(), paper(), rng.randint(1, 2), "Pat"),
         lambda: split_manuscript(campaign, paper(), 2, paper(), "Pat"),

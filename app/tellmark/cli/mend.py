@@ -59,7 +59,8 @@ def split_reviewer(
     reviewer: Reviewer,
     by: By,
     name: Annotated[
-        list[str] | None, Option("--name", metavar="NAME", help="One that is the other person's. Repeat it.")
+        list[str] | None,
+        Option("--name", metavar="NAME", help="One that is the other person's. Repeat it."),
     ] = None,
     manuscript: Annotated[
         list[str] | None, Option(metavar="ID", help="One that the other person had. Repeat it.")
@@ -93,7 +94,9 @@ def rename_manuscript(
     """Give a manuscript another id."""
     from tellmark.steps.mend.manuscripts import rename_manuscript as rename
 
-    _apply(campaign, as_json, lambda opened: rename(opened, manuscript, name, by, keep_old=keep_old))
+    _apply(
+        campaign, as_json, lambda opened: rename(opened, manuscript, name, by, keep_old=keep_old)
+    )
 
 
 @mend.command()

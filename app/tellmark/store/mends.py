@@ -10,7 +10,9 @@ _OF_A_ROUND = ("files", "assignments", "unmarked_copies", "synced_files", "marks
 
 
 def record_mend(campaign: Campaign, mend: Mend) -> None:
-    campaign._db.execute(f"INSERT INTO mends ({', '.join(Mend._fields)}) VALUES (?, ?, ?, ?, ?)", mend)
+    campaign._db.execute(
+        f"INSERT INTO mends ({', '.join(Mend._fields)}) VALUES (?, ?, ?, ?, ?)", mend
+    )
 
 
 def read_mends(campaign: Campaign) -> list[Mend]:

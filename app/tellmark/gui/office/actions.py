@@ -3,13 +3,13 @@
 from PySide6.QtWidgets import QWidget
 
 from tellmark.gui.cases.letters import LettersDialog
+from tellmark.gui.office.mend_manuscript import MendManuscriptDialog
 from tellmark.gui.office.reviewers import ReviewersDialog
 from tellmark.gui.session import Session
 from tellmark.gui.worker import on_campaign
+from tellmark.model.submissions import Submission
 from tellmark.steps.cases.letters import read_wording
 from tellmark.steps.mend.copies import copies_of
-from tellmark.model.submissions import Submission
-from tellmark.gui.office.mend_manuscript import MendManuscriptDialog
 
 
 def show_reviewers(window: QWidget, session: Session, name: str) -> None:

@@ -9,17 +9,17 @@ from tellmark.files import safe_name
 from tellmark.gui import dialogs
 from tellmark.gui.cases.totals_view import COUNTS, REVIEWER, read_totals
 from tellmark.gui.office.accessible import AccessibleCopyDialog
+from tellmark.gui.office.mend_person import MendPersonDialog
 from tellmark.gui.session import Session
 from tellmark.gui.tables import Column, Table
 from tellmark.gui.widgets import Label, Part, TextView, button, column, panel, row
 from tellmark.gui.worker import on_campaign, to_window
 from tellmark.reports.person import export_person
 from tellmark.steps.cases.totals import ReviewerTotal
+from tellmark.steps.mend.people import manuscripts_of
 from tellmark.steps.people.policy import set_permitted
 from tellmark.steps.records.erasure import erase_person
 from tellmark.text import clean_id, counted
-from tellmark.steps.mend.people import manuscripts_of
-from tellmark.gui.office.mend_person import MendPersonDialog
 
 
 def _group(title: str, *parts: Part) -> QGroupBox:

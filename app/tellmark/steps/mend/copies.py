@@ -64,7 +64,9 @@ def reassign_copy(campaign: Campaign, mark_id: int, reviewer: str, staff: str) -
         directory = Directory(campaign)
         if not (known := directory.named(reviewer)):
             mended.notices.append(f"“{reviewer}” is a new reviewer; check the spelling.")
-        person = known or directory.enrol([reviewer], find_submission(campaign, mark.manuscript).id, {})
+        person = known or directory.enrol(
+            [reviewer], find_submission(campaign, mark.manuscript).id, {}
+        )
         if person == mark.person_id:
             raise TellmarkError(f"That copy is {reviewer}'s already; name another reviewer.")
         people.assign(campaign, mark.round_id, person)

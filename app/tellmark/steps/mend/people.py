@@ -51,7 +51,9 @@ def merge_people(campaign: Campaign, absorbed: int | str, kept: int | str, staff
         Directory(campaign).merge(stays.id, gone.id)
         mended.subject, mended.outcome = gone.name, stays.name
         if gone.permitted != stays.permitted:
-            mended.notices.append("One of them may use a language model, and that now holds for both.")
+            mended.notices.append(
+                "One of them may use a language model, and that now holds for both."
+            )
     return mended
 
 

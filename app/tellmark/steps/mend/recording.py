@@ -43,7 +43,9 @@ def mending(campaign: Campaign, kind: MendKind, staff: str) -> Iterator[Mended]:
         mended.sentence = mend.sentence
         mended.notices += _changes(cases, list_cases(campaign))
         if any(candidate[:2] not in pairs for candidate in read_candidates(campaign)):
-            mended.notices.append("Some reviews now belong to other copies; test the reviews again.")
+            mended.notices.append(
+                "Some reviews now belong to other copies; test the reviews again."
+            )
 
 
 def _changes(before: dict[int, Case], after: list[Case]) -> Iterator[str]:
