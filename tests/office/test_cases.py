@@ -6,7 +6,6 @@ import pytest
 from office.journal import BOLA, TOVE, ZOE, Journal
 from support import HUMAN_TEXT, draw, look_alikes, model_text
 from tellmark.errors import TellmarkError
-from tellmark.model.cases import DECISIONS
 from tellmark.steps.cases import decisions as cases
 from tellmark.steps.cases.dossier import read_dossier
 from tellmark.steps.cases.totals import set_required_reviews, totals
@@ -30,7 +29,9 @@ def test_any_run_of_decisions_notes_and_undos_behaves_as_a_stack(campaign, journ
     rng, stack, steps = random.Random(4), [], 0
     with campaign.writing():
         while steps < 120:
-            action = rng.choice([*DECISIONS, "note", "undo", "undo", "undo"])
+            action = rng.choice(
+                ["waiting", "confirmed", "dismissed", "note", "undo", "undo", "undo"]
+            )
             if action == "undo" and not stack:
                 with pytest.raises(TellmarkError, match="no decision or note"):
                     cases.undo(campaign, journal.flagged, "Ed")
@@ -127,7 +128,7 @@ def test_later_texts_belong_to_the_case_of_the_first(campaign, journal):
     dossier = read_dossier(campaign, later.id)
     assert dossier.case.result.id == journal.flagged
     assert dossier.evidence.text == journal.rows[0][2]
-    assert [(t.found_in, t.text) for t in dossier.later] == [("april.csv, row 2", HUMAN_TEXT)]
+    assert [(t.found_in, t.text) for t in dossier.other_parts] == [("april.csv, row 2", HUMAN_TEXT)]
     assert len(cases.list_cases(campaign)) == 2
 
 
@@ -142,7 +143,13 @@ def test_totals(campaign, journal):
         cases.decide(campaign, number, "confirmed", "Ed")
     found = totals(campaign)
     assert found.statuses == {"flagged": 2, "held": 1, "not_found": 2}
-    assert found.decisions == {"undecided": 1, "confirmed": 2, "dismissed": 0, "waiting": 0}
+    assert found.decisions == {
+        "undecided": 1,
+        "confirmed": 2,
+        "dismissed": 0,
+        "waiting": 0,
+        "appealed": 0,
+    }
     assert [(r.reviewer, r.reviews, r.confirmed, r.unsettled) for r in found.reviewers] == [
         (ZOE, 2, 2, 0),
         (BOLA, 1, 0, 1),

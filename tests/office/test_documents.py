@@ -33,7 +33,7 @@ def test_the_evidence_has_all_of_one_case_and_nobody_else(campaign, paper, tmp_p
     text, dossier = pdf_text(tmp_path / "case.pdf"), read_dossier(campaign, zoe.id)
     for present in (
         *(ZOE, review, HUMAN_TEXT, dossier.mark.drawn_at, standing(campaign).guarantee),
-        *(read_copies(campaign)[0].digest, dossier.opening.hash, "before the review was imported"),
+        *(read_copies(campaign)[0].digest, dossier.opening.hash, "receipt covers this watermark"),
         *("A flag does not show who", "Waiting for a reply, by Ed Itor", "[another reviewer]"),
     ):
         assert present in text
@@ -46,27 +46,26 @@ def test_the_evidence_has_all_of_one_case_and_nobody_else(campaign, paper, tmp_p
 def test_the_evidence_of_a_held_or_lapsed_case_accuses_nobody(campaign, journal, tmp_path):
     path = tmp_path / "case.pdf"
     write_case_pdf(campaign, journal.held, path)
-    assert "no ground for an accusation" in pdf_text(path) and "No receipt lists" in pdf_text(path)
+    assert "only that a person must read it" in pdf_text(path)
     cases.add_note(campaign, journal.flagged, "Ed", "She had asked first. " * 900)
     set_permitted(campaign, [ZOE])
-    save_receipt(campaign, tmp_path / "late.txt")
     write_case_pdf(campaign, journal.flagged, path)
     text = pdf_text(path)
-    assert "not flagged or held at present" in text and "only after the review" in text
+    assert "not flagged or held at present" in text
     assert "alpha" not in text and "A flag means" not in text
     with pytest.raises(TellmarkError, match="nothing to ask"):
-        letters.case_letter(campaign, journal.flagged)
+        letters.case_letter(campaign, [journal.flagged])
 
 
 def test_each_case_gets_the_letter_that_suits_it(campaign, journal):
-    asked, thanked = (
-        letters.case_letter(campaign, n, "Ed") for n in (journal.flagged, journal.held)
+    asked, neutral = (
+        letters.case_letter(campaign, [n], "Ed") for n in (journal.flagged, journal.held)
     )
     assert (
         f"Dear {ZOE}," in asked and "no conclusion" in asked and journal.marks["41", ZOE] in asked
     )
-    assert f"Dear {BOLA}," in thanked and "not the authors" in thanked
-    assert "{" not in asked + thanked
+    assert f"Dear {BOLA}," in neutral and "no conclusion" in neutral and "closely" not in neutral
+    assert "{" not in asked + neutral
 
 
 def test_the_default_texts_are_valid_and_claim_no_endorsement(campaign):
@@ -85,7 +84,7 @@ def test_the_office_rewords_a_letter_and_values_stay_text(campaign):
         with pytest.raises(TellmarkError):
             letters.save_templates(campaign, bad)
     with open_campaign(campaign.path) as again:
-        assert letters.case_letter(again, result.id) == f"{{sender}} {{round}} {mark} {{ {{0.x}}"
+        assert letters.case_letter(again, [result.id]) == f"{{sender}} {{round}} {mark} {{ {{0.x}}"
 
 
 @pytest.mark.parametrize("scheme", ["phrases", "unicode", "acrostic"])
@@ -98,8 +97,8 @@ def test_other_kinds_of_watermark_make_a_letter_and_a_pdf(tmp_path, scheme):
         if scheme == "acrostic":
             text = " ".join(f"{letter.upper()}ow the moths fly at night." for letter in mark)
         (result,) = Journal(campaign).receive(("1", ZOE, text))
-        assert result.status == "flagged"
-        assert ("a pattern in the text" in letters.case_letter(campaign, result.id)) == (
+        assert result.status in ("flagged", "held")
+        assert ("a pattern in the text" in letters.case_letter(campaign, [result.id])) == (
             scheme != "phrases"
         )
         write_case_pdf(campaign, result.id, tmp_path / "case.pdf")

@@ -177,7 +177,8 @@ def test_no_sequence_of_mends_buys_a_test(campaign, seed):
         assert (read_runs(campaign), hits()) == (runs, found)
         assert tested() <= before
         journal.receive((paper(), person(), model_text(rng.choice(entries))))
-        assert spent(campaign) - cost >= len(tested() - before)
+        found = hits()  # the method charges only for a test that finds nothing
+        assert spent(campaign) - cost >= sum(each[:2] not in found for each in tested() - before)
         assert "waiting" not in statuses(campaign)
     assert len({mend.kind for mend in read_mends(campaign)}) >= 4
 

@@ -10,6 +10,8 @@ from office.driving import cells, choose_in_menu, open_dialog, press, show_tab
 from office.journal import complaint, pdf_text
 from support import HUMAN_TEXT, model_text, write_pdf
 from tellmark.steps.records.receipts import verify_opening
+from tellmark.store.copies import current_copies
+from tellmark.store.opening import open_campaign
 
 OJS_SAMPLE = Path(__file__).parents[1] / "reviews" / "fixtures" / "ojs.csv"
 
@@ -54,13 +56,16 @@ def hidden_citation(copy):
 
 
 def send_out(window, files, answers, receipt):
-    tab = show_tab(window, "Mark")
     window.take_files(files)
     window.settle()
-    press(window, tab.make)
+    press(window, open_dialog(window).go)
     answers.append(receipt)
     choose_in_menu(window, "Receipt…")
-    return {(c.manuscript, c.reviewer, c.round): hidden_citation(c.file) for c in tab.copies.rows}
+    with open_campaign(window.session.path) as campaign:
+        copies = current_copies(campaign)
+    return {
+        (c.mark.manuscript, c.mark.reviewer, c.mark.round): hidden_citation(c.file) for c in copies
+    }
 
 
 def take_back(window, export):
@@ -68,9 +73,8 @@ def take_back(window, export):
     window.take_files([export])
     window.settle()
     dialog = open_dialog(window)
-    assert "export of OJS" in dialog.advice.text()
+    assert "export of OJS" in cells(dialog.files)[0][-1]
     press(window, dialog.go)
-    press(window, tab.test)
     return tab
 
 

@@ -19,7 +19,7 @@ def test_the_cases_tab(window, campaign, answers, tmp_path):
     window.session.go_to.emit("Cases", later.id)
     window.settle()
     assert tab.dossier.case.result.id == journal.held
-    assert HUMAN_TEXT in tab.view.later.toPlainText()
+    assert HUMAN_TEXT in tab.view.parts.toPlainText()
 
     # A half-written note stays with its own case.
     panel = tab.decision
@@ -50,10 +50,12 @@ def test_the_cases_tab(window, campaign, answers, tmp_path):
     assert [row[-1] for row in cells(tab.table)] == ["Undecided", "Undecided"]
     press(window, panel.decide["dismissed"])
     press(window, tab.only_open)
+    press(window, tab.cleared)  # it stays open until its authors are cleared
     assert [row[2] for row in cells(tab.table)] == [ZOE]
     assert tab.dossier.case.result.id == journal.flagged
+    answers.append(tmp_path / "proof.txt")
     press(window, tab.opening)
-    assert "No receipt" in window.banner.label.text()
+    assert journal.marks["41", ZOE] in (tmp_path / "proof.txt").read_text("utf-8")
 
     tab.pages.setCurrentWidget(tab.by_manuscript)
     window.settle()

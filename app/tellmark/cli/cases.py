@@ -1,13 +1,14 @@
 """`tellmark cases`."""
 
 from dataclasses import asdict
+from datetime import date, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument, Option
 
-from tellmark.cli.output import AsJson, CampaignFile, print_json, print_table, say, tell
+from tellmark.cli.output import AsJson, CampaignFile, notice, print_json, print_table, say, tell
 from tellmark.errors import TellmarkError
 
 if TYPE_CHECKING:
@@ -16,7 +17,23 @@ if TYPE_CHECKING:
 app = typer.Typer(help="Read and decide flagged and held reviews.", no_args_is_help=True)
 
 Number = Annotated[int, Argument(metavar="CASE", help="Its number in the list of cases.")]
+Numbers = Annotated[str, Argument(metavar="CASE[,CASE]", help="Numbers in the list of cases.")]
+Due = Annotated[
+    datetime | None,
+    Option(formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help="The reply date: in two weeks."),
+]
 By = Annotated[str, Option("--by", metavar="NAME", help="Your name, for the history.")]
+
+
+def numbers(typed: str) -> list[int]:
+    try:
+        return [int(number) for number in typed.split(",")]
+    except ValueError:
+        raise TellmarkError(f"“{typed}” is not a case's number; write such as 3 or 3,7.") from None
+
+
+def day(typed: datetime | None) -> date | None:
+    return typed.date() if typed else None
 
 
 def _as_json(case: "Case") -> dict[str, Any]:
@@ -28,14 +45,21 @@ def _as_json(case: "Case") -> dict[str, Any]:
         "decision": case.state,
         "decided_by": decision and decision.person,
         "decided_at": decision and decision.at,
+        "due_on": decision and decision.due_on,
+        "name": case.reviewer,
+        "title": case.title,
+        "hold": result.hold,
+        "authors_to_clear": case.authors_to_clear,
     }
 
 
-def _report(case: "Case", as_json: bool) -> None:
+def _report(cases: list["Case"], as_json: bool) -> None:
     if as_json:
-        print_json(_as_json(case))
+        shown = [_as_json(case) for case in cases]
+        print_json(shown[0] if len(shown) == 1 else {"cases": shown})
     else:
-        say(f"Recorded. Case {case.result.id} is {case.state.label.lower()}.")
+        for case in cases:
+            say(f"Recorded. Case {case.result.id} is {case.state.label.lower()}.")
 
 
 @app.command("list")
@@ -44,30 +68,37 @@ def list_(
     out: Annotated[
         Path | None, Option(metavar="FILE", help="Also save cases and totals: .xlsx or .csv.")
     ] = None,
+    reviewer: Annotated[str, Option(metavar="NAME", help="Print only this person's.")] = "",
     as_json: AsJson = False,
 ) -> None:
     """List the cases and their decisions."""
     from tellmark.reports.case_list import case_table, export_cases
     from tellmark.steps.cases.decisions import list_cases
+    from tellmark.steps.mend.people import find_person
     from tellmark.store.opening import open_campaign
 
     with open_campaign(campaign) as opened:
         cases = list_cases(opened)
+        if reviewer:
+            person = find_person(opened, reviewer).id
+            cases = [case for case in cases if case.result.person_id == person]
         if out:
             export_cases(opened, out)
     if as_json:
         print_json({"cases": [_as_json(case) for case in cases]})
     elif cases:
         table = case_table(cases)
-        print_table(table.header, table.rows)
+        print_table(table.header, ([cell or "" for cell in row] for row in table.rows))
+        if to_clear := [str(case.result.id) for case in cases if case.authors_to_clear]:
+            notice(f"Clear the authors of case {', '.join(to_clear)}: `cases show` says why.")
     else:
         say("No review is flagged or held, so there are no cases.")
 
 
 @app.command()
 def show(campaign: CampaignFile, case: Number, as_json: AsJson = False) -> None:
-    """Show a case: the passage, the copy, later texts and the history."""
-    from tellmark.steps.cases.dossier import read_dossier
+    """Show a case: the passage, the copy, the review's other parts and the history."""
+    from tellmark.steps.cases.dossier import CLEAR_THE_AUTHORS, read_dossier
     from tellmark.store.opening import open_campaign
 
     with open_campaign(campaign) as opened:
@@ -77,6 +108,7 @@ def show(campaign: CampaignFile, case: Number, as_json: AsJson = False) -> None:
         details = {
             "watermarks": [found.watermark for found in evidence.found],
             "passage": "".join(evidence.passage()),
+            "hold_words": evidence.hold_words,
             "text": evidence.text,
             "drawn_at": dossier.mark.drawn_at,
             "copies": [
@@ -86,20 +118,26 @@ def show(campaign: CampaignFile, case: Number, as_json: AsJson = False) -> None:
             "receipt_entry": dossier.opening and dossier.opening.number,
             "guarantee": dossier.guarantee,
             "cautions": dossier.cautions,
-            "later_texts": [asdict(text) for text in dossier.later],
+            "later_texts": [asdict(text) for text in dossier.other_parts],
             "history": [asdict(event) for event in dossier.history],
         }
         print_json(_as_json(dossier.case) | details)
         return
     result = dossier.case.result
     say(f"Case {result.id}: {dossier.case.result.status.label}, {dossier.case.state.label.lower()}")
-    say(f"Manuscript {result.manuscript}, round {result.round}, reviewer {result.reviewer or '?'}")
+    say(
+        f"Manuscript {result.manuscript}, round {result.round}, reviewer {dossier.case.reviewer or '?'}"
+    )
     say("\n".join([result.reason, *dossier.cautions]))
+    for words in evidence.hold_words:
+        say(f"Held for these words: “{words}”")
+    if dossier.case.authors_to_clear:
+        say(f"{CLEAR_THE_AUTHORS} Then record it with `cases clear-authors`.")
     say("\n  {}>>{}<<{}\n".format(*evidence.passage()))
     for name, value in dossier.provenance:
         say(f"{name}: {value}")
-    for later in dossier.later:
-        say(f"\nA later text, from {later.found_in}:\n{later.text}")
+    for part in dossier.other_parts:
+        say(f"\nAnother part of the review, from {part.found_in}:\n{part.text}")
     if dossier.history:
         say("")
         rows = ((event.at, event.person, event.title, event.note) for event in dossier.history)
@@ -109,10 +147,11 @@ def show(campaign: CampaignFile, case: Number, as_json: AsJson = False) -> None:
 @app.command()
 def decide(
     campaign: CampaignFile,
-    case: Number,
-    decision: Annotated[str, Argument(metavar="confirmed|dismissed|waiting")],
+    case: Numbers,
+    decision: Annotated[str, Argument(metavar="confirmed|dismissed|waiting|appealed")],
     by: By,
     note: Annotated[str, Option(metavar="TEXT", help="Why.")] = "",
+    due: Due = None,
     as_json: AsJson = False,
 ) -> None:
     """Record a decision. "waiting" is for the reviewer's reply."""
@@ -120,33 +159,44 @@ def decide(
     from tellmark.store.opening import open_campaign
 
     with open_campaign(campaign) as opened:
-        _report(cases.decide(opened, case, cases.decision_named(decision), by, note), as_json)
+        action = cases.decision_named(decision)
+        _report(cases.decide_all(opened, numbers(case), action, by, note, day(due)), as_json)
 
 
 @app.command()
 def note(
     campaign: CampaignFile,
-    case: Number,
+    case: Numbers,
     text: Annotated[str, Argument(metavar="TEXT")],
     by: By,
     as_json: AsJson = False,
 ) -> None:
     """Add a note to a case's history."""
-    from tellmark.steps.cases.decisions import add_note
+    from tellmark.steps.cases.decisions import note_all
     from tellmark.store.opening import open_campaign
 
     with open_campaign(campaign) as opened:
-        _report(add_note(opened, case, by, text), as_json)
+        _report(note_all(opened, numbers(case), by, text), as_json)
 
 
 @app.command()
-def undo(campaign: CampaignFile, case: Number, by: By, as_json: AsJson = False) -> None:
+def undo(campaign: CampaignFile, case: Numbers, by: By, as_json: AsJson = False) -> None:
     """Take back the latest decision or note. The history keeps both."""
     from tellmark.steps.cases import decisions as cases
     from tellmark.store.opening import open_campaign
 
     with open_campaign(campaign) as opened:
-        _report(cases.undo(opened, case, by), as_json)
+        _report(cases.undo_all(opened, dict.fromkeys(numbers(case)), by), as_json)
+
+
+@app.command()
+def clear_authors(campaign: CampaignFile, case: Numbers, by: By, as_json: AsJson = False) -> None:
+    """Record that the manuscript's editor knows that the line which a review reports is yours."""
+    from tellmark.steps.cases import decisions as cases
+    from tellmark.store.opening import open_campaign
+
+    with open_campaign(campaign) as opened:
+        _report(cases.clear_authors(opened, numbers(case), by), as_json)
 
 
 @app.command()

@@ -6,14 +6,14 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from tellmark.cli.cases import Number
+from tellmark.cli.cases import Due, Numbers, day, numbers
 from tellmark.cli.output import AsJson, CampaignFile, tell
 from tellmark.errors import TellmarkError
 
 app = typer.Typer(help="Letters to reviewers, and notices.", no_args_is_help=True)
 
 TextFile = Annotated[Path, Argument(metavar="FILE.txt")]
-Name = Annotated[str, Argument(metavar="flagged|held|reviewers|authors|ethics")]
+Name = Annotated[str, Argument(metavar="NAME", help="Such as flagged, question or reviewers.")]
 Sender = Annotated[str, Option("--by", metavar="NAME", help="Who signs it.")]
 Out = Annotated[Path | None, Option(metavar="FILE.txt", help="Save it instead of printing it.")]
 
@@ -28,14 +28,22 @@ def _deliver(text: str, out: Path | None, as_json: bool) -> None:
 
 @app.command()
 def write(
-    campaign: CampaignFile, case: Number, by: Sender = "", out: Out = None, as_json: AsJson = False
+    campaign: CampaignFile,
+    case: Numbers,
+    letter: Annotated[
+        str, Option(metavar="NAME", help="Another that fits, such as held or reminder.")
+    ] = "",
+    due: Due = None,
+    by: Sender = "",
+    out: Out = None,
+    as_json: AsJson = False,
 ) -> None:
-    """Fill in the letter to the reviewer of one case."""
+    """Fill in the letter that fits a case, or several of one reviewer."""
     from tellmark.steps.cases.letters import case_letter
     from tellmark.store.opening import open_campaign
 
     with open_campaign(campaign) as opened:
-        _deliver(case_letter(opened, case, by), out, as_json)
+        _deliver(case_letter(opened, numbers(case), by, letter, day(due)), out, as_json)
 
 
 @app.command()

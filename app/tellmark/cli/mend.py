@@ -1,13 +1,14 @@
-"""`tellmark mend`."""
+"""`tellmark mend` and `tellmark board`."""
 
 from collections.abc import Callable
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
-from tellmark.cli.cases import By
+from tellmark.cli.cases import By, day
 from tellmark.cli.output import AsJson, CampaignFile, Round, notice, print_json, print_table, tell
 
 if TYPE_CHECKING:
@@ -22,6 +23,29 @@ Reviewer = Annotated[str, Argument(metavar="REVIEWER", help="Any of their names,
 Manuscript = Annotated[str, Argument(metavar="MANUSCRIPT", help="Its id.")]
 Into = Annotated[str, Argument(metavar="INTO", help="The one that is kept.")]
 New = Annotated[str, Argument(metavar="NEW")]
+
+
+@app.command()
+def board(
+    campaign: CampaignFile,
+    file: Annotated[Path, Argument(metavar="FILE.pdf|.xlsx|.csv")],
+    first: Annotated[
+        datetime | None, Option("--from", formats=["%Y-%m-%d"], metavar="YYYY-MM-DD")
+    ] = None,
+    last: Annotated[
+        datetime | None, Option("--to", formats=["%Y-%m-%d"], metavar="YYYY-MM-DD")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Save a report for the editorial board: rates over time, and no names."""
+    from dataclasses import asdict
+
+    from tellmark.reports.board import write_board_report
+    from tellmark.store.opening import open_campaign
+
+    with open_campaign(campaign) as opened:
+        found = write_board_report(opened, file, day(first), day(last))
+    tell(as_json, {"file": file, **asdict(found)}, f"Saved {file}.")
 
 
 def _apply(path: Path, as_json: bool, change: "Callable[[Campaign], Mended]") -> None:

@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
-from tellmark.gui import theme
+from tellmark.gui import icons, theme
 from tellmark.gui.row_order import arrange
 from tellmark.gui.table_search import TableSearch
 
@@ -32,6 +32,7 @@ Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _DISPLAY, _EDIT = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.EditRole.value
 _TIP, _INK = Qt.ItemDataRole.ToolTipRole.value, Qt.ItemDataRole.ForegroundRole.value
+_ICON = Qt.ItemDataRole.DecorationRole.value
 _LONG_CELL = 12
 _WIDEST_ID = 260
 _MEASURED_ROWS = 40
@@ -53,6 +54,8 @@ class Column(Generic[Row]):
     """Shown, in grey, in an empty cell."""
     order: Callable[[Row], object] | None = None
     """What to sort by, where that is not what is shown."""
+    about: str = ""
+    """What the title means, in plain words, for its tooltip."""
 
     def text(self, row: Row) -> str:
         value = self.value(row)
@@ -74,14 +77,24 @@ class RowsModel(QAbstractTableModel, Generic[Row]):
         return len(self.columns)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
-        wanted = role == _DISPLAY and orientation == Qt.Orientation.Horizontal
-        return self.columns[section].title if wanted else None
+        if orientation != Qt.Orientation.Horizontal or not 0 <= section < len(self.columns):
+            return None
+        column = self.columns[section]
+        if role == _TIP and column.about:
+            return f"<p>{html.escape(column.about)}</p>"
+        return column.title if role == _DISPLAY else None
 
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
-        if role not in (_DISPLAY, _EDIT, _TIP, _INK):
+        if role not in (_DISPLAY, _EDIT, _TIP, _INK, _ICON):
             return None
         column, row = self.columns[index.column()], self.rows[self.shown[index.row()]]
         text = column.text(row)
+        if role == _ICON:  # a status must not rest on its colour alone
+            return (
+                icons.of_tone(column.tone(row))
+                if column.tone and text and not text.isdecimal()
+                else None
+            )
         if role == _INK:
             tone = column.tone and column.tone(row) if text else "quiet"
             return theme.ink(tone) if tone else None
@@ -304,7 +317,8 @@ class Table(QTableView, Generic[Row]):
         for number, column in enumerate(self.source.columns[:-1]):
             ids = [text for text in map(column.text, sample) if " " not in text]
             if ids and self.columnWidth(number) == self._widths[number]:
-                needed = max(self.fontMetrics().horizontalAdvance(text[:80]) for text in ids) + 16
+                needed = max(self.fontMetrics().horizontalAdvance(text[:80]) for text in ids)
+                needed += 40 if column.tone else 16
                 self._widths[number] = max(self._widths[number], min(needed, _WIDEST_ID))
                 self.setColumnWidth(number, self._widths[number])
 

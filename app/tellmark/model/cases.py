@@ -1,10 +1,23 @@
 """A flagged or held review is a case, which a named person decides."""
 
 from dataclasses import dataclass
+from datetime import date, timedelta
 from enum import StrEnum, auto
 
 from tellmark.model.reviews import Result
 from tellmark.model.statuses import CASE_STATUSES
+
+_TIME_TO_REPLY = timedelta(days=14)
+_MONTHS = "January February March April May June July August September October November December"
+
+
+def usual_reply_date() -> date:
+    return date.today() + _TIME_TO_REPLY
+
+
+def spelt_date(day: date) -> str:
+    """In English whatever the computer's language, as the letters are."""
+    return f"{day.day} {_MONTHS.split()[day.month - 1]} {day.year}"
 
 
 class CaseState(StrEnum):
@@ -12,10 +25,18 @@ class CaseState(StrEnum):
     CONFIRMED = auto()
     DISMISSED = auto()
     WAITING = auto()
+    APPEALED = auto()
 
     @property
     def label(self) -> str:
-        return "Waiting for a reply" if self is CaseState.WAITING else self.capitalize()
+        return _STATE_LABELS.get(self, self.capitalize())
+
+    @property
+    def is_settled(self) -> bool:
+        return self in (CaseState.CONFIRMED, CaseState.DISMISSED)
+
+
+_STATE_LABELS = {CaseState.WAITING: "Waiting for a reply", CaseState.APPEALED: "Under appeal"}
 
 
 class Action(StrEnum):
@@ -24,18 +45,26 @@ class Action(StrEnum):
     CONFIRMED = auto()
     DISMISSED = auto()
     WAITING = auto()
+    APPEALED = auto()
     NOTE = auto()
+    AUTHORS_CLEARED = auto()
+    """Those who judge the manuscript were told that the hidden line is ours."""
     UNDO = auto()
+    CONFLICT = auto()
+    """Two copies of the campaign were merged, and had decided differently. It is undecided again."""
 
     @property
     def label(self) -> str:
-        return DECISIONS[self].label if self in DECISIONS else self.capitalize()
+        if self is Action.CONFLICT:
+            return "Conflicting decisions"
+        return DECISIONS[self].label if self in DECISIONS else self.replace("_", " ").capitalize()
 
 
 DECISIONS = {
     Action.CONFIRMED: CaseState.CONFIRMED,
     Action.DISMISSED: CaseState.DISMISSED,
     Action.WAITING: CaseState.WAITING,
+    Action.APPEALED: CaseState.APPEALED,
 }
 """The actions that decide a case, and the state that each leaves it in."""
 
@@ -50,16 +79,18 @@ class Event:
     undone: bool
     undid: Action | None
     """For an undo, the action that it took back."""
+    due_on: date | None = None
 
     @property
     def stands(self) -> bool:
-        return not self.undone and self.action is not Action.UNDO
+        return not self.undone and self.action not in (Action.UNDO, Action.CONFLICT)
 
     @property
     def title(self) -> str:
         if self.undid:
             return f"Undid “{self.undid.label}”"
-        return self.action.label + (" (undone)" if self.undone else "")
+        due = f", due on {self.due_on}" if self.due_on else ""
+        return self.action.label + due + (" (undone)" if self.undone else "")
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +98,8 @@ class Decision:
     state: CaseState
     person: str
     at: str
+    due_on: date | None = None
+    """When a reply is expected."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +107,11 @@ class Case:
     result: Result
     """Its id is the case's number."""
     decision: Decision | None
+    reviewer: str
+    """The person's name, however the review spelt it."""
+    title: str
+    authors_to_clear: bool
+    """The review reports our line, so its authors may be blamed, and nobody has put that right."""
 
     @property
     def lapsed(self) -> bool:
@@ -86,7 +124,16 @@ class Case:
 
     @property
     def unsettled(self) -> bool:
-        return self.state is CaseState.WAITING or (self.decision is None and not self.lapsed)
+        return not self.state.is_settled if self.decision else not self.lapsed
+
+    @property
+    def can_be_appealed(self) -> bool:
+        return self.state in (CaseState.CONFIRMED, CaseState.APPEALED)
+
+    @property
+    def is_overdue(self) -> bool:
+        due_on = self.decision.due_on if self.decision else None
+        return due_on is not None and due_on < date.today()
 
 
 @dataclass(frozen=True)
@@ -94,6 +141,7 @@ class ReceiptOpening:
     """What an appeal needs to check one entry of a deposited receipt."""
 
     number: int
+    """0 for a mark that the campaign's one receipt covers."""
     hash: str
     listed_at: str
     last_review: int

@@ -19,12 +19,10 @@ _METHOD = (
     "to put a harmless watermark into any review that it writes. The watermark was drawn at random."
 )
 _MEANING = {
-    Status.FLAGGED: "A flag means that the review contains the watermark of its own copy, and passed "
-    "a test whose error rate is stated below. It is what one expects when a language model was "
-    "given the copy and wrote at least the highlighted text.",
-    Status.HELD: "This review is held, not flagged. It contains the watermark of its own copy, but it "
-    "seems to quote or report the hidden line. That is what a careful reviewer who noticed the "
-    "line would do, so it is no ground for an accusation.",
+    Status.FLAGGED: "A flag means that the review uses the watermark of its own copy as that line "
+    "asked, and passed a test whose error rate is stated below. It is what one expects when a "
+    "language model was given the copy and wrote at least the highlighted text.",
+    Status.HELD: "This review is held, not flagged, for the reason given above.",
 }
 _LIMITS = (
     "A flag does not show who used a model, how much of the review it wrote, whether that was "
@@ -53,16 +51,18 @@ def _summary(dossier: Dossier) -> Iterator[Flowable]:
     yield pdf.paragraph(f"Confidential. Made by Tellmark on {now()}.", pdf.SMALL)
     yield pdf.facts(
         [
-            ("Manuscript", f"{result.manuscript}, round {result.round}"),
-            ("Reviewer", result.reviewer or "Not named in the imported file"),
+            ("Manuscript", result.manuscript + (f", round {result.round}" if result.round else "")),
+            *([("Title", case.title)] if case.title else []),
+            ("Reviewer", case.reviewer or "Not named in the imported file"),
             ("Status", f"{result.status.label}. {result.reason}"),
+            *(("Held for", f"“{words}”") for words in dossier.evidence.hold_words),
             (
                 "Decision",
                 f"{decision.state.label}, by {decision.person} on {decision.at}"
                 if decision
                 else "None yet",
             ),
-            ("Review from", f"{result.found_in}, imported on {dossier.imported_at}"),
+            ("Review from", f"{dossier.found_in}, imported on {dossier.imported_at}"),
             ("Tested", dossier.tested_at),
         ]
     )
@@ -113,6 +113,15 @@ def _receipt(dossier: Dossier) -> Iterator[Flowable]:
             "No receipt lists this watermark, so only the office's own record shows when it was drawn."
         )
         return
+    if not opening.number:
+        yield pdf.facts([("Key", opening.hash), ("Made", opening.listed_at)])
+        yield pdf.paragraph(
+            "The campaign's receipt covers this watermark. To check it, ask the office for this "
+            "case's appeal proof: a signature by the key in the deposited receipt, which only one "
+            "watermark fits. The date of that deposit, which its keeper can confirm, shows by when "
+            "the watermark was fixed."
+        )
+        return
     when = "before" if opening.last_review < dossier.case.result.id else "only after"
     yield pdf.facts(
         [
@@ -141,7 +150,7 @@ def _history(dossier: Dossier) -> Iterator[Flowable]:
 def _texts(dossier: Dossier) -> Iterator[Flowable]:
     yield pdf.heading("The review, as it was tested")
     yield from pdf.long_text(dossier.evidence.text, dossier.evidence.spans)
-    for later in dossier.later:
-        yield pdf.heading("A later text, which was not tested")
-        yield pdf.paragraph(f"From {later.found_in}, imported on {later.imported_at}.", pdf.SMALL)
-        yield from pdf.long_text(later.text)
+    for part in dossier.other_parts:
+        yield pdf.heading("Another part of the review")
+        yield pdf.paragraph(f"From {part.found_in}, imported on {part.imported_at}.", pdf.SMALL)
+        yield from pdf.long_text(part.text)

@@ -18,17 +18,29 @@ def _counts(row: Counts) -> tuple[int, ...]:
 
 
 def case_table(cases: list[Case]) -> Table:
-    header = ("Case", "Manuscript", "Reviewer", "Round", "Status", "Decision", "By", "On")
+    header: tuple[str, ...] = (
+        "Case",
+        "Manuscript",
+        "Reviewer",
+        "Round",
+        "Status",
+        "Decision",
+        "By",
+        "On",
+    )
+    header += ("Reply due", "Reason")
     rows: list[tuple[Cell, ...]] = [
         (
-            *case.result[:4],
+            *(case.result.id, case.result.manuscript, case.reviewer, case.result.round),
             case.result.status.label,
             case.state.label,
             *((case.decision.person, case.decision.at) if case.decision else ("", "")),
+            str(case.decision.due_on or "") if case.decision else "",
+            case.result.reason,
         )
         for case in cases
     ]
-    return Table("Cases", header, rows, (8, 22, 28, 8, 12, 20, 22, 24))
+    return Table("Cases", header, rows, (8, 18, 22, 9, 10, 18, 16, 24, 12, 50), wrapped=True)
 
 
 def reviewer_table(found: Totals) -> Table:

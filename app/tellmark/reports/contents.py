@@ -29,6 +29,7 @@ class Hit:
     result: Result
     found: tuple[Found, ...]
     passage: Passage
+    hold_words: tuple[str, ...]
 
 
 class Contents:
@@ -45,7 +46,7 @@ class Contents:
 
     @property
     def repeats(self) -> int:
-        """Rows that repeat or change another review, and so are in no count."""
+        """Further parts of reviews, which are in no count."""
         return len(self.results) - sum(self.counts.values())
 
     def with_status(self, status: Status) -> list[Result]:
@@ -59,7 +60,9 @@ class Contents:
             if done % _CASES_PER_REPORT == 0:
                 self._progress("Finding the matched passages", done, len(results))
             evidence = read_evidence(self._campaign, result)
-            yield Hit(result, evidence.found, passage(evidence.text, evidence.spans))
+            yield Hit(
+                result, evidence.found, passage(evidence.text, evidence.spans), evidence.hold_words
+            )
 
     @cached_property
     def totals(self) -> Totals:

@@ -20,7 +20,7 @@ def check_report_path(path: Path, protected: Iterable[Path]) -> None:
 
 def write_report(campaign: Campaign, path: Path, progress: Progress = silent) -> None:
     """A report on the whole campaign. If it fails, an earlier file at `path` stays whole."""
-    check_report_path(path, _own_files(campaign, path))
+    check_report_path(path, own_files(campaign, path))
     suffix = path.suffix.lower()
     if suffix == ".pdf":
         from tellmark.reports.pages import report_pages  # ReportLab is slow to import
@@ -37,7 +37,7 @@ def write_report(campaign: Campaign, path: Path, progress: Progress = silent) ->
         write_tables(path, tables, progress)
 
 
-def _own_files(campaign: Campaign, path: Path) -> Iterator[Path]:
+def own_files(campaign: Campaign, path: Path) -> Iterator[Path]:
     """The campaign, and the manuscripts and review copies that a PDF at `path` could replace."""
     yield campaign.path
     if path.suffix.lower() == ".pdf":

@@ -9,6 +9,7 @@ from tellmark.model.reviews import Result
 from tellmark.model.statuses import Book, Status
 from tellmark.reports import pdf, sentences
 from tellmark.reports.contents import Contents, Hit
+from tellmark.steps.cases.dossier import HELD_MEANS
 from tellmark.steps.detect.evidence import Found, score_in_words
 from tellmark.text import clipped, counted, squeeze
 
@@ -16,6 +17,7 @@ MOST_CASES = 100
 """Of the flagged, and again of the held."""
 MOST_ROWS = 25
 _LONGEST_NAME = 120
+_LONGEST_QUOTE = 240
 _CASES = {
     Status.FLAGGED: (
         "Flagged reviews",
@@ -23,8 +25,7 @@ _CASES = {
     ),
     Status.HELD: (
         "Held reviews",
-        "These are not flags. Each carries its mark, but its writer may have found the hidden "
-        "request and be telling you of it. Read each one in full.",
+        f"These are not flags. {HELD_MEANS}",
     ),
 }
 
@@ -85,7 +86,7 @@ def _left_short(contents: Contents) -> Iterator[Flowable]:
 def _cases(contents: Contents, status: Status) -> Iterator[Flowable]:
     def is_settled(result: Result) -> bool:
         decision = contents.decisions.get(result.id)
-        return decision is not None and decision.state is not CaseState.WAITING
+        return decision is not None and decision.state.is_settled
 
     results = sorted(contents.with_status(status), key=is_settled)
     if not results:
@@ -112,7 +113,15 @@ def _case(contents: Contents, hit: Hit) -> Iterator[Flowable]:
         else CaseState.UNDECIDED.label
     )
     source = f" From {_clip(result.found_in)}." if result.found_in else ""
-    lines = [*map(_evidence, hit.found), f"Case {result.id}: {state}.{source}"]
+    held_for = (
+        f"Held for these words: “{clipped(each, _LONGEST_QUOTE)}”" for each in hit.hold_words
+    )
+    lines = [
+        clipped(result.reason, _LONGEST_QUOTE * 3),
+        *held_for,
+        *map(_evidence, hit.found),
+        f"Case {result.id}: {state}.{source}",
+    ]
     yield pdf.paragraph("\n".join(lines), pdf.CAPTION)
 
 
@@ -122,8 +131,8 @@ def _evidence(found: Found) -> str:
 
 
 def _method(contents: Contents) -> Iterator[Flowable]:
-    heading = pdf.heading("How the reviews were tested")
-    yield KeepTogether([heading, pdf.facts(sentences.method_facts(contents), (1, 2.6))])
+    yield pdf.heading("How the reviews were tested")
+    yield pdf.facts(sentences.method_facts(contents), (1, 2.6))
     if not contents.runs:
         return
     rows = (
@@ -134,5 +143,6 @@ def _method(contents: Contents) -> Iterator[Flowable]:
         for run in contents.runs[-MOST_ROWS:]
     )
     header = ("Run", "Date", "Method", "Alpha", "Reviews", "Spent")
-    yield KeepTogether([pdf.heading("Runs"), pdf.table(header, rows, (1, 4, 2, 2, 2, 2))])
+    yield pdf.heading("Runs")
+    yield pdf.table(header, rows, (1, 4, 2, 2, 2, 2))
     yield from _left_out(len(contents.runs) - MOST_ROWS, "earlier")

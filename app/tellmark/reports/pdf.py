@@ -1,6 +1,9 @@
 """A small kit over ReportLab. Every function takes plain text, never markup."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from copy import deepcopy
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +20,7 @@ from reportlab.platypus import (
     Paragraph,
     Table,
 )
+from reportlab.platypus.doctemplate import LayoutError
 
 from tellmark.files import replacing
 from tellmark.progress import Progress, silent
@@ -31,11 +35,14 @@ HIGHLIGHT = "#ffe680"
 _PIECE = 3_000  # ReportLab's time to break a paragraph over pages grows as its length squared
 _TALLEST_ROW = 560
 _PADDING = 5
+_HEIGHT = A4[1] - 2 * MARGIN
+_ROOM_FOR_A_HEADING = 90
+_LEAST_ON_A_PAGE = _HEIGHT / 4
 
 load_fonts()
 BODY = ParagraphStyle("body", fontName=REGULAR, fontSize=10, leading=14, spaceAfter=6)
 TITLE = ParagraphStyle("title", BODY, fontName=BOLD, fontSize=20, leading=25, textColor=INK)
-HEADING = ParagraphStyle("heading", TITLE, fontSize=13, leading=17, spaceBefore=14, keepWithNext=1)
+HEADING = ParagraphStyle("heading", TITLE, fontSize=13, leading=17, spaceBefore=14)
 SUBHEADING = ParagraphStyle(
     "subheading", HEADING, fontSize=10.5, leading=14, spaceBefore=9, spaceAfter=2
 )
@@ -60,8 +67,19 @@ def paragraph(text: str, style: ParagraphStyle = BODY) -> Paragraph:
     return Paragraph(markup(text, style.fontSize), style)
 
 
+class _Heading(Paragraph):
+    """It needs room below it. To keep it with all of a long table would leave a page bare."""
+
+    def wrap(self, width: float, height: float) -> tuple[float, float]:
+        wrapped = super().wrap(width, height)
+        return wrapped if height >= _ROOM_FOR_A_HEADING else (width, _ROOM_FOR_A_HEADING)
+
+    def split(self, width: float, height: float) -> list[Flowable]:
+        return []
+
+
 def heading(text: str) -> Paragraph:
-    return paragraph(text, HEADING)
+    return _Heading(markup(text, HEADING.fontSize), HEADING)
 
 
 def highlighted(text: str, spans: Iterable[Span], style: ParagraphStyle = QUOTE) -> Paragraph:
@@ -151,33 +169,73 @@ def _parts(value: object, width: float, *, bold: bool) -> list[Flowable]:
     return fitting
 
 
-def write_pdf(
-    path: Path, title: str, flowables: Iterable[Flowable], progress: Progress = silent
-) -> None:
-    """`title` goes in the file's properties and at the foot of each page, beside its number."""
-    title = squeeze(title)
-    footer = paragraph(clipped(title, 80), SMALL)
+class _Gauge(Flowable):
+    """Learns how much room is left where it is put."""
 
-    def draw_footer(canvas: Canvas, document: BaseDocTemplate) -> None:
-        progress("Writing the PDF", canvas.getPageNumber(), 0)
-        height = footer.wrap(WIDTH - 60, MARGIN)[1]
-        footer.drawOn(canvas, MARGIN, 40 - height)
-        canvas.setFont(REGULAR, SMALL.fontSize)
-        canvas.setFillColor(GREY)
-        canvas.drawRightString(
-            MARGIN + WIDTH, 40 - SMALL.fontSize, f"Page {canvas.getPageNumber()}"
-        )
+    room = 0.0
 
-    frame = Frame(MARGIN, MARGIN, WIDTH, A4[1] - 2 * MARGIN, 0, 0, 0, 0)
-    with replacing(path) as partial, partial.open("wb") as file:
-        BaseDocTemplate(
-            file,
+    def wrap(self, width: float, height: float) -> tuple[float, float]:
+        self.room = height
+        return 0, 0
+
+    def draw(self) -> None:
+        pass
+
+
+class _Document(BaseDocTemplate):
+    """Laid out in memory. It notes how much of each page was filled."""
+
+    def __init__(self, title: str, progress: Progress, heights: dict[int, float]) -> None:
+        """`heights` are for the pages that are to end early, by their numbers."""
+        self.data, self.filled = BytesIO(), dict[int, float]()
+        self._heights, self._progress = heights, progress
+        self._footer = paragraph(clipped(title, 80), SMALL)
+        self._template = PageTemplate(onPage=self._begin_page, onPageEnd=self._draw_footer)
+        super().__init__(
+            self.data,
             pagesize=A4,
-            pageTemplates=[PageTemplate(frames=[frame], onPageEnd=draw_footer)],
+            pageTemplates=[self._template],
             title=title,
             author="Tellmark",
             creator="Tellmark",
             subject="",
             lang="en",
             initialFontName=REGULAR,
-        ).build(list(flowables) or [paragraph("")])
+        )
+
+    def _begin_page(self, canvas: Canvas, _: BaseDocTemplate) -> None:
+        page = canvas.getPageNumber()
+        height, top = self._heights.get(page, _HEIGHT), MARGIN + _HEIGHT
+        self._template.frames = [Frame(MARGIN, top - height, WIDTH, height, 0, 0, 0, 0)]
+
+    def _draw_footer(self, canvas: Canvas, _: BaseDocTemplate) -> None:
+        page = canvas.getPageNumber()
+        gauge = _Gauge()
+        self._template.frames[0].add(gauge, canvas)
+        self.filled[page] = self._heights.get(page, _HEIGHT) - gauge.room
+        self._progress("Writing the PDF", page, 0)
+        height = self._footer.wrap(WIDTH - 60, MARGIN)[1]
+        self._footer.drawOn(canvas, MARGIN, 40 - height)
+        canvas.setFont(REGULAR, SMALL.fontSize)
+        canvas.setFillColor(GREY)
+        canvas.drawRightString(MARGIN + WIDTH, 40 - SMALL.fontSize, f"Page {page}")
+
+
+def write_pdf(
+    path: Path, title: str, flowables: Iterable[Flowable], progress: Progress = silent
+) -> None:
+    """`title` goes in the file's properties and at the foot of each page, beside its number."""
+    story = list(flowables) or [paragraph("")]
+
+    def laid_out(heights: dict[int, float]) -> _Document:
+        document = _Document(squeeze(title), progress, heights)
+        document.build(deepcopy(story))  # laying out changes them
+        return document
+
+    document = laid_out({})
+    last = len(document.filled)
+    if last > 1 and (lack := _LEAST_ON_A_PAGE - document.filled[last]) > 0:
+        with suppress(LayoutError):  # a tall row may need all of the page before
+            document = laid_out({last - 1: document.filled[last - 1] - lack})
+    with replacing(path) as partial:
+        partial.write_bytes(document.data.getvalue())

@@ -12,6 +12,7 @@ from tellmark.reports.paths import check_output_path
 Cell = str | int | float | None
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "＝", "＋", "－", "＠")
 _ROWS_PER_REPORT = 1_000
+_MOST_WRAPPED = 1_000  # nobody reads a longer list through, and wrapping doubles its cost
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class Table:
     widths: Sequence[int] = ()
     """In characters, for xlsx."""
     wrapped: bool = False
-    """Long text wraps inside its cell, for xlsx. It is slower, so leave it off for long lists."""
+    """Long text wraps inside its cell, for xlsx, unless the list is long."""
 
     def watched_rows(self, progress: Progress) -> Iterator[Sequence[Cell]]:
         total = len(self.rows) if isinstance(self.rows, Sized) else 0
@@ -58,7 +59,8 @@ def write_xlsx(path: Path, tables: list[Table], progress: Progress = silent) -> 
     with replacing(path) as partial, open_workbook(partial) as book:
         for table in tables:
             rows = table.watched_rows(progress)
-            book.add(table.title, table.header, rows, table.widths, wrapped=table.wrapped)
+            short = isinstance(table.rows, Sized) and len(table.rows) <= _MOST_WRAPPED
+            book.add(table.title, table.header, rows, table.widths, wrapped=table.wrapped and short)
         progress("Saving the workbook", 0, 0)
 
 

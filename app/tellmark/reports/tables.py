@@ -16,12 +16,11 @@ from tellmark.text import counted
 Columns = dict[str, int]
 """Each heading, with its width."""
 
-_MOST_WRAPPED = 1_000  # nobody reads a longer list through, and wrapping doubles its cost
-_WHO = {"Manuscript": 16, "Reviewer": 26, "Round": 9, "Status": 14}
-_MATCH = {"Passage": 70, "Watermark": 28, "Scheme": 12}
+_WHO = {"Manuscript": 16, "Reviewer": 20, "Round": 9, "Status": 14}
+_MATCH = {"Passage": 44, "Watermark": 16, "Scheme": 11}
 _SCORES = {"p-value": 12, "Threshold": 13, "Score (Liu et al.)": 19}
-_DECISION = {"Decision": 18, "Decided by": 20, "Decided at": 24}
-_SOURCE = {"Found in": 30, "Number": 11}
+_DECISION = {"Decision": 12, "Decided by": 14, "Decided at": 14}
+_SOURCE = {"Found in": 20, "Number": 11}
 _CSV_HEADER = (
     *("manuscript", "reviewer", "round", "status", "reason", "passage", "watermark", "scheme"),
     *("p_value", "threshold", "paper_score", "decision", "decided_by", "decided_at"),
@@ -112,13 +111,13 @@ def _summary(contents: Contents) -> Table:
         *sentences.method_facts(contents),
         ("Runs", f"{counted(len(contents.runs), 'run')}; see the last sheet."),
     ]
-    return Table("Summary", ("Tellmark report", contents.name), rows, (26, 110), wrapped=True)
+    return Table("Summary", ("Tellmark report", contents.name), rows, (26, 100), wrapped=True)
 
 
 def _flags(contents: Contents) -> Table:
     hits = list(contents.hits())
     scored = any(found.verdict.p_value is not None for hit in hits for found in hit.found)
-    columns = _WHO | _MATCH | (_SCORES if scored else {}) | _DECISION | {"Reason": 50} | _SOURCE
+    columns = _WHO | _MATCH | (_SCORES if scored else {}) | _DECISION | {"Reason": 36} | _SOURCE
     rows = []
     for hit in hits:
         result, made = hit.result, contents.decisions.get(hit.result.id)
@@ -131,17 +130,17 @@ def _flags(contents: Contents) -> Table:
         rows.append(
             (*_who(result), *evidence, *decision, result.reason, result.found_in, result.id)
         )
-    return _table("Flags", columns, rows, wrapped=len(rows) <= _MOST_WRAPPED)
+    return _table("Flags", columns, rows, wrapped=True)
 
 
 def _all_reviews(contents: Contents) -> Table:
     decided = {review: decision.state.label for review, decision in contents.decisions.items()}
-    columns = _WHO | {"Reason": 96, "Decision": 18} | _SOURCE | {"Counted under": 17}
+    columns = _WHO | {"Reason": 64, "Decision": 18} | _SOURCE | {"Counted under": 17}
     rows = (
         (*_who(r), r.reason, decided.get(r.review_id), r.found_in, r.id, r.follows)
         for r in contents.results
     )
-    return _table("All reviews", columns, rows)
+    return _table("All reviews", columns, rows, wrapped=True)
 
 
 def _runs(contents: Contents) -> Table:

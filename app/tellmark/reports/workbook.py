@@ -1,18 +1,24 @@
 """openpyxl, made safe for users' text and for more rows than a sheet holds."""
 
+import errno
 import math
 import re
+import textwrap
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from io import BytesIO
 from itertools import chain, count, islice
 from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from lxml.etree import SerialisationError
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.styles import Alignment, Font, PatternFill
 from openpyxl.utils import get_column_letter
+from openpyxl.worksheet.page import PageMargins
+from openpyxl.worksheet.properties import PageSetupProperties
 from openpyxl.writer.excel import ExcelWriter
 
 from tellmark.reports.characters import printable
@@ -20,8 +26,11 @@ from tellmark.reports.characters import printable
 MAX_ROWS = 1_048_576
 MAX_CELL = 32_767
 _MAX_TITLE = 31
+_LONGEST_SHOWN = 3_000
 _LINE, _TALLEST_ROW = 15, 409  # in points
 _HEADING_FONT, _HEADING_FILL = Font("Calibri", 11, bold=True), PatternFill("solid", "E4EAF2")
+_WRAPPED = Alignment(horizontal="left", vertical="top", wrap_text=True)
+_PAGE_WIDTH = 240  # in characters: a wider sheet would print too small to read
 _CUT = " [cut here: a cell holds no more]"
 _NOT_IN_TITLES = re.compile(r"[\[\]:*?/\\'\s]+")
 _READ_AS_AN_ESCAPE = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")
@@ -36,20 +45,18 @@ def open_workbook(path: Path) -> Iterator["Book"]:
         yield Book(workbook)
         with ZipFile(path, "w", ZIP_DEFLATED, compresslevel=3) as archive:
             ExcelWriter(workbook, archive).write_data()
-    except BaseException:
+    except BaseException as error:
         for sheet in workbook.worksheets:
-            _discard(sheet)
+            _discard(workbook, sheet)
+        if isinstance(error, SerialisationError):  # lxml's word for a failed write
+            raise OSError(errno.ENOSPC, str(error)) from error
         raise
 
 
-def _discard(sheet: Any) -> None:
+def _discard(workbook: Workbook, sheet: Any) -> None:
     """openpyxl keeps a sheet's rows in the system's temporary folder until it has saved them."""
-    if sheet._writer:
-        for stream in filter(None, (sheet._rows, sheet._writer)):
-            with suppress(OSError, ValueError):
-                stream.close()
-        with suppress(OSError):
-            sheet._writer.cleanup()
+    with suppress(Exception), ZipFile(BytesIO(), "w") as nowhere:  # the first error is the news
+        ExcelWriter(workbook, nowhere).write_worksheet(sheet)
 
 
 def _storable(text: str) -> str:
@@ -100,6 +107,16 @@ class _Sheet:
         for column, width in enumerate(widths, 1):
             sheet.column_dimensions[get_column_letter(column)].width = width
         sheet.freeze_panes = "A2"
+        sheet.print_title_rows = "1:1"
+        sheet.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=True)
+        sheet.page_setup.orientation = "landscape"
+        sheet.page_setup.fitToWidth = pages = math.ceil(sum(widths) / _PAGE_WIDTH)
+        sheet.page_setup.fitToHeight = 0
+        if pages > 1:
+            sheet.print_title_cols = "A:B"
+        sheet.page_margins = PageMargins(left=0.4, right=0.4, top=0.5, bottom=0.7, footer=0.3)
+        sheet.print_options.gridLines = True
+        sheet.oddFooter.left.text, sheet.oddFooter.right.text = "&A", "Page &P of &N"
 
     def head(self, header: Sequence[str], first_row: Sequence[Any]) -> None:
         cells = [self._cell(_storable(name)) for name in header]
@@ -112,13 +129,11 @@ class _Sheet:
         self._columns = len(cells)
 
     def fill(self, rows: Iterator[Sequence[Any]], wrapped: bool) -> None:
-        model = self._cell("")
-        model.alignment = Alignment(horizontal="left", vertical="top", wrap_text=True)
         last = 1
         for last, row in enumerate(rows, 2):
             values = [self._value(value) for value in row]
             if wrapped:
-                values = [self._styled(value, model) for value in values]
+                values = [self._wrapped(value) for value in values]
                 self._sheet.row_dimensions[last].height = self._height(row)
             self._sheet.append(values)
             self._sheet.row_dimensions.clear()
@@ -128,7 +143,10 @@ class _Sheet:
     def _height(self, row: Sequence[Any]) -> int:
         """Not every program fits a row to its text on opening."""
         lines = (
-            sum(len(line) // width + 1 for line in value.split("\n"))
+            sum(
+                len(textwrap.wrap(line[:_LONGEST_SHOWN], width - 1)) or 1
+                for line in value.split("\n")
+            )
             for value, width in zip(row, self._widths, strict=False)
             if isinstance(value, str)
         )
@@ -146,9 +164,9 @@ class _Sheet:
         cell.data_type = "s"
         return cell
 
-    def _styled(self, value: Any, model: Any) -> Any:
+    def _wrapped(self, value: Any) -> Any:
         if value is None:
             return None
         cell: Any = value if hasattr(value, "data_type") else WriteOnlyCell(self._sheet, value)
-        cell._style = model._style  # setting the alignment anew would hash it for every cell
+        cell.alignment = _WRAPPED
         return cell

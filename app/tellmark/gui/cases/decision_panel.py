@@ -2,23 +2,27 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QGridLayout, QPlainTextEdit, QWidget
+from PySide6.QtCore import QDate
+from PySide6.QtWidgets import QFormLayout, QGridLayout, QPlainTextEdit, QWidget
 
 from tellmark.errors import TellmarkError
 from tellmark.gui import dialogs
+from tellmark.gui.date_field import DateField
 from tellmark.gui.person import PersonEdit
 from tellmark.gui.session import Session
 from tellmark.gui.theme import Tone
-from tellmark.gui.widgets import Label, TextView, button, column, row
+from tellmark.gui.widgets import Label, TextView, button, column
 from tellmark.gui.worker import Job, on_campaign
-from tellmark.model.cases import DECISIONS, Action, Case, CaseState, Event
+from tellmark.model.cases import DECISIONS, Action, Case, CaseState, Event, usual_reply_date
 from tellmark.steps.cases import decisions as cases
 from tellmark.steps.cases.dossier import Dossier
+from tellmark.text import counted
 
 STATE_TONES: dict[str, Tone] = {
     CaseState.CONFIRMED: "bad",
     CaseState.DISMISSED: "good",
     CaseState.WAITING: "info",
+    CaseState.APPEALED: "warn",
 }
 _DECISIONS = {
     Action.WAITING: ("&Await a reply", "You have written to the reviewer."),
@@ -27,29 +31,40 @@ _DECISIONS = {
         "C&onfirm",
         "A model was used against your policy. The review no longer counts.",
     ),
+    Action.APPEALED: (
+        "Appea&l",
+        "The reviewer contests a confirmed case. It is open again until you confirm or dismiss it.",
+    ),
 }
 
 
-def _entry(event: Event) -> str:
-    return f"{event.title}\n{event.person}, {event.at}\n{event.note}".strip()
+def _entry(event: Event, case: str) -> str:
+    who = ", ".join(filter(None, (event.person, event.at)))
+    return f"{case}{event.title}\n{who}\n{event.note}".strip()
 
 
-def _question(dossier: Dossier) -> str:
-    result = dossier.case.result
+def _last_standing(dossier: Dossier) -> Event | None:
+    return next((event for event in reversed(dossier.history) if event.stands), None)
+
+
+def _question(dossiers: list[Dossier]) -> str:
+    manuscripts = ", ".join(each.case.result.manuscript for each in dossiers)
     return (
-        f"Record that {result.reviewer or 'the reviewer'} used a language model against your "
-        f"policy in the review of {result.manuscript}?\n\nThis case has no note, and no record "
-        "that the reviewer was asked. A watermark can have an innocent explanation."
+        f"Record that {dossiers[0].case.reviewer or 'the reviewer'} used a language model against "
+        f"your policy in reviewing {manuscripts}?\n\nThere is no note, and no record that the "
+        "reviewer was asked. A watermark can have an innocent explanation."
     )
 
 
 class DecisionPanel(QWidget):
+    """For one case, or for several at once."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._dossier: Dossier | None = None
-        self._number: int | None = None
-        self._drafts: dict[int | None, str] = {}
+        self._dossiers: list[Dossier] = []
+        self._numbers: tuple[int, ...] = ()
+        self._drafts: dict[tuple[int, ...], str] = {}
         self._saving = False
         self.state = Label(scale=1.25, bold=True)
         self.history = TextView("History, latest first")
@@ -61,8 +76,12 @@ class DecisionPanel(QWidget):
         self.note.setPlaceholderText("A note, alone or with a decision. The evidence PDF shows it.")
         self.note.setFixedHeight(5 * self.fontMetrics().lineSpacing())
         self.person = PersonEdit(session)
-        caption = Label("&Your name:", wrap=False)
-        caption.setBuddy(self.person)
+        self.due = DateField("Reply by", usual_reply_date())
+        self.due.setMinimumDate(QDate.currentDate())
+        self.due.setToolTip("The date that a letter asks for, and that “Await a reply” records.")
+        fields = QFormLayout()
+        fields.addRow("&Your name:", self.person)
+        fields.addRow("Reply &by:", self.due)
         self.decide = {
             state: button(text, partial(self._decide, state), tip=tip)
             for state, (text, tip) in _DECISIONS.items()
@@ -72,72 +91,88 @@ class DecisionPanel(QWidget):
         buttons = QGridLayout()
         for place, each in enumerate((*self.decide.values(), self.add_note, self.undo)):
             buttons.addWidget(each, *divmod(place, 3))
-        layout = column(self.state, self.history, self.note, row(caption, self.person), buttons)
+        layout = column(self.state, self.history, self.note, fields, buttons)
         layout.setContentsMargins(0, 0, 0, 0)
         self.setLayout(layout)
         self.note.textChanged.connect(self._enable)
         self._enable()
 
-    def expect(self, number: int | None) -> None:
-        """Another case was chosen. Nothing can be recorded until its evidence is on show."""
-        if number != self._number:
-            self._drafts[self._number] = self.note.toPlainText()
-            self._number, self._dossier = number, None
-            self.note.setPlainText(self._drafts.pop(number, ""))
+    def expect(self, numbers: tuple[int, ...]) -> None:
+        """Other cases were chosen. Nothing can be recorded until their evidence is on show."""
+        if numbers != self._numbers:
+            self._drafts[self._numbers] = self.note.toPlainText()
+            self._numbers, self._dossiers = numbers, []
+            self.note.setPlainText(self._drafts.pop(numbers, ""))
             self.state.clear()
             self.history.clear()
 
-    def show_dossier(self, dossier: Dossier) -> None:
-        self._dossier, case = dossier, dossier.case
-        self.state.setText(f"Case {case.result.id}: {case.state.label}")
-        self.state.set_tone(STATE_TONES.get(case.state))
-        self.history.show_text("\n\n".join(map(_entry, reversed(dossier.history))))
+    def show_dossiers(self, dossiers: list[Dossier]) -> None:
+        chosen = [each.case for each in dossiers]
+        if not self._dossiers:
+            dates = (c.decision.due_on for c in chosen if c.decision and not c.is_overdue)
+            self.due.day = max(filter(None, dates), default=usual_reply_date())
+        self._dossiers, several = dossiers, len(chosen) > 1
+        states = {case.state for case in chosen}
+        which = counted(len(chosen), "case") if several else f"Case {chosen[0].result.id}"
+        self.state.setText(f"{which}: {chosen[0].state.label}" if len(states) == 1 else which)
+        self.state.set_tone(STATE_TONES.get(chosen[0].state) if len(states) == 1 else None)
+        entries = sorted(
+            (event.at, event.id, _entry(event, f"Case {each.case.result.id}: " * several))
+            for each in dossiers
+            for event in each.history
+        )
+        self.history.show_text("\n\n".join(text for *_, text in reversed(entries)))
         self._enable()
 
-    def _last_standing(self) -> int | None:
-        history = self._dossier.history if self._dossier else ()
-        return max((event.id for event in history if event.stands), default=None)
+    def clear_authors(self) -> None:
+        self._record(on_campaign(cases.clear_authors, self._numbers, self.person.text()))
 
     def _enable(self) -> None:
-        case = self._dossier.case if self._dossier else None
-        for state, each in self.decide.items():
-            each.setEnabled(case is not None and not (state == Action.CONFIRMED and case.lapsed))
-        self.add_note.setEnabled(case is not None and bool(self.note.toPlainText().strip()))
-        self.undo.setEnabled(self._last_standing() is not None)
-        self.note.setEnabled(self._number is not None)
+        chosen = [each.case for each in self._dossiers]
+        allowed = {
+            Action.CONFIRMED: cases.are_of_one_reviewer(chosen)
+            and not any(c.lapsed for c in chosen),
+            Action.APPEALED: all(case.can_be_appealed for case in chosen),
+        }
+        for action, each in self.decide.items():
+            each.setEnabled(bool(chosen) and allowed.get(action, True))
+        self.add_note.setEnabled(bool(chosen and self.note.toPlainText().strip()))
+        latest = {event and event.action for event in map(_last_standing, self._dossiers)}
+        self.undo.setEnabled(len(latest) == 1 and None not in latest)
+        self.note.setEnabled(bool(self._numbers))
 
-    def _decide(self, state: Action) -> None:
-        note = self.note.toPlainText()
-        if not self._dossier or not (
-            note.strip() or DECISIONS[state] is not self._dossier.case.state
-        ):
+    def _decide(self, action: Action) -> None:
+        note, state = self.note.toPlainText(), DECISIONS[action]
+        due_on = None if state.is_settled else self.due.day
+        standing = (each.case.decision for each in self._dossiers)
+        same = all(made and (made.state, made.due_on) == (state, due_on) for made in standing)
+        if not self._dossiers or (same and not note.strip()):
             return
-        hasty = state == Action.CONFIRMED and not note.strip() and self._last_standing() is None
-        if not hasty or dialogs.confirm(self, _question(self._dossier), "Confirm"):
+        unheard = [each for each in self._dossiers if _last_standing(each) is None]
+        hasty = action is Action.CONFIRMED and not note.strip() and unheard
+        if not hasty or dialogs.confirm(self, _question(unheard), "Confirm"):
+            person = self.person.text()
             self._record(
-                on_campaign(cases.decide, self._case, state, self.person.text(), note), note
+                on_campaign(cases.decide_all, self._numbers, action, person, note, due_on), note
             )
 
     def _add_note(self) -> None:
         note = self.note.toPlainText()
-        self._record(on_campaign(cases.add_note, self._case, self.person.text(), note), note)
+        self._record(on_campaign(cases.note_all, self._numbers, self.person.text(), note), note)
 
     def _undo(self) -> None:
-        self._record(on_campaign(cases.undo, self._case, self.person.text(), self._last_standing()))
+        latest = {each.case.result.id: _last_standing(each) for each in self._dossiers}
+        shown = {number: event.id for number, event in latest.items() if event}
+        self._record(on_campaign(cases.undo_all, shown, self.person.text()))
 
-    @property
-    def _case(self) -> int:
-        assert self._number is not None
-        return self._number
-
-    def _record(self, change: Job[Case], note: str | None = None) -> None:
-        number = self._number
+    def _record(self, change: Job[list[Case]], note: str | None = None) -> None:
+        numbers = self._numbers
 
         def saved(_: object) -> None:
             self._saving = False
-            if number != self._number and self._drafts.get(number) == note:
-                self._drafts.pop(number, None)
-            elif number == self._number and self.note.toPlainText() == note:
+            if numbers != self._numbers and self._drafts.get(numbers) == note:
+                self._drafts.pop(numbers, None)
+            elif numbers == self._numbers and self.note.toPlainText() == note:
                 self.note.clear()
 
         def failed(failure: TellmarkError) -> None:
@@ -147,9 +182,4 @@ class DecisionPanel(QWidget):
         if self._saving:  # a double click
             return
         self._saving = True
-        self._session.work(
-            "Recording",
-            change,
-            done=saved,
-            failed=failed,
-        )
+        self._session.work("Recording", change, done=saved, failed=failed)

@@ -1,4 +1,4 @@
-"""The evidence of one case: the review, where it came from, and any later texts."""
+"""The evidence of one case: the review, where it came from, and its other parts."""
 
 from PySide6.QtWidgets import QTabWidget, QWidget
 
@@ -20,15 +20,17 @@ class DossierView(QTabWidget):
         super().__init__()
         self.setAccessibleName("The evidence")
         self.evidence, self.cautions = EvidenceView(), Label(tone="warn")
-        self.origin, self.later = TextView("Where it came from"), TextView("Later texts")
+        self.origin, self.parts = TextView("Where it came from"), TextView("Other parts")
         self.addTab(_page(self.evidence, self.cautions), "The review")
         self.addTab(_page(self.origin), "Where it came from")
-        note = Label("The review came again with changes. Only its first text is tested.")
-        self._later_tab = self.addTab(_page(note, self.later), "")
+        note = Label(
+            "A review can have several parts: a form, an attachment, a later version. All are tested."
+        )
+        self._parts_tab = self.addTab(_page(note, self.parts), "")
         self.show_dossier(None)
 
     def show_dossier(self, dossier: Dossier | None) -> None:
-        later = dossier.later if dossier else ()
+        parts = dossier.other_parts if dossier else ()
         facts = dossier.provenance if dossier else []
         if dossier and dossier.guarantee:
             facts.append(("The guarantee", dossier.guarantee))
@@ -38,10 +40,34 @@ class DossierView(QTabWidget):
         self.origin.show_text("\n\n".join(f"{name}:\n{value}" for name, value in facts))
         texts = "\n\n".join(
             f"From {each.found_in}, imported on {each.imported_at}:\n\n{each.text}"
-            for each in later
+            for each in parts
         )
         if len(texts) > _LONGEST_TEXT:
             texts = f"{texts[:_LONGEST_TEXT]}…\n\nThe evidence PDF has the rest."
-        self.later.show_text(texts)
-        self.setTabText(self._later_tab, f"Later texts ({len(later)})")
-        self.setTabVisible(self._later_tab, bool(later))
+        self.parts.show_text(texts)
+        self.setTabText(self._parts_tab, f"Other parts ({len(parts)})")
+        self.setTabVisible(self._parts_tab, bool(parts))
+
+
+class DossiersView(TextView):
+    """Several cases on one page, each with its passage."""
+
+    def show_dossiers(self, dossiers: list[Dossier]) -> None:
+        text, spans = "", []
+        for dossier in dossiers:
+            case, result = dossier.case, dossier.case.result
+            round_ = f", round {result.round}" if result.round else ""
+            title = f" “{case.title}”" if case.title else ""
+            text += f"Case {result.id} · {case.reviewer or 'Not named'} · {result.manuscript}{round_}{title}\n"
+            text += f"{result.status.label}, {case.state.label.lower()}. {result.reason}\n"
+            text += "".join(
+                f"Held for these words: “{each}”\n" for each in dossier.evidence.hold_words
+            )
+            if dossier.quotable.found:
+                before, match, after = dossier.quotable.passage()
+                text += f"“{before}"
+                spans.append((len(text), len(text + match)))
+                text += f"{match}{after}”\n"
+            text += "".join(f"{caution}\n" for caution in dossier.cautions) + "\n"
+        self.show_text(text.rstrip(), spans)
+        self.verticalScrollBar().setValue(0)

@@ -1,6 +1,7 @@
 """What the Cases tab runs in a worker. The window's own process loads no writer."""
 
 from collections.abc import Iterator
+from datetime import date
 from pathlib import Path
 
 from tellmark.batches import in_batches
@@ -34,8 +35,16 @@ def write_evidence(campaign: Campaign, review: int, path: Path, progress: Progre
 def write_opening(campaign: Campaign, review: int, path: Path) -> str:
     from tellmark.reports.records import save_opening
 
-    entry = save_opening(campaign, review, path).number
+    if not (entry := save_opening(campaign, review, path).number):
+        return f"Saved {path}. Anyone can check it against the campaign's receipt."
     return f"Saved {path}. Its SHA-256 hash is entry {entry} of the receipt."
+
+
+def write_board(campaign: Campaign, path: Path, first: date, last: date, progress: Progress) -> str:
+    from tellmark.reports.board import write_board_report
+
+    write_board_report(campaign, path, first, last, progress)
+    return f"Saved {path}."
 
 
 def write_lists(campaign: Campaign, path: Path, progress: Progress) -> str:

@@ -1,7 +1,7 @@
-"""The letter for one case, and the dialog in which the office rewords its texts."""
+"""The letters that fit some cases, and the dialog in which the office rewords its texts."""
 
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QDialog, QListWidget, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QDialog, QListWidget, QPlainTextEdit, QWidget
 
 from tellmark.files import safe_name
 from tellmark.gui import dialogs
@@ -43,18 +43,33 @@ class _TextDialog(QDialog):
 
 
 class LetterDialog(_TextDialog):
-    def __init__(self, parent: QWidget, session: Session, text: str, file_name: str) -> None:
-        super().__init__(parent, session, "Letter to the reviewer")
-        self.file_name = file_name
-        self.editor.setPlainText(text)
+    def __init__(
+        self, parent: QWidget, session: Session, letters: dict[str, str], file_name: str
+    ) -> None:
+        super().__init__(parent, session, "Write a letter")
+        self.file_name, self._letters = file_name, letters
+        self.which = QComboBox()
+        self.which.setAccessibleName("Which letter")
+        for name in letters:
+            self.which.addItem(LETTERS[name].title, name)
+        self.which.currentIndexChanged.connect(self._show)
+        self.editor.textChanged.connect(self._edited)
+        self._show()
         hint = Label(
             "Tellmark sends nothing. Changes here apply to this letter only; to reword all "
             "letters, use Campaign > Letters and notices.",
             tone="quiet",
         )
         buttons = row(self.copy, self.save, None, button("Close", self.reject))
-        self.setLayout(column(hint, self.editor, self.status, buttons))
-        self.resize(720, 600)
+        self.setLayout(column(self.which, self.editor, hint, self.status, buttons))
+        self.resize(720, 620)
+
+    def _show(self) -> None:
+        self.editor.setPlainText(self._letters[self.which.currentData()])
+
+    def _edited(self) -> None:
+        self._letters[self.which.currentData()] = self.editor.toPlainText()
+        self.status.clear()
 
 
 class LettersDialog(_TextDialog):
@@ -93,7 +108,7 @@ class LettersDialog(_TextDialog):
 
     def _show(self) -> None:
         letter = LETTERS[self._name]
-        when = "you write to a reviewer from Cases" if letter.needs_case else "you copy or save it"
+        when = "you write a letter from Cases" if letter.needs_case else "you copy or save it"
         self._fields.setText(f"Filled in when {when}: {letter.field_list}")
         self.file_name = f"{safe_name(letter.title)}.txt"
         self.editor.setPlainText(self._texts[self._name])

@@ -84,6 +84,10 @@ class TotalsView(QWidget):
             caption.setBuddy(self.required)
             top.addWidget(caption)
             top.addWidget(self.required)
+        else:
+            top.addWidget(
+                Label("Double-click a reviewer to see their cases.", tone="quiet", wrap=False)
+            )
         self.setLayout(column(top, self.table))
 
     def refresh(self) -> None:

@@ -33,7 +33,7 @@ class ListPage(QWidget):
                 Column(
                     "Status",
                     lambda at: titles[self.listing.state(at)],
-                    self.fontMetrics().horizontalAdvance(max(titles.values(), key=len)) + 20,
+                    self.fontMetrics().horizontalAdvance(max(titles.values(), key=len)) + 42,
                     lambda at: tones.get(self.listing.state(at)),
                     order=lambda at: self.listing.states[at],
                 ),

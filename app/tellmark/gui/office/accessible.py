@@ -23,7 +23,7 @@ class AccessibleCopyDialog(QDialog):
         self._session = session
         self._original: Path | None = None
         self.reviewer, self.manuscript = QLineEdit(reviewer), QLineEdit()
-        self.manuscript.setPlaceholderText("Its id, as on the Mark tab")
+        self.manuscript.setPlaceholderText("Its id, as on the Manuscripts tab")
         self.round = QSpinBox(maximum=MAX_ROUND)
         self.round.setSpecialValueText("The latest")
         form = QFormLayout()

@@ -24,6 +24,12 @@ def show_mends(window: QWidget, session: Session) -> None:
     MendsDialog(window, session).open()
 
 
+def show_board(window: QWidget, session: Session) -> None:
+    from tellmark.gui.office.board import BoardDialog
+
+    BoardDialog(window, session).open()
+
+
 def mend_manuscript(
     window: QWidget, session: Session, manuscript: int | str, mark: int | None = None
 ) -> None:
@@ -37,4 +43,5 @@ ENTRIES = [
     MenuEntry("&Reviewers…", show_reviewers),
     MenuEntry("&Letters and notices…", show_letters),
     MenuEntry("&Imports and mends…", show_mends),
+    MenuEntry("Report for the b&oard…", show_board),
 ]

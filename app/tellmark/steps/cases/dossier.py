@@ -1,13 +1,14 @@
 """Everything that the campaign holds on one case."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from tellmark.errors import TellmarkError
 from tellmark.model.cases import Case, Event, ReceiptOpening
 from tellmark.model.marks import Copy, Mark
 from tellmark.model.reviews import Result
-from tellmark.model.statuses import CASE_STATUSES, Book
-from tellmark.steps.cases.decisions import find_case
+from tellmark.model.statuses import CASE_STATUSES, Book, Status
+from tellmark.steps.cases.decisions import find_case, find_cases
 from tellmark.steps.detect.evidence import Evidence, read_evidence
 from tellmark.steps.detect.ledger import standing
 from tellmark.steps.people.mentions import ANOTHER_REVIEWER, ERASED, other_reviewers
@@ -18,9 +19,19 @@ from tellmark.store.ledger import read_runs
 from tellmark.store.receipts import read_opening
 from tellmark.store.reviews import import_time, parts_of_review, read_text, read_whole_reviews
 
+HELD_MEANS = (
+    "Held means only that a person must read it: a careful reviewer, a language model or a slip "
+    "in the records can each cause it."
+)
+CLEAR_THE_AUTHORS = (
+    "This review seems to report the hidden line, and its reader may blame the authors. Tell "
+    "whoever decides on the manuscript that the line is yours, and take it out of what the "
+    "authors are sent."
+)
+
 
 @dataclass(frozen=True)
-class LaterText:
+class OtherPart:
     found_in: str
     imported_at: str
     text: str
@@ -39,8 +50,8 @@ class Dossier:
     """Oldest first. There are several when the manuscript's file was replaced."""
     unmarked_at: str | None
     """When this reviewer was also given an unmarked copy."""
-    later: tuple[LaterText, ...]
-    """The review's other texts, each once."""
+    other_parts: tuple[OtherPart, ...]
+    """The review's other texts, each once. They were tested too."""
     history: tuple[Event, ...]
     opening: ReceiptOpening | None
     guarantee: str
@@ -59,7 +70,6 @@ class Dossier:
     @property
     def provenance(self) -> list[tuple[str, str]]:
         """Where the review, its mark and its copy came from, as names and values."""
-        opening = self.opening
         return [
             ("Review from", f"{self.found_in}, imported on {self.imported_at}"),
             ("Tested", self.tested_at),
@@ -73,12 +83,7 @@ class Dossier:
                 )
             ),
             *([] if self.copies else [("Copy", "Not made by Tellmark")]),
-            (
-                "Receipt",
-                f"Entry {opening.number}, first listed on {opening.listed_at}"
-                if opening
-                else "No receipt lists this mark",
-            ),
+            ("Receipt", _receipt_fact(self.opening)),
         ]
 
     @property
@@ -90,6 +95,10 @@ class Dossier:
                 "This review is not flagged or held at present: the reviewer has become permitted, "
                 "or the results of another method are shown."
             )
+        if self.case.result.status is Status.HELD:
+            said.append(HELD_MEANS)
+        if self.mark.voided_at:
+            said.append(f"This copy was voided on {self.mark.voided_at}.")
         if self.mark.shared:
             said.append(
                 "The manuscript's reviewers shared this watermark, so it could have been copied "
@@ -109,6 +118,14 @@ class Dossier:
                 f"“{ERASED}” stands for the name of someone who was erased from the records."
             )
         return said
+
+
+def _receipt_fact(opening: ReceiptOpening | None) -> str:
+    if opening is None:
+        return "No receipt lists this mark"
+    if not opening.number:
+        return f"The campaign's receipt covers this mark. Its key was made on {opening.listed_at}"
+    return f"Entry {opening.number}, first listed on {opening.listed_at}"
 
 
 def found_evidence(campaign: Campaign, result: Result) -> Evidence:
@@ -146,13 +163,17 @@ def read_dossier(campaign: Campaign, review: int) -> Dossier:
         tuple(copies_of_marks(campaign, [mark.id])),
         next(unmarked, None),
         tuple(
-            LaterText(part.found_in, import_time(campaign, part), read_text(campaign, part.id))
+            OtherPart(part.found_in, import_time(campaign, part), read_text(campaign, part.id))
             for part in sorted(others.values())
         ),
         tuple(read_history(campaign, number).get(number, ())),
         read_opening(campaign, mark.id),
         "" if case.lapsed else standing(campaign).guarantee,
     )
+
+
+def read_dossiers(campaign: Campaign, reviews: Sequence[int]) -> list[Dossier]:
+    return [read_dossier(campaign, case.result.id) for case in find_cases(campaign, reviews)]
 
 
 def without_others(campaign: Campaign, dossier: Dossier) -> Dossier:
@@ -162,7 +183,7 @@ def without_others(campaign: Campaign, dossier: Dossier) -> Dossier:
         result.found_in,
         result.reason,
         dossier.found_in,
-        *(text.found_in for text in dossier.later),
+        *(text.found_in for text in dossier.other_parts),
         *(event.note for event in dossier.history),
     ]
     others = other_reviewers(campaign, [result.person_id], texts)
@@ -177,6 +198,8 @@ def without_others(campaign: Campaign, dossier: Dossier) -> Dossier:
             result=result._replace(found_in=hide(result.found_in), reason=hide(result.reason)),
         ),
         found_in=hide(dossier.found_in),
-        later=tuple(replace(text, found_in=hide(text.found_in)) for text in dossier.later),
+        other_parts=tuple(
+            replace(text, found_in=hide(text.found_in)) for text in dossier.other_parts
+        ),
         history=tuple(replace(event, note=hide(event.note)) for event in dossier.history),
     )

@@ -25,13 +25,13 @@ MAX_REQUIRED = 20
 @dataclass(frozen=True, slots=True)
 class Counts:
     reviews: int
-    """Those with text. A repeated or changed review counts once."""
+    """Those with text. A review of several parts counts once."""
     flagged: int
     held: int
     confirmed: int
     dismissed: int
     unsettled: int
-    """Cases that are undecided or waiting for a reply."""
+    """Cases that are undecided, waiting for a reply or under appeal."""
 
 
 @dataclass(frozen=True, slots=True)
