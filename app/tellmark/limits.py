@@ -12,6 +12,10 @@ MAX_ARCHIVE_BYTES = 50_000_000_000
 MAX_ARCHIVE_FILES = 500_000
 MAX_ROWS = 2_000_000
 MAX_COLUMNS = 16_384
+MAX_PACKING = 400
+"""How many times larger a workbook may be when unpacked. Real text packs to about a fifth."""
+MAX_REPEATED_CELLS = 20_000
+"""Filled cells that an ods file has only as "repeat this"."""
 MAX_TEXT = 2_000_000
 """Characters in one cell or one review."""
 MAX_ID = 300
@@ -22,6 +26,13 @@ def check_size(name: str, size: int, limit: int, state: str = "") -> None:
         raise TellmarkError(
             f"{name} is over the limit of {limit // 10**6:,} MB{state}; split or shrink it."
         )
+
+
+def too_vast(name: str) -> TellmarkError:
+    return TellmarkError(
+        f"{name} unpacks to far more than a file of its size can truly hold; "
+        "copy the rows that you need into a new sheet."
+    )
 
 
 def too_long(where: str, limit: int = MAX_TEXT) -> TellmarkError:

@@ -7,7 +7,7 @@ import struct
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
@@ -19,6 +19,7 @@ from tellmark.limits import MAX_ARCHIVE_BYTES, MAX_ARCHIVE_FILES, MAX_WHOLE_BYTE
 from tellmark.long_paths import real_path
 
 _CLUTTER = re.compile(r"\..*|~\$.*|__MACOSX|thumbs\.db|desktop\.ini", re.I | re.S)
+_RAW_BYTES = re.compile("[\udc80-\udcff]+")
 _OFFICE_PARTS = {"[Content_Types].xml", "mimetype"}
 _LOCAL_HEADER = struct.Struct("<26xHH")  # ends with the lengths of a member's name and extras
 _ENCRYPTED = 1
@@ -36,17 +37,25 @@ class Source:
     """The user named this very file."""
 
     def __str__(self) -> str:
-        return f"{self.path}/{self.member}" if self.member else str(self.path)
+        return readable(f"{self.path}/{self.member}" if self.member else str(self.path))
 
     @property
     def file(self) -> PurePosixPath:
-        return PurePosixPath(_parts(self.member)[-1] if self.member else self.path.name)
+        return PurePosixPath(_parts(self.member)[-1] if self.member else readable(self.path.name))
+
+    @property
+    def surroundings(self) -> str:
+        """The name of the folder or archive that the user chose, or that the chosen file lies in."""
+        if self.member and len(self.folders) < len(_parts(self.member)):
+            return readable(self.path.stem)
+        above = len(self.folders) - (len(_parts(self.member)) if self.member else 0)
+        return readable(self.path.absolute().parents[above].name)
 
     @property
     def name(self) -> str:
         """How messages call it."""
         name = "/".join((*self.folders, self.file.name))
-        return f"{name} in {self.path.name}" if self.member else name
+        return f"{name} in {readable(self.path.name)}" if self.member else name
 
     @property
     def relative(self) -> str:
@@ -94,6 +103,11 @@ class Source:
             raise TellmarkError(f"{self.name} is empty; download or save it again.")
 
 
+def readable(name: str) -> str:
+    """A name that is not UTF-8 comes with lone surrogates, which can be neither shown nor stored."""
+    return _RAW_BYTES.sub(lambda raw: os.fsencode(raw[0]).decode("cp1252", "replace"), name)
+
+
 def walk(path: Path) -> Iterator[Source | TellmarkError]:
     """Every file at or below `path` in sorted order, or why a part of it cannot be listed."""
     return _walk(Source(path))
@@ -104,7 +118,7 @@ def _walk(source: Source) -> Iterator[Source | TellmarkError]:
     try:
         with explained(source):
             if path.is_dir():
-                inside = () if source.chosen else (*source.folders, path.name)
+                inside = () if source.chosen else (*source.folders, readable(path.name))
                 for child in sorted(path.iterdir(), key=lambda child: _order(child.name)):
                     loops = child.is_symlink() and real_path(child) in _and_parents(path)
                     if not loops and not _CLUTTER.fullmatch(child.name):
@@ -112,7 +126,7 @@ def _walk(source: Source) -> Iterator[Source | TellmarkError]:
             elif path.is_file() or not path.exists():
                 yield from _members(source) if _is_archive(path) else [source]
             elif source.chosen:
-                raise TellmarkError(f"{path} is not a file or a folder; choose a saved file.")
+                raise TellmarkError(f"{source} is not a file or a folder; choose a saved file.")
     except TellmarkError as error:
         yield error
 
@@ -123,7 +137,7 @@ def _members(archive: Source) -> Iterator[Source]:
         raise TellmarkError(f"{name} is over the limit of {MAX_ARCHIVE_FILES:,} files; split it.")
     unpacked = sum(info.file_size for info in directory.values())
     check_size(name, unpacked, MAX_ARCHIVE_BYTES, " when unpacked")
-    above = () if archive.chosen else (*archive.folders, archive.path.stem)
+    above = () if archive.chosen else (*archive.folders, readable(archive.path.stem))
     for member in sorted(directory, key=lambda member: [*map(_order, _parts(member))]):
         parts = _parts(member)
         if parts and member[-1] not in "/\\" and not any(map(_CLUTTER.fullmatch, parts)):
@@ -149,6 +163,8 @@ def _read_directory(path: Path, *version: int) -> dict[str, zipfile.ZipInfo]:
 
 
 def _parts(member: str) -> list[str]:
+    with suppress(UnicodeError):  # a Mac writes UTF-8 without saying so
+        member = member.encode("cp437").decode()
     return [part for part in re.split(r"[/\\]", member) if part not in ("", ".", "..")]
 
 
@@ -167,7 +183,9 @@ def explained(source: Source) -> Iterator[None]:
     try:
         yield
     except FileNotFoundError as error:
-        raise TellmarkError(f"{source.path} does not exist; check its name.") from error
+        raise TellmarkError(
+            f"{readable(str(source.path))} does not exist; check its name."
+        ) from error
     except OSError as error:
         raise TellmarkError(
             f"{source.name} cannot be read ({error.strerror or error}); close it in other "

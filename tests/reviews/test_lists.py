@@ -10,7 +10,7 @@ from tellmark.inputs.file_names import manuscript_in
 from tellmark.inputs.manuscripts import find_manuscripts
 from tellmark.inputs.terms import TermList, read_terms
 from tellmark.inputs.values import AssignmentRow, KeyRow
-from tellmark.steps.mark.manuscripts import ids_of
+from tellmark.steps.mark.grouping import ids_of
 
 PDF = b"%PDF-1.7\n"
 
@@ -25,7 +25,7 @@ def test_plain_assignments(sheet):
     path = sheet([["Paper ID", "Referee", "permitted", "Status"], *rows], name="a.xlsx")
     assert read_assignments(path) == [
         AssignmentRow("12", "Ann", None, True),
-        AssignmentRow("13", "", None, False),
+        AssignmentRow("13", ""),
     ]
 
 
@@ -126,11 +126,9 @@ def test_folders_and_failures(tmp_path):
         (tmp_path / name).write_bytes(b"words" if "docx" in name else PDF)
     chosen = [tmp_path / name for name in ("in", "in/b.PDF", "odd.bin", "no", "gone.pdf")]
     files, failures = find_manuscripts(chosen)
-    assert [file.relative for file in files] == ["a/c.pdf", "b.PDF", "odd.bin"]
-    assert [path.name for path, _ in failures] == ["d.docx", "no", "gone.pdf"]
-    for (_, sentence), cause in zip(
-        failures, ["save it as PDF first", "no PDF", "not exist"], strict=True
-    ):
+    assert [file.relative for file in files] == ["a/c.pdf", "b.PDF", "d.docx", "odd.bin"]
+    assert [path.name for path, _ in failures] == ["no", "gone.pdf"]
+    for (_, sentence), cause in zip(failures, ["no PDF", "not exist"], strict=True):
         assert cause in sentence
 
 

@@ -10,10 +10,14 @@ from tellmark.inputs.mapping import Mapping, load_mapping, save_mapping
 from tellmark.inputs.preview import preview_sheet
 from tellmark.inputs.reading import pasted_review, read_reviews
 from tellmark.limits import MAX_TEXT
-from tellmark.model.statuses import Gap
+from tellmark.model.statuses import TEXTLESS, Gap
 from tellmark.text import FIELD_BREAK
 
 HEADER = ["manuscript", "reviewer", "review"]
+ODS = " ".join(
+    f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+    for name in ("table", "office", "text")
+)
 ROWS = [["12", "José Muñoz", "Sound; but “n” is small, I think."], ["13", "Zoë", "Two\nlines"]]
 
 
@@ -89,7 +93,9 @@ def test_ods(tmp_path):
     with zipfile.ZipFile(tmp_path / "r.ods", "w") as package:
         package.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         package.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
-        package.writestr("content.xml", f'<d><table:table table:name="a">{rows}</table:table></d>')
+        package.writestr(
+            "content.xml", f'<d {ODS}><table:table table:name="a">{rows}</table:table></d>'
+        )
     assert read(tmp_path / "r.ods") == ROWS[:1]
 
 
@@ -170,7 +176,7 @@ def test_stand_ins_are_untestable(text):
     ],
 )
 def test_a_short_review_is_testable(text):
-    assert pasted_review(" 12.0", "Ann", text, 2).gap is None
+    assert pasted_review(" 12.0", "Ann", text, 2).gap not in TEXTLESS
 
 
 def test_round_policy_and_status(sheet):

@@ -7,7 +7,7 @@ from tellmark.errors import TellmarkError
 from tellmark.inputs.assignments import read_assignments
 from tellmark.inputs.preview import preview_sheet
 from tellmark.inputs.reading import read_reviews
-from tellmark.model.statuses import Gap
+from tellmark.model.statuses import TEXTLESS, Gap
 from tellmark.text import FIELD_BREAK
 
 
@@ -19,7 +19,7 @@ def read(path):
             each.manuscript,
             each.reviewer,
             each.round,
-            each.gap or each.text.split(FIELD_BREAK),
+            each.gap if each.gap in TEXTLESS else each.text.split(FIELD_BREAK),
         )
         for each in batch.reviews
     ]

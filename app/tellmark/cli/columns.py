@@ -1,6 +1,6 @@
 """`tellmark columns`."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -37,16 +37,30 @@ def columns(
     save: Annotated[
         Path | None, Option(metavar="FILE", help="Save the mapping as .json, for detect --mapping.")
     ] = None,
+    campaign: Annotated[
+        Path | None,
+        Option(
+            metavar="FILE", help="Say how many rows match it, and let it remember a correction."
+        ),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Show which columns of a sheet would be read, correct that, and save it."""
     from tellmark.inputs.preview import preview_sheet
-    from tellmark.steps.detect.intake import column_roles, corrected_mapping, store_mapping
+    from tellmark.steps.detect import intake
+    from tellmark.steps.detect.collecting import remember_mapping
+    from tellmark.store.opening import open_campaign
 
     preview = preview_sheet(sheet)
     if preview is None:
         raise TellmarkError(f"{sheet.name} is not a sheet that can be read; choose a csv or xlsx.")
-    mapping = corrected_mapping(
+    if campaign:
+        with open_campaign(campaign) as opened:
+            preview = replace(
+                preview,
+                mapping=intake.remembered_for(opened, sheet.name, preview) or preview.mapping,
+            )
+    mapping = intake.corrected_mapping(
         sheet.name,
         preview,
         tuple(text or ()),
@@ -59,13 +73,23 @@ def columns(
     if save:
         if mapping is None:
             raise TellmarkError(unknown)
-        store_mapping(mapping, save)
+        intake.store_mapping(mapping, save)
+    matches = None
+    if campaign and mapping:
+        with open_campaign(campaign) as opened:
+            matches = intake.count_matches(opened, [sheet], mapping)
+            if mapping != preview.mapping:
+                remember_mapping(opened, preview.header, mapping)
+                notice(f"{campaign.name} will read sheets with these headers this way.")
     if as_json:
         shown = asdict(mapping) if mapping else None
-        print_json({"system": preview.system, "columns": preview.header, "mapping": shown})
+        counts = {"matches": asdict(matches)} if matches else {}
+        print_json({"system": preview.system, "columns": preview.header, "mapping": shown} | counts)
     else:
-        _show(preview, column_roles(mapping))
-    notice("" if mapping else unknown)
+        _show(preview, intake.column_roles(mapping))
+        if matches:
+            say(matches.sentence)
+    notice(preview.doubt if mapping == preview.mapping else "", "" if mapping else unknown)
     if save:
         notice(f"Saved. Use it with: tellmark detect CAMPAIGN SHEET --mapping {save}")
 

@@ -15,9 +15,16 @@ class Content:
     """Tracked changes. They stand in `fields` too."""
     faint: str = ""
     """The text of `fields` that is set as our lines are: small, white or grey."""
-    has_our_font: bool = False
+    unseen: str = ""
+    """What no person sees. It is never tested, but our line in it says whose copy this is."""
+    is_our_copy: bool = False
+    """By the font that only our copies have."""
     pages: int = 0
     has_pictured_page: bool = False
     """Such as a scan, which may hold words. In a manuscript it is only a figure."""
     gap: Gap | None = None
     """For what was added and cannot be read, such as handwriting."""
+
+    @property
+    def returned(self) -> bool:
+        return self.is_our_copy

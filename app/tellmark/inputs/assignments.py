@@ -1,5 +1,6 @@
 """Who reviews what, and marks that were drawn elsewhere."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -7,20 +8,21 @@ from typing import TypeVar
 
 from tellmark.errors import TellmarkError
 from tellmark.inputs import headers
-from tellmark.inputs.formats.cells import Row, cell_id, cell_text, unprotected
-from tellmark.inputs.formats.kinds import Kind, kind_of
-from tellmark.inputs.layouts import Layout, guessed_layout, numbered
+from tellmark.inputs.absences import NOT_ASSIGNED, absence_in
+from tellmark.inputs.formats.cells import Row, cell_id, cell_text, is_error, is_total, unprotected
+from tellmark.inputs.formats.kinds import kind_of
+from tellmark.inputs.layouts import Layout, guessed_layout
+from tellmark.inputs.name_lists import is_surname_first, people_in
+from tellmark.inputs.people_columns import Name, Seat, seats_of, spelt
 from tellmark.inputs.systems.easychair import EASYCHAIR
-from tellmark.inputs.systems.openreview import read_notes
-from tellmark.inputs.systems.table import recognise
+from tellmark.inputs.systems.table import read_export, recognise
 from tellmark.inputs.tables import Table, open_tables
-from tellmark.inputs.values import AssignmentRow, KeyRow
-from tellmark.model.statuses import Gap
+from tellmark.inputs.values import AssignmentList, AssignmentRow, KeyRow
 from tellmark.sources import Source
-from tellmark.text import id_key
+from tellmark.text import counted, id_key, squeeze
 
 Item = TypeVar("Item")
-_REVIEWER = "(?:reviewer|referee)"
+_NOBODY = {"-", "–", "—", "?", "n/a", "none", "tbd", "tba", "tbc", "unassigned", "not assigned"}
 
 
 class _WrongColumns(TellmarkError):
@@ -28,82 +30,169 @@ class _WrongColumns(TellmarkError):
 
 
 def read_assignments(path: Path) -> list[AssignmentRow]:
+    return read_assignment_list(path).rows
+
+
+def read_assignment_list(path: Path) -> AssignmentList:
     """Each assignment once, in file order, without the declined and cancelled ones."""
     source = Source(path)
-    if kind_of(source) is Kind.JSON:
-        listed = [
-            AssignmentRow(each.manuscript, each.reviewer) for each in read_notes(source).reviews
-        ]
+    export = read_export(source, kind_of(source))
+    if export is None:
+        listed, notices = _read(source, _assignments, "assignments")
+    elif not (listed := export.all_assignments()):
+        raise TellmarkError(f"{source.name} lists no assignments; export them again.")
     else:
-        listed = _read(source, _assignments, "assignments")
+        notices = [f"{source.name} was read as an export of {export.system}."]
     distinct: dict[tuple[str, str, int | None], AssignmentRow] = {}
     for each in listed:
         identity = id_key(each.manuscript), id_key(each.reviewer), each.round
         first = distinct.setdefault(identity, each)
         if each.permitted:
             distinct[identity] = replace(first, permitted=True)
-    return list(distinct.values())
+    return AssignmentList(list(distinct.values()), notices)
 
 
 def read_keys(path: Path) -> list[KeyRow]:
-    return _read(Source(path), _keys, "marks")
+    return _read(Source(path), _keys, "marks")[0]
 
 
-def _read(source: Source, items_of: Callable[[Table], Iterator[Item]], noun: str) -> list[Item]:
-    items: list[Item] = []
-    doubtful: list[Item] = []  # such as a sheet of people, with the columns "id" and "name"
+def _read(
+    source: Source, items_of: Callable[[Table, list[str]], Iterator[Item]], noun: str
+) -> tuple[list[Item], list[str]]:
+    plain: tuple[list[Item], list[str]] = [], []
+    doubtful: tuple[list[Item], list[str]] = [], []  # such as a sheet with "id" and "name"
     problems: list[TellmarkError] = []
     with open_tables(source, kind_of(source)) as tables:
         for table in tables:
+            items, notices = plain if _is_plainly_a_list(table) else doubtful
             try:
-                (items if _is_plainly_a_list(table) else doubtful).extend(items_of(table))
+                items.extend(items_of(table, notices))
             except _WrongColumns as error:
                 problems.append(error)
-    if not items and not doubtful:
+    items, notices = plain if plain[0] else doubtful
+    if not items:
         raise TellmarkError(
             str(problems[0]) if problems else f"{source.name} lists no {noun}; add a row for each."
         )
-    return items or doubtful
+    return items, notices + [f"A sheet was left out: {problem}" for problem in problems]
 
 
 def _is_plainly_a_list(table: Table) -> bool:
-    has_reviewers = set(table.keys) & set(headers.REVIEWER) or numbered(table, _REVIEWER)
-    return bool(has_reviewers and set(table.keys) & set(headers.MANUSCRIPT))
+    has_reviewers = any(map(headers.reviewer_column, table.keys))
+    return has_reviewers and not set(table.keys).isdisjoint(headers.MANUSCRIPT)
 
 
-def _assignments(table: Table) -> Iterator[AssignmentRow]:
+class _Place:
+    """Reads the people in the columns of one seat."""
+
+    def __init__(self, table: Table, names: list[Name], seat: Seat | None = None) -> None:
+        self.names = names
+        self._splits, self._several = seat is not None, bool(seat and seat.holds_several)
+        cells = [cell for name in names if len(name) == 1 for cell in table.column(name[0])]
+        parts = [cell.split(";") for cell in cells if ";" in cell or not self._several]
+        self._surnames_first = any(is_surname_first(part) for each in parts for part in each)
+
+    def people(self, row: Row, where: str) -> list[list[str]]:
+        """All the names of each person."""
+        lists = [names for name in self.names if (names := self._listed(row, name, where))]
+        paired = [names for names in lists if len(names) == len(lists[0])]
+        if len(paired) < len(lists) and max(map(len, lists)) > len(lists[0]) > 1:
+            raise TellmarkError(f"{where} has more addresses than names; give each reviewer a row.")
+        return [list(dict.fromkeys(names)) for names in zip(*paired, strict=True)]
+
+    def _listed(self, row: Row, name: Name, where: str) -> list[str]:
+        text = spelt(row, name, whole=name is not self.names[0]).strip()
+        if is_error(text):
+            raise TellmarkError(f"{where} has {text} in place of a reviewer; fill in the name.")
+        names = [text]
+        if self._splits and len(name) == 1:
+            names = people_in(
+                text, where, several=self._several, surnames_first=self._surnames_first
+            )
+        ids = (cell_id(each, where) for each in names)
+        return [each for each in ids if each and each.casefold() not in _NOBODY]
+
+
+def _assignments(table: Table, notices: list[str]) -> Iterator[AssignmentRow]:
     layout = recognise(table)
     if layout is None:
         raise _missing(table, "manuscript")
-    columns = numbered(table, _REVIEWER) if layout.reviewer is None else [layout.reviewer]
-    if not columns:
+    if layout.system:
+        places = [(_Place(table, [*layout.names]), layout.absence)] if layout.names else []
+    else:
+        seats = seats_of(table)
+        places = []
+        for seat in seats:
+            status = seat.columns.get(headers.Aspect.STATUS) if len(seats) > 1 else None
+            shared = len(seats) == 1 or not any(headers.Aspect.STATUS in s.columns for s in seats)
+            absence = absence_in(table.keys, status) if shared or status is not None else None
+            places.append((_Place(table, seat.names, seat), absence))
+    if not places:
         raise _missing(table, "member name" if layout.system == EASYCHAIR else "reviewer")
+    tally = Counter[str]()
     for number, row in table.rows:
-        if layout.absence and layout.absence(row) in (Gap.DECLINED, Gap.CANCELLED):
+        if is_total(row):
             continue
         where = f"{table.name}, row {number}"
-        cells = [cell_text(row[index]) for index in columns]
-        if table.keys[columns[0]] in ("reviewers", "referees"):
-            cells = cells[0].replace(";", "\n").splitlines()
-        reviewers = [name for cell in cells if (name := cell_id(cell, where))] or [""]
+        active = [
+            place for place, absence in places if not (absence and absence(row) in NOT_ASSIGNED)
+        ]
+        tally["declined"] += len(places) - len(active)
+        people = [person for place in active for person in place.people(row, where)]
+        if not people and len(active) < len(places):
+            continue
         manuscript = _manuscript(layout, row, where)
-        round, permitted = layout.round_of(table, row, where), layout.permitted_in(row, where)
-        yield from (AssignmentRow(manuscript, name, round, permitted) for name in reviewers)
+        round_, permitted = (
+            layout.round_of(table, row, where),
+            layout.permitted_in(table, row, where),
+        )
+        title = "" if layout.title is None else squeeze(cell_text(row[layout.title]))
+        tally["unnamed"] += not people
+        for name, *others in people or [[""]]:
+            yield AssignmentRow(manuscript, name, round_, permitted, tuple(others), title)
+    columns = sorted(at for place, _ in places for name in place.names for at in name)
+    notices += _how_it_was_read(table, layout, columns, tally["declined"], tally["unnamed"])
 
 
-def _keys(table: Table) -> Iterator[KeyRow]:
+def _how_it_was_read(
+    table: Table, layout: Layout, columns: list[int], declined: int, unnamed: int
+) -> Iterator[str]:
+    if layout.system:
+        yield f"{table.name} was read as an export of {layout.system}."
+    elif not set(table.keys) <= {"manuscript", "reviewer", "round", "permitted", ""}:
+        leave = (
+            ""
+            if layout.permitted is None
+            else f", and permission from {table.quoted([layout.permitted])}"
+        )
+        yield (
+            f"{table.name} was read with the manuscript from {table.quoted([layout.manuscript])}, "
+            f"the reviewers from {table.quoted(columns)}{leave}."
+        )
+    if unread := layout.doubtful_columns(table, of_text=False, also_read=columns):
+        yield (
+            f"Not read in {table.name}: {table.quoted(unread)}. Name a column “reviewer 2” "
+            "if it holds reviewers, or “permitted” if it says who may use a language model."
+        )
+    if declined and not layout.system:
+        yield f"Left out {counted(declined, 'declined or cancelled request')} of {table.name}."
+    if unnamed:
+        yield f"{table.name} has {counted(unnamed, 'row')} with no reviewer."
+
+
+def _keys(table: Table, notices: list[str]) -> Iterator[KeyRow]:
     layout, column = guessed_layout(table), headers.find(table.keys, headers.WATERMARK)
     if layout is None or column is None:
         raise _missing(table, "watermark" if layout else "manuscript")
+    places = [_Place(table, seat.names[:1]) for seat in seats_of(table)]
     for number, row in table.rows:
+        if is_total(row):
+            continue
         where = f"{table.name}, row {number}"
-        yield KeyRow(
-            _manuscript(layout, row, where),
-            "" if layout.reviewer is None else cell_id(row[layout.reviewer], where),
-            unprotected(cell_text(row[column]).strip(" \t\r\n\xa0")),
-            layout.round_of(table, row, where),
-            where,
-        )
+        people = [names[0] for place in places for names in place.people(row, where)]
+        watermark = unprotected(cell_text(row[column]).strip(" \t\r\n\xa0"))
+        manuscript, round_ = _manuscript(layout, row, where), layout.round_of(table, row, where)
+        yield from (KeyRow(manuscript, name, watermark, round_, where) for name in people or [""])
 
 
 def _manuscript(layout: Layout, row: Row, where: str) -> str:

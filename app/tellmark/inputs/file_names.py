@@ -10,7 +10,7 @@ _END = r"(?![^\W_]|[.,-]\d)"
 _JOURNAL = re.compile(
     # Editorial Manager's JEEM-D-26-00040_R1, and ScholarOne's TCAD-2026-0117.R1
     r"(?P<id>[A-Z][A-Z0-9]*(?:-[A-Z]+){0,2}-(?:D-\d\d-\d{5}|(?:20)?\d\d-(?:\d\d-)?\d{4,5}))"
-    r"(?:[._ -]?R(?P<revision>\d\d?))?" + _END
+    r"(?:[._ -]?R(?P<revision>\d\d?)|(?P<first_revision>R))?" + _END
 )
 _CONFERENCE = re.compile(
     # HotCRP's conf2027-paper12, EasyChair's CONF_2026_paper_108, OpenReview's submission7
@@ -19,15 +19,30 @@ _CONFERENCE = re.compile(
     re.I,
 )
 _OJS = re.compile(r"(?P<id>\d{1,7})-[^\d-][^-]*-\d+-\d+-\d+-20\d{6}$")
-_NUMBER = re.compile(r"(?P<id>\d{1,6})(?=$|_(?!\d+[_-]\d)| - )")
-_ROUND_FOLDER = re.compile(r"round[ _-]?([1-9]\d?)", re.I)
-_BEFORE_REVIEWER = re.compile(r"_+| - |-(?=reviewer)", re.I)
-_NOT_A_PERSON = re.compile(
-    r"(?:review(?:s|ed|er)?|referee|report|comments?|annotated|marked|returned|proof|hi|final"
-    r"|copy|attachment|v\d+|[\W\d_])*+",
+# OJS 3.3 as a reviewer downloads a file: acronym, submission, genre, file
+_OJS_ASSIGNMENT = re.compile(r"[^\W_][\w+.-]*?-review-assignment-(?P<id>\d{1,7})-.+-\d+$")
+_OJS_REVIEW = re.compile(r"submission_review_(?P<id>\d{1,7})-\d+")
+_HOTCRP_REVIEW = re.compile(r"(?:[\w.-]+-)?(?:au)?review(?P<id>\d{1,6})[A-Z]{1,2}$")
+_LEAD_IN = re.compile(
+    r"(?:(?:peer|my|referee|reviewer)s?[ _-])?(?:review|report|comments|gutachten)[ _-]+"
+    r"(?:(?:of|for|on|zu)[ _-]+#?|#|(?=[^\W\d])|(?=\d+(?:_| - | by )[^\W\d]))",
     re.I,
 )
-_NUMBERED_PERSON = re.compile(r"(reviewer|referee)[ _-]?\d+", re.I)
+_NUMBER = re.compile(
+    r"(?P<id>\d{1,6})(?=$|_(?!\d+[_-]\d)| - | by |[ -](?=review|referee|report))", re.I
+)
+_ROUND_FOLDER = re.compile(r"round[ _-]?([1-9]\d?)", re.I)
+_REVISION_FOLDER = re.compile(r"revision[ _-]?(\d\d?)", re.I)
+_BEFORE_REVIEWER = re.compile(r"[ _-]by[ _-]|_+| - |[ -](?=review|referee|report)", re.I)
+_FILLER = (
+    r"(?:review(?:s|ed|ers?)?|referees?|reports?|comments?|annotat(?:ed|ions)|marked|returned|proof"
+    r"|hi|final|copy|attachments?|manuscript|paper|gutachten|notes|form|signed|from|by|v\d+)"
+)
+_NOT_A_PERSON = re.compile(rf"(?:{_FILLER}|r\d\d?|[\W\d_])*+", re.I)
+_AROUND_A_PERSON = re.compile(rf"^(?:{_FILLER}[ _-]+)+|(?:[ _-]+(?:{_FILLER}|\(\d+\)))+$", re.I)
+_NUMBERED_PERSON = re.compile(
+    r"(reviewer|referee)[ _-]?(\d+|(?-i:[A-Z]))|(?-i:Reviewer)_\w{4}", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -48,46 +63,95 @@ class DocumentIds:
 
 def manuscript_in(name: str) -> FoundId | None:
     """The id at the start of a name that a submission system made. Revision R1 is round 2."""
-    for pattern in (_JOURNAL, _OJS, _CONFERENCE):
+    for pattern in (_JOURNAL, _OJS, _OJS_ASSIGNMENT, _CONFERENCE):
         if (match := pattern.match(name)) and not _may_be_a_year(match):
-            revision = match.groupdict().get("revision")
-            return FoundId(match["id"], int(revision) + 1 if revision else None, match[0])
+            return _found(match)
     return None
+
+
+def is_ojs_download(stem: str) -> bool:
+    return _OJS_REVIEW.match(stem) is not None
+
+
+def _found(match: re.Match[str]) -> FoundId:
+    groups = match.groupdict()
+    revision = groups.get("revision") or (1 if groups.get("first_revision") else None)
+    return FoundId(match["id"], int(revision) + 1 if revision else None, match[0])
 
 
 def _may_be_a_year(match: re.Match[str]) -> bool:
     """True of "paper_2027", but not where a system's whole pattern leaves no doubt."""
-    if match.re is _OJS or not _YEAR.fullmatch(match["id"]):
+    if match.re in (_OJS, _OJS_ASSIGNMENT) or not _YEAR.fullmatch(match["id"]):
         return False
     venue_has_year = re.search(r"\d\d", match.groupdict().get("venue") or "")
     return not venue_has_year and match.string != f"submission{match['id']}"
 
 
 def _id_in(name: str) -> FoundId | None:
+    if review := _OJS_REVIEW.match(name) or _HOTCRP_REVIEW.match(name):
+        return _found(review)
     number = _NUMBER.match(name)
     if number and not _may_be_a_year(number):
-        return FoundId(number[0], None, number[0])
+        return _found(number)
     return manuscript_in(name)
 
 
-def document_ids(folders: tuple[str, ...], stem: str) -> DocumentIds:
-    """Whose review a document is. With no pattern, the manuscript is the stem."""
+def document_ids(folders: tuple[str, ...], stem: str, surroundings: str = "") -> DocumentIds:
+    """Whose review a document is. With no pattern, the manuscript is the stem.
+
+    `surroundings` is the folder above `folders`, which counts only if nothing else gives an id.
+    """
     stem, names = clean_id(stem), [clean_id(folder) for folder in folders]
-    rounds = [int(match[1]) for match in map(_ROUND_FOLDER.fullmatch, names) if match]
+    rounds = list(filter(None, map(_round_in, names)))
     round = rounds[-1] if rounds else None
-    names = [name for name in names if not _ROUND_FOLDER.fullmatch(name)]
+    names = [name for name in names if not _round_in(name)]
     found, reviewer = _in_name(stem)
-    folder = _id_in(names[-1]) if names else None
-    if folder and folder.written == names[-1]:
-        if found is None or found.written.isdecimal():  # 12/1.docx is a review of 12, not of 1
-            found, reviewer = folder, reviewer if found and found.id == folder.id else _person(stem)
-        elif found.id != folder.id:
-            found, reviewer = None, ""
+    if found is None and not any(map(_whole_id, names)) and _whole_id(surroundings):
+        names.insert(0, surroundings)
+    for place in reversed(range(len(names))):
+        if folder := _whole_id(names[place]):
+            below = names[place + 1 :]
+            if found is None or (
+                found.written.isdecimal() and not below and not _same(found, folder)
+            ):
+                found, reviewer = folder, _person(stem)  # 12/1.docx is a review of 12, not of 1
+            elif not _same(found, folder):
+                found, reviewer = (found, reviewer) if below else (None, "")
+                break
+            round = folder.round or round
+            reviewer = next(filter(None, [reviewer, *map(_person, below)]), "")
+            break
     if found is None:
-        return DocumentIds(stem, "", round)
+        return DocumentIds(stem, "", round, _guesses(names, stem))
     pairs = dict.fromkeys([(found.id, reviewer), (found.written, reviewer), (stem, "")])
     others = [pair for pair in list(pairs)[1:] if not (pair[0].isdecimal() and pair[0] != found.id)]
     return DocumentIds(found.id, reviewer, found.round or round, tuple(others))
+
+
+def _round_in(folder: str) -> int | None:
+    if revision := _REVISION_FOLDER.fullmatch(folder):
+        return int(revision[1]) + 1
+    return int(match[1]) if (match := _ROUND_FOLDER.fullmatch(folder)) else None
+
+
+def _whole_id(folder: str) -> FoundId | None:
+    found = _id_in(folder)
+    return found if found and found.written == folder else None
+
+
+def _same(one: FoundId, other: FoundId) -> bool:
+    return one.id.lstrip("0") == other.id.lstrip("0")
+
+
+def _guesses(folders: list[str], stem: str) -> tuple[tuple[str, str], ...]:
+    """An office's own kind of id, as in "MS-4_ann" or "MS-4/ann". Only a known one will count."""
+    name = stem[lead.end() :] if (lead := _LEAD_IN.match(stem)) else stem
+    cuts = [
+        (name[: gap.start()], _person(name[gap.end() :])) for gap in _BEFORE_REVIEWER.finditer(name)
+    ]
+    inside = [(folder, _person(stem)) for folder in reversed(folders)]
+    guesses = [(name, ""), *reversed(cuts), *inside]
+    return tuple(each for each in guesses if each[0] not in ("", stem) and not each[0].isdecimal())
 
 
 def _in_name(stem: str) -> tuple[FoundId | None, str]:
@@ -95,6 +159,10 @@ def _in_name(stem: str) -> tuple[FoundId | None, str]:
     found = _id_in(manuscript)
     if separator and manuscript and (found is None or found.written != manuscript):
         return FoundId(manuscript, None, manuscript), reviewer
+    if found is None and (lead := _LEAD_IN.match(stem)):
+        return _in_name(stem[lead.end() :])
+    if found is None and (inside := re.search(rf"(?<=[ _]){_JOURNAL.pattern}", stem)):
+        return _found(inside), _person(stem[: inside.start()].strip(" _-"))
     if found is None or separator:
         return found, reviewer
     gap = _BEFORE_REVIEWER.match(stem, len(found.written))
@@ -102,4 +170,13 @@ def _in_name(stem: str) -> tuple[FoundId | None, str]:
 
 
 def _person(name: str) -> str:
-    return "" if _NOT_A_PERSON.fullmatch(name) and not _NUMBERED_PERSON.fullmatch(name) else name
+    if _NOT_A_PERSON.fullmatch(name) and not _NUMBERED_PERSON.search(name):
+        return ""
+    numbered = _NUMBERED_PERSON.match(name)
+    if (
+        numbered
+        and _NOT_A_PERSON.fullmatch(name, numbered.end())
+        and not name[numbered.end() :][:1].isalpha()
+    ):
+        return numbered[0]
+    return _AROUND_A_PERSON.sub("", name)

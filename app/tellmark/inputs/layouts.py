@@ -1,27 +1,19 @@
 """Where things are in one table: by a user's mapping, or guessed from the headers."""
 
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from tellmark.errors import TellmarkError
 from tellmark.inputs import headers
-from tellmark.inputs.formats.cells import Row, cell_permitted, cell_round, cell_text, is_yes
+from tellmark.inputs.absences import Absence, absence_in
+from tellmark.inputs.formats.cells import Row, cell_permitted, cell_round
 from tellmark.inputs.mapping import Mapping
+from tellmark.inputs.people_columns import Name, seats_of
 from tellmark.inputs.tables import Table
-from tellmark.model.statuses import Gap
+from tellmark.inputs.text_columns import has_several_reviews_a_row, has_words, text_columns
+from tellmark.inputs.values import ReviewRow
 
-_STATUSES = {
-    **dict.fromkeys(
-        ("declined", "reviewerdeclined", "declinedtoreview", "unavailable"), Gap.DECLINED
-    ),
-    **dict.fromkeys(
-        ("cancelled", "canceled", "uninvited", "unassigned", "terminated"), Gap.CANCELLED
-    ),
-    **dict.fromkeys(("draft", "incomplete", "unfinished", "notsubmitted"), Gap.UNFINISHED),
-}
-_PROSE_LENGTH = 150
-_ANYBODYS = {"comment", "comments", "remarks"}
+_PHRASE_WORDS = 4
 
 
 @dataclass(frozen=True)
@@ -29,15 +21,24 @@ class Layout:
     """Columns by position."""
 
     manuscript: int
-    reviewer: int | None
+    names: tuple[Name, ...]
+    """Of the reviewer; the one to go by comes first."""
     texts: tuple[int, ...]
     round: int | None = None
     permitted: int | None = None
+    title: int | None = None
+    absence: Absence | None = None
     system: str | None = None
-    aliases: tuple[tuple[int, ...], ...] = ()
-    """Other names of the reviewer, each in one column or spread over several."""
-    absence: Callable[[Row], Gap | None] | None = None
-    """Why a row holds no finished review, if it does not."""
+    fields_in: Callable[[str], Iterable[str]] | None = None
+    """The answers in one cell of text, where the system writes it in a way of its own."""
+    refine: Callable[[Iterator[tuple[ReviewRow, Row]]], list[ReviewRow]] | None = None
+    """Makes the reviews from the rows, where one row is not simply one review."""
+    caution: str = ""
+    """What the system leaves out of this export."""
+
+    @property
+    def reviewer(self) -> int | None:
+        return self.names[0][0] if self.names else None
 
     def mapping(self, table: Table) -> Mapping:
         def name(index: int | None) -> str | None:
@@ -55,8 +56,39 @@ class Layout:
         revisions = table.keys[self.round] in headers.REVISION
         return cell_round(row[self.round], where, counts_revisions=revisions)
 
-    def permitted_in(self, row: Row, where: str) -> bool | None:
-        return None if self.permitted is None else cell_permitted(row[self.permitted], where)
+    def permitted_in(self, table: Table, row: Row, where: str) -> bool | None:
+        if self.permitted is None:
+            return None
+        banning = headers.is_prohibition(table.keys[self.permitted])
+        return cell_permitted(row[self.permitted], where, banning=banning)
+
+    def doubtful_columns(
+        self, table: Table, *, of_text: bool, also_read: Iterable[int] = ()
+    ) -> list[int]:
+        """Those that are not read, though they might hold reviewers, permission or review text."""
+        read = {self.manuscript, self.round, self.permitted, self.title, *self.texts, *also_read}
+        read.update(*self.names)
+
+        def is_doubtful(index: int, key: str) -> bool:
+            cells = table.column(index)
+            if index in read or not (cells or table.has_more_rows):
+                return False
+            if headers.may_hold_permission(table.header[index]):
+                return True
+            if self.system or "status" in key or key in ("abstract", "keywords", "authors"):
+                return False
+            if headers.may_hold_reviewers(key) or (not key and cells):
+                return True
+            return of_text and (has_words(cells, _PHRASE_WORDS) or bool(key and not cells))
+
+        return [index for index, key in enumerate(table.keys) if is_doubtful(index, key)]
+
+
+def permission_column(table: Table) -> int | None:
+    """One that speaks of models comes before a bare "Allowed"."""
+    found = [index for index, key in enumerate(table.keys) if headers.is_permission(key)]
+    named = (at for at in found if headers.names_a_model(table.header[at]))
+    return next(named, headers.find(table.keys, headers.VAGUE_PERMISSION))
 
 
 def guessed_layout(table: Table) -> Layout | None:
@@ -64,16 +96,21 @@ def guessed_layout(table: Table) -> Layout | None:
     manuscript = headers.find(keys, headers.MANUSCRIPT + headers.VAGUE_MANUSCRIPT)
     if manuscript is None:
         return None
-    reviewer = headers.find(keys, headers.REVIEWER + headers.VAGUE_REVIEWER)
-    others = [index for index in range(len(keys)) if index not in (manuscript, reviewer)]
+    seats = seats_of(table)
+    names = tuple(seats[0].names) if seats else ()
+    permitted, title = permission_column(table), headers.find(keys, headers.TITLE)
+    taken = [at for seat in seats for at in seat.columns.values()]
+    taken += [at for at in (permitted, title) if at is not None]
+    several = len(seats) > 1 and any(table.column(at) for seat in seats[1:] for at in seat.names[0])
+    several |= has_several_reviews_a_row(table)
     return Layout(
         manuscript,
-        reviewer,
-        _text_columns(table, others),
+        names,
+        () if several else text_columns(table, manuscript, taken),
         headers.find(keys, headers.ROUND),
-        headers.find(keys, headers.PERMITTED),
-        aliases=tuple((index,) for index in others if keys[index] in headers.REVIEWER),
-        absence=_absence(keys),
+        permitted,
+        title,
+        absence_in(keys),
     )
 
 
@@ -91,49 +128,17 @@ def mapped_layout(table: Table, mapping: Mapping, recognised: Layout | None) -> 
     def optional(name: str | None) -> int | None:
         return required(name) if name else None
 
-    known = recognised or Layout(0, None, (), absence=_absence(table.keys))
+    known = recognised or Layout(0, (), (), absence=absence_in(table.keys))
     reviewer = optional(mapping.reviewer)
+    if any(reviewer in name for name in known.names):
+        names = tuple(sorted(known.names, key=lambda name: reviewer not in name))
+    else:
+        names = () if reviewer is None else ((reviewer,),)
     return replace(
         known,
         manuscript=required(mapping.manuscript),
-        reviewer=reviewer,
+        names=names,
         texts=tuple(map(required, mapping.texts)),
         round=optional(mapping.round),
         permitted=optional(mapping.permitted),
-        aliases=known.aliases if reviewer == known.reviewer else (),
     )
-
-
-def numbered(table: Table, noun: str) -> list[int]:
-    """The columns of a sheet that has one row a manuscript: "Reviewer 1", "Reviewer 2"."""
-    return [index for index, key in enumerate(table.keys) if re.fullmatch(noun + r"#?\d+", key)]
-
-
-def _text_columns(table: Table, candidates: list[int]) -> tuple[int, ...]:
-    if len(numbered(table, "(?:review|reviewer|referee|report)")) > 1:
-        return ()  # several people's reviews in one row must not be joined
-    candidates = [index for index in candidates if not headers.is_someone_elses(table.keys[index])]
-    # Beside a column that is plainly the review, other prose may be the office's own notes.
-    if {"review", "reviewtext"}.isdisjoint(table.keys):
-        prose = {index for index in candidates if _is_prose(table.column(index))}
-    else:
-        prose = set()
-        candidates = [index for index in candidates if table.keys[index] not in _ANYBODYS]
-    return tuple(at for at in candidates if at in prose or headers.is_review_text(table.keys[at]))
-
-
-def _is_prose(cells: list[str]) -> bool:
-    return sum(map(len, cells)) > _PROSE_LENGTH * len(cells)
-
-
-def _absence(keys: tuple[str, ...]) -> Callable[[Row], Gap | None] | None:
-    status = headers.find(keys, headers.STATUS)
-    ticks = [(index, _STATUSES[key]) for index, key in enumerate(keys) if key in _STATUSES]
-
-    def absence(row: Row) -> Gap | None:
-        for index, reason in ticks:
-            if is_yes(row[index]):
-                return reason
-        return None if status is None else _STATUSES.get(headers.key(cell_text(row[status])))
-
-    return absence if ticks or status is not None else None

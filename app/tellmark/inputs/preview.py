@@ -7,6 +7,7 @@ from tellmark.errors import TellmarkError
 from tellmark.inputs.formats.cells import cell_text
 from tellmark.inputs.formats.kinds import kind_of
 from tellmark.inputs.mapping import Mapping
+from tellmark.inputs.sheets import unread_notice
 from tellmark.inputs.systems.table import recognise
 from tellmark.inputs.tables import Table, is_sheet, open_tables
 from tellmark.sources import Source, walk
@@ -21,6 +22,8 @@ class Preview:
     rows: tuple[tuple[str, ...], ...]
     mapping: Mapping | None
     """The columns that would be read, or None if they cannot be guessed."""
+    doubt: str = ""
+    """Names the columns that would not be read, and might matter."""
 
 
 def preview_sheet(path: Path) -> Preview | None:
@@ -57,4 +60,5 @@ def _preview(table: Table) -> Preview:
         table.header,
         tuple(tuple(map(cell_text, row[:width])) for row in table.sample[:_ROWS]),
         layout.mapping(table) if layout and layout.texts else None,
+        unread_notice(table, layout) if layout and layout.texts else "",
     )

@@ -2,19 +2,20 @@
 
 from pathlib import Path
 
-from tellmark.documents.base import Content
-from tellmark.documents.returned import reads_like_a_manuscript
+from tellmark.documents.content import Content
 from tellmark.errors import Cancelled, TellmarkError
-from tellmark.inputs.documents import document_review
-from tellmark.inputs.formats.decoding import read_text
+from tellmark.inputs.documents import document_review, read_document
 from tellmark.inputs.formats.kinds import Kind, kind_of
 from tellmark.inputs.formats.markup import plain_text
 from tellmark.inputs.mapping import Mapping
 from tellmark.inputs.review_text import gap_in
-from tellmark.inputs.sheets import SubmissionList, read_sheets
+from tellmark.inputs.sheets import NoReviews, Remembered, nothing_remembered, read_sheets
+from tellmark.inputs.systems.export import Export
+from tellmark.inputs.systems.openreview import linked
+from tellmark.inputs.systems.table import read_export
 from tellmark.inputs.tables import is_sheet
 from tellmark.inputs.values import Batch, ReviewRow
-from tellmark.limits import MAX_DOCUMENT_BYTES, MAX_TEXT, too_long
+from tellmark.limits import MAX_TEXT, too_long
 from tellmark.model.reviews import Origin
 from tellmark.progress import Progress, silent
 from tellmark.sources import Source, walk
@@ -22,13 +23,19 @@ from tellmark.text import clean_id
 
 
 def read_reviews(
-    paths: list[Path], mapping: Mapping | None = None, progress: Progress = silent
+    paths: list[Path],
+    mapping: Mapping | None = None,
+    progress: Progress = silent,
+    remembered: Remembered = nothing_remembered,
 ) -> Batch:
-    """Every review in these files, folders and zip archives, in order. A bad file fails alone."""
+    """Every review in these files, folders and zip archives, in order. A bad file fails alone.
+
+    No campaign is known here, so a document may still hold our line: see `Batch.documents`.
+    """
     found = _sources(paths, progress)
     batches: dict[int, Batch] = {}
     pdfs: dict[Source, int] = {}
-    listings: dict[int, SubmissionList] = {}
+    lists: dict[int, NoReviews] = {}
     for position, source in enumerate(found):
         progress("Reading reviews", position, len(found))
         try:
@@ -37,24 +44,24 @@ def read_reviews(
             kind = kind_of(source)
             if kind is Kind.PDF:
                 pdfs[source] = position
+            elif export := read_export(source, kind):
+                batches[position] = _exported(source, export)
+            elif is_sheet(source, kind):
+                batches[position] = read_sheets(source, kind, mapping, remembered, progress)
             else:
-                batches[position] = _read(source, kind, mapping, progress)
+                batches[position] = _document(source, read_document(source))
         except Cancelled:
             raise
-        except SubmissionList as listing:
-            listings[position] = listing
+        except NoReviews as listing:
+            lists[position] = listing
         except TellmarkError as error:
             batches[position] = Batch([], [str(error)])
     if pdfs:
         batches |= {pdfs[source]: batch for source, batch in _read_pdfs([*pdfs], progress).items()}
-    for position, each in listings.items():
-        batches[position] = _renumber([*batches.values()], each)
-    ordered = [batches[position] for position in sorted(batches)]
-    return Batch(
-        [review for batch in ordered for review in batch.reviews],
-        [failure for batch in ordered for failure in batch.failures],
-        [notice for batch in ordered for notice in batch.notices],
-    )
+    # Profiles go by paper number, so the lists that give the numbers come first.
+    for position, each in sorted(lists.items(), key=lambda each: not each[1].export.numbers):
+        batches[position] = _link([*batches.values()], each)
+    return Batch.joined(batches[position] for position in sorted(batches))
 
 
 def pasted_review(manuscript: str, reviewer: str, text: str, round: int | None = None) -> ReviewRow:
@@ -74,53 +81,46 @@ def _sources(paths: list[Path], progress: Progress) -> list[Source | TellmarkErr
             found.setdefault(source.identity() if isinstance(source, Source) else source, source)
             progress("Looking for reviews", len(found), 0)
         if empty:
-            found[path] = TellmarkError(f"{path.name or path} holds no files; choose another.")
+            found[path] = TellmarkError(
+                f"{Source(path).name or path} holds no files; choose another."
+            )
     return list(found.values())
 
 
-def _read(source: Source, kind: Kind, mapping: Mapping | None, progress: Progress) -> Batch:
-    if is_sheet(source, kind):
-        return read_sheets(source, kind, mapping, progress)
-    if kind is Kind.JSON or (kind is Kind.TEXT and source.file.suffix.lower() == ".json"):
-        from tellmark.inputs.systems.openreview import read_notes
-
-        return read_notes(source)
-    if kind is Kind.DOCX:
-        from tellmark.documents.word.review_text import read_docx
-
-        return Batch([document_review(source, read_docx(source))])
-    if kind is Kind.OTHER_WORD:
-        raise TellmarkError(
-            f"{source.name} is in a format that cannot be read, or needs a password; "
-            "save it as docx or PDF first."
-        )
-    text = plain_text(read_text(source, MAX_DOCUMENT_BYTES))
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
-    content = Content((), returned=True) if reads_like_a_manuscript(text) else Content((text,))
-    return Batch([document_review(source, content)])
+def _exported(source: Source, export: Export) -> Batch:
+    if not export.reviews:
+        raise NoReviews(source.name, export)
+    name = Source(source.path).name  # so that an archive of many such files gets one notice
+    without = f", without {export.left_out}" if export.left_out else ""
+    return Batch(
+        export.reviews, notices=[f"{name} was read as an export of {export.system}{without}."]
+    )
 
 
-def _renumber(batches: list[Batch], listing: SubmissionList) -> Batch:
-    """Gives reviews that name a forum its paper number, and says what came of the list."""
+def _document(source: Source, content: Content) -> Batch:
+    return Batch([document_review(source, content)], documents={0: (source, content)})
+
+
+def _link(batches: list[Batch], listing: NoReviews) -> Batch:
+    """Gives the reviews what a list knows of their ids, and says what came of the list."""
     used = False
     for batch in batches:
-        for index, review in enumerate(batch.reviews):
-            if review.manuscript and (number := listing.numbers.get(review.manuscript)):
-                others = ((review.manuscript, review.reviewer), *review.other_ids)
-                batch.reviews[index] = review._replace(manuscript=number, other_ids=others)
-                used = True
+        reviews = linked(batch.reviews, listing.export.numbers, listing.export.profiles)
+        used |= reviews != batch.reviews
+        batch.reviews[:] = reviews
     if used:
-        return Batch([], notices=[f"{listing.name} gave the paper number of each forum id."])
+        return Batch(
+            [], notices=[f"{listing.name} gave the reviews their paper numbers or profiles."]
+        )
     return Batch([], [str(listing)])
 
 
 def _read_pdfs(sources: list[Source], progress: Progress) -> dict[Source, Batch]:
-    from tellmark.documents.pdf.review_text import read_pdf
     from tellmark.workers import run_each
 
     batches = {}
     for source, content in run_each(
-        read_pdf,
+        read_document,
         sources,
         len(sources),
         name=lambda source: source.name,
@@ -130,7 +130,7 @@ def _read_pdfs(sources: list[Source], progress: Progress) -> dict[Source, Batch]
         try:
             if isinstance(content, TellmarkError):
                 raise content
-            batches[source] = Batch([document_review(source, content)])
+            batches[source] = _document(source, content)
         except TellmarkError as error:
             batches[source] = Batch([], [str(error)])
     return batches

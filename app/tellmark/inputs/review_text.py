@@ -11,7 +11,8 @@ LONGEST_STAND_IN = 400
 
 _SCORE = re.compile(r"[-+]?\d+([.,]\d+)?(: [^\n]{0,60})?")
 _PLACEHOLDER = re.compile(
-    r"(n/?a|none|null|nil|nan|tbd|todo|pending|no (comments?|review|text)|not (yet )?submitted)?"
+    r"(n/?a|none|null|nil|nan|tbd|todo|pending|no (comments?|review|text)|not (yet )?submitted"
+    r"|\d+[a-z]{0,3})?"
 )
 _DECLINED = re.compile(
     r"(i |reviewer )?(must |have to )?(declined?|(am )?(unable|not able) to review|cannot review)"
@@ -31,7 +32,21 @@ _POINTER_WORDS = frozenset(
     voir fichier ci-joint le anexo em o arquivo""".split()  # noqa: SIM905
 )
 _CHOICE = re.compile(r"[a-z]+( [a-z]+)?")
-_FILE_NAME = re.compile(r"\S+\.(pdf|docx?)\b")
+_FILE_NAME = re.compile(r"\S+\.(pdf|docx?)\b|https?://\S+")
+_OWN_WORDS = (
+    r"(?:comments?|review|report|remarks|suggestions|corrections|annotat\w+|feedback|notes|edits"
+    r"|details|marked[- ]up|track\w* changes)"
+)
+_IN_A_FILE = r"(?:attach(?:ed|ments?|ing)|uploaded|enclosed|separate (?:file|document|pdf))"
+_ALSO_ELSEWHERE = re.compile(
+    rf"\b{_OWN_WORDS}\b[^.!?\n]{{0,50}}\b{_IN_A_FILE}\b(?! (?:to|by|with) )"
+    rf"|\b{_IN_A_FILE}\b(?! (?:to|by) )[^.!?\n]{{0,40}}\b{_OWN_WORDS}\b"
+    rf"|\b(?:see|find|refer to|i(?: have|'ve| am| also)*)(?: (?:the|my|also|in))* {_IN_A_FILE}\b"
+    r"|\b(?:siehe|im) anhang\b|\b(?:archivo|documento|fichero) adjunto\b|\bci-joint|\bem anexo\b"
+    r"|\b(?:pièce|fichier|document) jointe?\b|\bin allegato\b|\bbijlage\b|附件|添付|во вложении|terlampir"
+)
+_SENTENCE_REACH = 80
+_SHORT_TEXT = 1000
 
 
 def joined(fields: Iterable[str]) -> str:
@@ -41,9 +56,21 @@ def joined(fields: Iterable[str]) -> str:
 
 
 def gap_in(text: str) -> Gap | None:
-    """None for any real review, however short."""
-    if len(text) > LONGEST_STAND_IN:
-        return Gap.NO_TEXT if text.isspace() else None
+    """None for any real review, however short, unless it says that more is in a file."""
+    if len(text) <= LONGEST_STAND_IN and (gap := _stands_in(text)):
+        return gap
+    if len(text) <= _SHORT_TEXT:
+        return Gap.ATTACHMENT if _ALSO_ELSEWHERE.search(text.casefold()) else None
+    at = text.find("ttach")  # a pattern over every long text would double the time to read a sheet
+    while at >= 0:
+        around = text[max(0, at - _SENTENCE_REACH) : at + _SENTENCE_REACH]
+        if _ALSO_ELSEWHERE.search(around.casefold()):
+            return Gap.ATTACHMENT
+        at = text.find("ttach", at + 1)
+    return None
+
+
+def _stands_in(text: str) -> Gap | None:
     fields = [" ".join(re.findall(r"\w[\w/-]*", field)) for field in _fields(text)]
     fields = [field for field in fields if not _PLACEHOLDER.fullmatch(field)]
     if not fields:

@@ -1,123 +1,86 @@
 """One review from each row of a table."""
 
-import ast
-import re
-from collections.abc import Callable
+from collections.abc import Iterator
 
-from tellmark.inputs import headers
-from tellmark.inputs.formats.cells import Row, cell_id, cell_text, is_yes
+from tellmark.inputs.absences import NOT_ASSIGNED
+from tellmark.inputs.formats.cells import Row, cell_id, cell_text, is_spoilt, is_total
 from tellmark.inputs.formats.markup import plain_text
 from tellmark.inputs.layouts import Layout
-from tellmark.inputs.review_text import LONGEST_STAND_IN, gap_in, joined, whole_characters
-from tellmark.inputs.systems.easychair import EASYCHAIR
-from tellmark.inputs.systems.ojs import OJS
-from tellmark.inputs.systems.openreview import OPENREVIEW
+from tellmark.inputs.people_columns import spelt
+from tellmark.inputs.review_text import LONGEST_STAND_IN, gap_in, joined
 from tellmark.inputs.tables import Table
 from tellmark.inputs.values import ReviewRow
 from tellmark.limits import MAX_TEXT, too_long
+from tellmark.model.reviews import Origin
 from tellmark.model.statuses import Gap
 from tellmark.progress import Progress
-from tellmark.text import id_key
+from tellmark.text import squeeze
 
 _ROWS_A_REPORT = 2048
-_BETWEEN_OJS_COMMENTS = re.compile(r"(?<=>)\s*; |; (?=<p>)")
+
+
+class _Ids(dict[str, str]):
+    """A sheet repeats its ids, so each is cleaned once."""
+
+    where = ""
+
+    def __missing__(self, text: str) -> str:
+        self[text] = cleaned = cell_id(text, self.where)
+        return cleaned
 
 
 def table_reviews(table: Table, layout: Layout, progress: Progress) -> list[ReviewRow]:
+    pairs = _rows(table, layout, progress)
+    return layout.refine(pairs) if layout.refine else [review for review, _ in pairs]
+
+
+def _rows(table: Table, layout: Layout, progress: Progress) -> Iterator[tuple[ReviewRow, Row]]:
     """This loop runs for every row of a long sheet, so a plain row takes the shortest way."""
     manuscript_at, reviewer_at, absence = layout.manuscript, layout.reviewer, layout.absence
-    text_of = _text_reader(layout)
-    plain = layout.round is None and layout.permitted is None and not layout.aliases
-    easychair = _EasyChair(table) if layout.system == EASYCHAIR else None
-    single = layout.texts[0] if len(layout.texts) == 1 and layout.system is None else None
+    one_name = sum(map(len, layout.names)) <= 1
+    plain = layout.round is None and layout.permitted is None and layout.title is None
+    single = layout.texts[0] if len(layout.texts) == 1 and not layout.fields_in else None
     prefix, label = f"{table.name}, row ", f"Reading {table.name}"
-    ids: dict[object, str] = {}
-    reviews: list[ReviewRow] = []
+    ids, form, new_row = _Ids(), Origin.FORM, ReviewRow._make
+    round_, permitted, title = None, None, ""
+    others: tuple[tuple[str, str], ...] = ()
     for number, row in table.rows:
-        where = f"{prefix}{number}"
+        ids.where = where = f"{prefix}{number}"
         cell = row[manuscript_at]
-        if (manuscript := ids.get(cell)) is None:
-            manuscript = ids[cell] = cell_id(cell, where)
-        cell = "" if reviewer_at is None else row[reviewer_at]
-        if (reviewer := ids.get(cell)) is None:
-            reviewer = ids[cell] = cell_id(cell, where)
-        cell = None if single is None else row[single]
-        plain_cell = cell if type(cell) is str and "<" not in cell and "&" not in cell else None
-        text = text_of(row) if plain_cell is None else plain_cell.strip()
-        gap = absence(row) if absence else None
+        manuscript = ids[cell if type(cell) is str else cell_text(cell)]
+        if one_name:
+            cell = "" if reviewer_at is None else row[reviewer_at]
+            reviewer = ids[cell if type(cell) is str else cell_text(cell)]
+        else:
+            names = dict.fromkeys(
+                [ids[spelt(row, name, whole=name is not layout.names[0])] for name in layout.names]
+            )
+            reviewer, *rest = [*filter(None, names)] or [""]
+            others = tuple([(manuscript, name) for name in rest])
+        if single is not None:
+            cell = row[single]
+            cell = cell if type(cell) is str else cell_text(cell)
+            text, spoilt = plain_text(cell).strip(), is_spoilt(cell)
+        else:
+            cells = [cell_text(row[at]) for at in layout.texts]
+            spoilt = any(map(is_spoilt, cells))
+            if layout.fields_in:
+                cells = [field for cell in cells for field in layout.fields_in(cell)]
+            text = joined(cells)
         if not LONGEST_STAND_IN < len(text) <= MAX_TEXT:
             if len(text) > MAX_TEXT:
                 raise too_long(where)
-            gap = gap or gap_in(text)
-        if plain:
-            review = ReviewRow(manuscript, reviewer, text, None, where, gap)
-        else:
-            names = (cell_id(_words(row, columns), where) for columns in layout.aliases)
-            others = tuple((manuscript, name) for name in names if name and name != reviewer)
-            round, permitted = layout.round_of(table, row, where), layout.permitted_in(row, where)
-            review = ReviewRow(manuscript, reviewer, text, round, where, gap, permitted, others)
-        reviews.append(easychair.noted(review, row) if easychair else review)
-        if len(reviews) % _ROWS_A_REPORT == 0:
-            progress(label, len(reviews), 0)
-    return easychair.latest_only(reviews) if easychair else reviews
-
-
-def _text_reader(layout: Layout) -> Callable[[Row], str]:
-    columns = layout.texts
-    if layout.system == OJS:
-        return lambda row: joined(
-            comment for at in columns for comment in _BETWEEN_OJS_COMMENTS.split(cell_text(row[at]))
-        )
-    if layout.system == OPENREVIEW:
-        return lambda row: joined(_unwrapped(cell_text(row[at])) for at in columns)
-    if len(columns) > 1:
-        return lambda row: joined(cell_text(row[at]) for at in columns)
-    return lambda row: plain_text(cell_text(row[columns[0]])).strip()
-
-
-def _unwrapped(cell: str) -> str:
-    """OpenReview's export script writes Python's own notation: {'value': 'The text'}."""
-    if not cell.lstrip().startswith(("{'value':", '{"value":')):
-        return cell
-    try:
-        value = ast.literal_eval(cell.strip())["value"]
-    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-        return cell
-    return whole_characters(value) if isinstance(value, str) else ""
-
-
-def _words(row: Row, columns: tuple[int, ...]) -> str:
-    return " ".join(cell_text(row[index]) for index in columns)
-
-
-class _EasyChair:
-    """EasyChair lists every version of a review, and who wrote it for the committee member."""
-
-    def __init__(self, table: Table) -> None:
-        def columns(*names: str) -> tuple[int, ...]:
-            return tuple(table.keys.index(name) for name in names if name in table.keys)
-
-        self._identity = columns("submission#", "member#", "number")
-        self._version = columns("version")
-        self._writer = columns("reviewerfirstname", "reviewerlastname")
-        self._attachment = headers.find(table.keys, ["attachment"])
-        self._versions: list[tuple[str, int]] = []
-
-    def noted(self, review: ReviewRow, row: Row) -> ReviewRow:
-        version = cell_id(_words(row, self._version), review.where)
-        identity = " ".join(id_key(cell_text(row[index])) for index in self._identity)
-        self._versions.append((identity, int(version) if version.isdecimal() else 0))
-        writer = cell_id(_words(row, self._writer), review.where)
-        if writer and id_key(writer) != id_key(review.reviewer):
-            review = review._replace(where=f"{review.where} (written by sub-reviewer {writer})")
-        has_file = self._attachment is not None and is_yes(row[self._attachment])
-        if has_file and review.gap is Gap.NO_TEXT:
-            review = review._replace(gap=Gap.ONLY_POINTER)
-        return review
-
-    def latest_only(self, reviews: list[ReviewRow]) -> list[ReviewRow]:
-        latest = dict(sorted(self._versions))
-        return [
-            review if version == latest[identity] else review._replace(gap=Gap.SUPERSEDED)
-            for review, (identity, version) in zip(reviews, self._versions, strict=True)
-        ]
+            if is_total(row):
+                continue
+        gap = absence(row) if absence else None
+        if gap in NOT_ASSIGNED and len(text) > LONGEST_STAND_IN and not layout.system:
+            gap = None  # they wrote a review, so it may be the manuscript that was declined
+        gap = gap or (Gap.CUT_OFF if spoilt else gap_in(text))
+        if not plain:
+            round_ = layout.round_of(table, row, where)
+            permitted = layout.permitted_in(table, row, where)
+            title = "" if layout.title is None else squeeze(cell_text(row[layout.title]))
+        values = manuscript, reviewer, text, round_, where, gap, permitted, others, form, title
+        yield new_row(values), row
+        if number % _ROWS_A_REPORT == 0:
+            progress(label, number, 0)

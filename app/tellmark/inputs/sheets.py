@@ -1,48 +1,64 @@
 """The reviews on all sheets of one file."""
 
+from collections.abc import Callable, Iterator
+
 from tellmark.errors import TellmarkError
 from tellmark.inputs.formats.cells import cell_id
 from tellmark.inputs.formats.kinds import Kind
-from tellmark.inputs.layouts import Layout, mapped_layout, numbered
+from tellmark.inputs.layouts import Layout, mapped_layout
 from tellmark.inputs.mapping import Mapping
+from tellmark.inputs.people_columns import seats_of
 from tellmark.inputs.rows import table_reviews
-from tellmark.inputs.systems.openreview import is_openreview_console
+from tellmark.inputs.systems.export import Export
+from tellmark.inputs.systems.openreview import OPENREVIEW, forum_id, is_openreview_console
 from tellmark.inputs.systems.table import recognise
 from tellmark.inputs.tables import Table, open_tables
-from tellmark.inputs.values import Batch
+from tellmark.inputs.text_columns import has_several_reviews_a_row
+from tellmark.inputs.values import Batch, ReviewRow
+from tellmark.model.statuses import Gap
 from tellmark.progress import Progress
 from tellmark.sources import Source
+from tellmark.text import counted
+
+Remembered = Callable[[tuple[str, ...]], Mapping | None]
+"""The columns that the office once chose for a sheet with this header."""
 
 
-class SubmissionList(TellmarkError):
-    """OpenReview's list has no reviews, but it says which paper number each forum id has."""
+def nothing_remembered(header: tuple[str, ...]) -> None:
+    return None
 
-    def __init__(self, table: Table) -> None:
+
+class NoReviews(TellmarkError):
+    """The file has none, but it may say who and what the ids in the other files mean."""
+
+    def __init__(self, name: str, export: Export) -> None:
         super().__init__(
-            f"{table.name} is OpenReview's list of submissions, which has no review text; "
-            "export the reviews themselves as JSON or csv."
+            f"{name} is a list from {export.system}, which has no review text; "
+            "export the reviews themselves."
         )
-        self.name = table.name
-        forum, number = table.keys.index("forum"), table.keys.index("number")
-        self.numbers = {
-            cell_id(row[forum], table.name): cell_id(row[number], table.name)
-            for _, row in table.rows
-        }
+        self.name, self.export = name, export
 
 
-def read_sheets(source: Source, kind: Kind, mapping: Mapping | None, progress: Progress) -> Batch:
+def read_sheets(
+    source: Source, kind: Kind, mapping: Mapping | None, remembered: Remembered, progress: Progress
+) -> Batch:
     batch = Batch([])
     skipped: list[TellmarkError] = []
     with open_tables(source, kind) as tables:
         for table in tables:
+            chosen = mapping or remembered(table.header)
             try:
-                layout = _layout(table, mapping)
+                layout = _layout(table, chosen)
             except TellmarkError as error:
                 skipped.append(error)
                 continue
-            batch.reviews.extend(table_reviews(table, layout, progress))
-            if mapping is None:
+            reviews = table_reviews(table, layout, progress)
+            batch.reviews.extend(reviews)
+            if chosen is None:
                 batch.notices.extend(_how_it_was_read(table, layout))
+            elif mapping is None:
+                batch.notices.append(f"{table.name} was read with the columns chosen last time.")
+            batch.notices.extend(_what_it_lacks(table, layout, reviews))
     if not batch.reviews:
         no_rows = TellmarkError(f"{source.name} has no rows of reviews; export it again.")
         raise skipped[0] if skipped else no_rows
@@ -52,7 +68,12 @@ def read_sheets(source: Source, kind: Kind, mapping: Mapping | None, progress: P
 
 def _layout(table: Table, mapping: Mapping | None) -> Layout:
     if is_openreview_console(table):
-        raise SubmissionList(table)
+        forum, number = table.keys.index("forum"), table.keys.index("number")
+        numbers = {
+            forum_id(row[forum], table.name): cell_id(row[number], table.name)
+            for _, row in table.rows
+        }
+        raise NoReviews(table.name, Export(OPENREVIEW, numbers=numbers))
     layout = recognise(table)
     if mapping is not None:
         try:
@@ -71,8 +92,15 @@ def _names_a_column(mapping: Mapping, table: Table) -> bool:
 
 
 def _what_is_missing(table: Table, layout: Layout | None) -> str:
-    if layout and len(numbered(table, "(?:review|report)")) > 1:
+    if layout and layout.system:
+        return f"is a list from {layout.system}, which has no review text; export the reviews themselves"
+    if layout and has_several_reviews_a_row(table):
         return "has several reviews in each row; give each review a row of its own"
+    if layout and len(seats := seats_of(table)) > 1:
+        return (
+            f"names different reviewers under {table.quoted(seat.names[0][0] for seat in seats)}; "
+            "choose in a mapping which of them wrote the review"
+        )
     needed = "review text" if layout else "manuscript ids"
     return (
         f"has no column of {needed} among {table.listing()}; "
@@ -80,15 +108,35 @@ def _what_is_missing(table: Table, layout: Layout | None) -> str:
     )
 
 
-def _how_it_was_read(table: Table, layout: Layout) -> list[str]:
+def _how_it_was_read(table: Table, layout: Layout) -> Iterator[str]:
     if layout.system:
-        return [f"{table.name} was read as an export of {layout.system}."]
-    if set(table.keys) - {"round", "permitted", ""} == {"manuscript", "reviewer", "review"}:
-        return []
-    mapping = layout.mapping(table)
-    reviewer = f"the reviewer from “{mapping.reviewer}”" if mapping.reviewer else "no reviewer"
-    texts = ", ".join(f"“{name}”" for name in mapping.texts)
-    return [
-        f"{table.name} was read with the manuscript from “{mapping.manuscript}”, {reviewer}, "
-        f"and the text from {texts}."
-    ]
+        yield f"{table.name} was read as an export of {layout.system}."
+    elif set(table.keys) - {"round", "permitted", ""} != {"manuscript", "reviewer", "review"}:
+        names = table.quoted(index for name in layout.names for index in name)
+        leave = table.quoted([] if layout.permitted is None else [layout.permitted])
+        yield (
+            f"{table.name} was read with the manuscript from {table.quoted([layout.manuscript])}, "
+            f"{f'the reviewer from {names}' if names else 'no reviewer'}, "
+            f"{f'permission from {leave}, ' if leave else ''}"
+            f"and the text from {table.quoted(layout.texts)}."
+        )
+    yield from filter(None, [unread_notice(table, layout)])
+
+
+def unread_notice(table: Table, layout: Layout) -> str:
+    if not (unread := layout.doubtful_columns(table, of_text=True)):
+        return ""
+    return (
+        f"Not read in {table.name}: {table.quoted(unread)}. If that holds reviewers, review "
+        "text or permission to use a language model, choose that column too."
+    )
+
+
+def _what_it_lacks(table: Table, layout: Layout, reviews: list[ReviewRow]) -> Iterator[str]:
+    if layout.caution:
+        yield layout.caution
+    if spoilt := [review.where for review in reviews if review.gap is Gap.CUT_OFF]:
+        yield (
+            f"Excel cut or lost {counted(len(spoilt), 'text')}, first in {spoilt[0]}; "
+            "import the export as the system gave it, without saving it again."
+        )

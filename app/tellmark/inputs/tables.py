@@ -1,6 +1,6 @@
 """Any kind of sheet as a header and rows."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -37,6 +37,14 @@ class Table:
     def column(self, index: int) -> list[str]:
         """The sample's cells that are not blank."""
         return [text for row in self.sample if (text := cell_text(row[index]).strip())]
+
+    @property
+    def has_more_rows(self) -> bool:
+        """The sample may not show all that a column holds."""
+        return len(self.sample) == _SAMPLE_ROWS
+
+    def quoted(self, columns: Iterable[int]) -> str:
+        return ", ".join(f"“{self.header[index][:60]}”" for index in columns)
 
     def listing(self) -> str:
         """The first headers, for a message."""
@@ -90,9 +98,13 @@ def _tables(
         name = f"{source.name}, sheet “{title}”" if position else source.name
         start = _header_position([cells for _, cells in top])
         header = top[start][1]
+        if not ragged_is_wrong:  # cells under a merged header may reach further than it does
+            header = [*header, *[""] * (max(len(row) for _, row in top) - len(header))]
+        titles = [squeeze(cell_text(cell)) for cell in header]
+        if start + 1 < len(top) and (both := _two_row_header(titles, top[start + 1][1])):
+            titles, start = both, start + 1
         body = _body(chain(top[start + 1 :], rows), header, name, ragged_is_wrong)
         sample = list(islice(body, _SAMPLE_ROWS))
-        titles = [squeeze(cell_text(cell)) for cell in header]
         keys = tuple(map(headers.key, titles))
         yield Table(name, _distinct(titles), keys, [row for _, row in sample], chain(sample, body))
 
@@ -107,6 +119,27 @@ def _header_position(top: list[Row]) -> int:
             return index  # the only column, though commas may have split the rows below
     widths = [sum(cell != "" for cell in row) for row in top]
     return next(index for index, width in enumerate(widths) if 3 * width >= 2 * max(widths))
+
+
+def _two_row_header(upper: list[str], row: Row) -> list[str] | None:
+    """For "Reviewer 1" merged over "Name" and "Email"."""
+    lower = [squeeze(cell_text(cell)) for cell in row] + [""] * len(upper)
+    pairs = [
+        (above, "" if below == above else below) for above, below in zip(upper, lower, strict=False)
+    ]
+    own = [headers.key(below) for _, below in pairs if below]
+    if not (own and any(below and not above for above, below in pairs)):
+        return None
+    if pairs[0][1] or not all(
+        headers.bare_column(key) or headers.reviewer_column(key) or key.isdecimal() for key in own
+    ):
+        return None
+    titles, merged = [], ""
+    for above, below in pairs:
+        merged = above or merged
+        alone = not below or headers.reviewer_column(headers.key(below))
+        titles.append((below or above) if alone else f"{merged} {below}")
+    return titles
 
 
 def _body(rows: Rows, header: Row, name: str, ragged_is_wrong: bool) -> Rows:

@@ -1,10 +1,13 @@
 """What the readers return. Ids have been through `text.clean_id`; a blank one is unknown."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from tellmark.documents.content import Content
 from tellmark.model.reviews import Origin
 from tellmark.model.statuses import Gap
+from tellmark.sources import Source
 from tellmark.text import clean_id
 
 
@@ -35,6 +38,21 @@ class Batch:
     """One sentence for each file that could not be read."""
     notices: list[str] = field(default_factory=list)
     """What the user should know of how the files were read: the system, a guessed column."""
+    documents: dict[int, tuple[Source, Content]] = field(default_factory=dict)
+    """What stands in each document, by the index of its review. The step that knows the campaign
+    reads these again, without our lines and our manuscripts."""
+
+    @classmethod
+    def joined(cls, batches: Iterable["Batch"]) -> "Batch":
+        whole = cls([])
+        for batch in batches:
+            start = len(whole.reviews)
+            whole.documents.update({start + at: each for at, each in batch.documents.items()})
+            whole.reviews.extend(batch.reviews)
+            whole.failures.extend(batch.failures)
+            whole.notices.extend(batch.notices)
+        whole.notices[:] = dict.fromkeys(whole.notices)
+        return whole
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +69,13 @@ class AssignmentRow:
     @property
     def names(self) -> list[str]:
         return list(filter(None, map(clean_id, (self.reviewer, *self.other_names))))
+
+
+@dataclass(frozen=True)
+class AssignmentList:
+    rows: list[AssignmentRow]
+    notices: list[str]
+    """Which columns were read and which were not, and what was left out."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,35 +1,40 @@
 """The text of a review that came as a PDF. Runs in a worker process."""
 
-import unicodedata
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+import re
+from collections import Counter
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from tellmark.documents.base import Content
-from tellmark.documents.returned import MARK_FONT, SMALL_PRINT, reads_like_a_manuscript
+from tellmark.documents.content import Content
+from tellmark.documents.returned import MARK_FONT, SMALL_PRINT, letters
 from tellmark.errors import TellmarkError
 from tellmark.limits import MAX_WHOLE_BYTES
+from tellmark.model.statuses import Gap
 from tellmark.sources import Source, damaged
 
 if TYPE_CHECKING:
     import pymupdf
 
-_LONGEST_REVIEW_PAGES = 20
-_SHORTEST_INSTRUCTION = 60
 _MARKS_ON_TEXT = {"Highlight", "Underline", "Squiggly", "StrikeOut"}
 _NOT_COMMENTS = {"FileAttachment", "Watermark", "Redact"}
 _NEARLY_WHITE = 0xF0
-_GREYS = range(0x3C, 0x5E)
+_NEARLY_BLACK = 0x30
 _MARGIN = 0.14
+_PAGE_NUMBER = re.compile(r"(page|p|seite|pagina)?\d+((of|von|de|sur)\d+)?")
+_FEW_LETTERS = 200
+_LARGE_PICTURE = 0.25
+_OUTLINED_TEXT_BYTES = 20_000
+
+
+class _Block(NamedTuple):
+    text: str
+    faint: str
+    in_margin: bool
 
 
 def read_pdf(source: Source) -> Content:
-    """A marked copy holds its own watermark, so reading one as a review would accuse its reviewer.
-
-    Our font gives a copy away, but printing to a new PDF can rename it. So any PDF that has
-    comments, or the length or headings of a manuscript, counts as one too. And from a PDF that
-    passes all that, only what a person can plainly read is taken.
-    """
     import pymupdf
+
+    from tellmark.documents.pdf.wrappers import attached_documents, refuse_wrapper
 
     pymupdf.TOOLS.mupdf_display_errors(False)
     pymupdf.TOOLS.mupdf_display_warnings(False)
@@ -40,77 +45,130 @@ def read_pdf(source: Source) -> Content:
                 raise TellmarkError(f"{source.name} needs a password; ask for a PDF without one.")
             if document.page_count == 0 or (document.is_repaired and b"%%EOF" not in data[-2048:]):
                 raise damaged(source)
-            return _content(document, source.name)
+            refuse_wrapper(document, source.name)
+            return _content(document, Gap.ATTACHMENT if attached_documents(document) else None)
     except (RuntimeError, pymupdf.mupdf.FzErrorBase) as error:
         raise damaged(source) from error
 
 
-def _content(document: "pymupdf.Document", name: str) -> Content:
-    returned = document.page_count > _LONGEST_REVIEW_PAGES
-    bodies, comments, answers, unseen = [], [], [], []
+def _content(document: "pymupdf.Document", gap: Gap | None) -> Content:
+    pages, comments, unseen = [], [], []
+    ours = pictured = False
     for page in document.pages():
-        marked = any(MARK_FONT in font[3] for font in page.get_fonts())
-        returned |= marked
-        notes = [note for note in page.annots() if note.type[1] not in _NOT_COMMENTS]
-        if returned and not marked and not notes:
-            continue
-        body, hidden, everything = _page_text(page)
-        bodies.append(body)
-        unseen += hidden
-        for note in notes:
-            comment = note.info["content"].replace("\r\n", "\n").replace("\r", "\n")
+        ours |= any(MARK_FONT in font[3] for font in page.get_fonts())
+        blocks, hidden, everything = _blocks(page)
+        unseen.append(hidden)
+        pages.append(blocks)
+        pictured |= _is_pictured(page, "".join(block.text for block in blocks))
+        for note in page.annots():
+            kind, comment = note.type[1], note.info["content"]
+            if kind == "FileAttachment":
+                gap = Gap.ATTACHMENT
+            elif kind in ("Ink", "Sound"):
+                gap = gap or Gap.UNREAD_PIECE
             # Some viewers fill a highlight's comment with the words under it.
-            if not (note.type[1] in _MARKS_ON_TEXT and _letters(comment) in everything):
-                comments.append(comment)
-        answers += [
+            if kind not in _NOT_COMMENTS and not (
+                kind in _MARKS_ON_TEXT and letters(comment) in everything
+            ):
+                comments.append(comment or (note.get_text() if kind == "FreeText" else ""))
+        comments += [
             field.field_value for field in page.widgets() if field.field_type_string == "Text"
         ]
-    text = "\n".join(bodies)
-    comments = [comment for comment in comments if comment.strip()]
-    if returned or comments or reads_like_a_manuscript(text):
-        # The whole comment goes: with only the instruction cut out, a complaint would look guilty.
-        own = (each for each in comments if not any(line in _letters(each) for line in unseen))
-        return Content(tuple(own), returned=True)
-    if not text.strip() and not any(answers):
-        raise TellmarkError(f"{name} has no text, and may be a scan; type or paste the review.")
-    return Content((text, *filter(None, answers)))
+    body, heads = _without_running_heads(pages)
+    return Content(
+        tuple(filter(None, ("\n".join(block.text for block in part) for part in (body, heads)))),
+        tuple(
+            re.sub(r"\r\n?", "\n", comment) for comment in comments if comment and comment.strip()
+        ),
+        faint="\n".join(block.faint for block in body + heads),
+        unseen="\n".join(unseen),
+        is_our_copy=ours,
+        pages=document.page_count,
+        has_pictured_page=pictured or not (body or heads),
+        gap=gap,
+    )
 
 
-def _page_text(page: "pymupdf.Page") -> tuple[str, list[str], str]:
-    """What can plainly be read; the letters of each unseen passage; the letters of all text."""
-    shown, hidden, everything = [], [], []
-    for block in _blocks(page):
-        spans = [span for line in block for span in line]
-        for span in spans:
-            span["unseen"] = _is_unseen(span, page.rect)
-        everything += [span["text"] for span in spans]
-        hidden.append(_letters("".join(span["text"] for span in spans if span["unseen"])))
-        shown += ["".join(span["text"] for span in line if not span["unseen"]) for line in block]
-    passages = [passage for passage in hidden if len(passage) >= _SHORTEST_INSTRUCTION]
-    return "\n".join(filter(None, shown)), passages, _letters("".join(everything))
-
-
-def _blocks(page: "pymupdf.Page") -> Iterator[list[list[dict[str, Any]]]]:
+def _blocks(page: "pymupdf.Page") -> tuple[list[_Block], str, str]:
+    """What a person can see, what they cannot, and the letters of all that a viewer lets them select."""
     import pymupdf
 
     drawing = page.get_displaylist(annots=False)
     text = pymupdf.TextPage(drawing.get_textpage(pymupdf.TEXT_MEDIABOX_CLIP))
+    blocks, hidden, everything = [], [], []
+    margin = _MARGIN * page.rect.height
     for block in text.extractDICT()["blocks"]:
-        yield [line["spans"] for line in block.get("lines", [])]
+        lines = [line["spans"] for line in block.get("lines", [])]
+        everything += [span["text"] for line in lines for span in line]
+        for span in (span for line in lines for span in line):
+            if span.setdefault("unseen", _is_unseen(span, drawing)):
+                hidden.append(span["text"])
+        lines = [[span for span in line if not span["unseen"]] for line in lines]
+        shown = "\n".join("".join(span["text"] for span in line) for line in lines if line)
+        faint = " ".join(span["text"] for line in lines for span in line if _is_faint(span))
+        _, top, _, bottom = block["bbox"]
+        if shown.strip():
+            blocks.append(_Block(shown, faint, bottom < margin or top > page.rect.height - margin))
+    return blocks, " ".join(hidden), letters("".join(everything))
 
 
-def _is_unseen(span: dict[str, Any], page: "pymupdf.Rect") -> bool:
-    """Printing can enlarge a page, so in a margin our greys count at any size."""
-    colour = (span["color"] & 0xFFFFFF).to_bytes(3)
-    grey = all(level in _GREYS for level in colour)
-    down = span["origin"][1]
-    return (
-        min(colour) >= _NEARLY_WHITE
-        or span["size"] <= SMALL_PRINT
-        or MARK_FONT in span["font"]
-        or (grey and min(down, page.height - down) < _MARGIN * page.height)
+def _levels(span: dict[str, Any]) -> bytes:
+    return bytes((span["color"] & 0xFFFFFF).to_bytes(3))
+
+
+def _is_unseen(span: dict[str, Any], drawing: "pymupdf.DisplayList") -> bool:
+    """Our font draws other words than it holds. White text is looked at, as its ground may be dark."""
+    import pymupdf
+
+    if MARK_FONT in span["font"]:
+        return True
+    if min(_levels(span)) < _NEARLY_WHITE:
+        return False
+    samples = drawing.get_pixmap(colorspace=pymupdf.csGRAY, clip=span["bbox"]).samples
+    return sum(level >= _NEARLY_WHITE for level in samples) >= 0.7 * len(samples)
+
+
+def _is_faint(span: dict[str, Any]) -> bool:
+    return bool(span["size"] <= SMALL_PRINT or min(_levels(span)) > _NEARLY_BLACK)
+
+
+def _is_pictured(page: "pymupdf.Page", text: str) -> bool:
+    """A scan, a screenshot, or letters that are only drawn."""
+    if text.count("\ufffd") > len(text) / 10:
+        return True
+    area = abs(page.rect)
+    pictures = (
+        sum(abs(page.rect & each["bbox"]) for each in page.get_image_info())
+        if page.get_images()
+        else 0
     )
+    if len(text) < _FEW_LETTERS:
+        return (
+            pictures > area * _LARGE_PICTURE / 3 or len(page.read_contents()) > _OUTLINED_TEXT_BYTES
+        )
+    # Behind a page of text, a picture of the whole page is a letterhead or the scan that it was read from.
+    return bool(area * _LARGE_PICTURE < pictures < area * 0.9)
 
 
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold()))
+def _without_running_heads(pages: list[list[_Block]]) -> tuple[list[_Block], list[_Block]]:
+    """They would stand in the middle of a sentence that goes on overleaf, so they are set apart."""
+
+    def pattern(block: _Block) -> str:
+        return re.sub(r"\d+", "0", letters(block.text))
+
+    times = Counter(each for page in pages for each in {pattern(b) for b in page if b.in_margin})
+    body, heads = [], {}
+    for page in pages:
+        for block in page:
+            if (
+                block.in_margin
+                and _PAGE_NUMBER.fullmatch(pattern(block))
+                and len(block.text) < 16
+                and not re.search(r"\d{4}", block.text)
+            ):
+                continue
+            if block.in_margin and times[pattern(block)] > 1:
+                heads[block.text] = block
+            else:
+                body.append(block)
+    return body, list(heads.values())

@@ -25,7 +25,8 @@ class MappingForm(QWidget):
 
     def __init__(self, preview: Preview) -> None:
         super().__init__()
-        self.preview = preview
+        self.preview, self.is_remembered = preview, False
+        self._unless_corrected = preview.mapping
         self._roles: dict[str, str] = {}
         self.boxes = {role: named(QComboBox(), title) for role, title in _ROLES.items()}
         form = QFormLayout()
@@ -91,7 +92,14 @@ class MappingForm(QWidget):
 
     @property
     def is_corrected(self) -> bool:
-        return self._roles != column_roles(self.preview.mapping)
+        return self._roles != column_roles(self._unless_corrected)
+
+    def show_remembered(self, mapping: Mapping) -> None:
+        """It takes the place of the guess, but not of what the user has chosen meanwhile."""
+        untouched = not self.is_corrected
+        self._unless_corrected, self.is_remembered = mapping, True
+        if untouched:
+            self.show_mapping(mapping)
 
     def show_mapping(self, mapping: Mapping) -> None:
         """Its columns must be named as the sheet names them."""

@@ -20,7 +20,7 @@ _WORDS_IN_A_HEADER = 5
 _LONGEST_LINE = 10 * MAX_TEXT
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*')
 # PHP, and so OJS, does not double a quote that follows a backslash.
-_PHP_QUOTE = re.compile(r'\\"(?=[^",;\t|\r\n])')
+_PHP_QUOTE = re.compile(r'\\"(?=[^",;\t|\r\n]|, )')
 
 csv.field_size_limit(max(MAX_TEXT, csv.field_size_limit()))
 
@@ -70,10 +70,15 @@ class Delimited:
             ) from error
 
     def _lines(self, stream: IO[str]) -> Iterator[str]:
+        by_php = False
         while line := stream.readline(_LONGEST_LINE):
             if len(line) == _LONGEST_LINE:
                 raise too_long(self._name)
-            yield _PHP_QUOTE.sub(r'\\""', line) if "\\" in line else line
+            if "\\" in line and (by_php := by_php or bool(_PHP_QUOTE.search(line))):
+                # A lone one at the end of the line closes a text that ends in a backslash.
+                closes = line.count('\\"') % 2 and line.rstrip("\r\n").endswith('\\"')
+                line = line.replace('\\"', '\\""', line.count('\\"') - closes)
+            yield line
 
 
 def _reader(lines: Iterable[str], delimiter: str, *, strict: bool) -> Iterator[list[str]]:

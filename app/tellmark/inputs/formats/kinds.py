@@ -5,6 +5,7 @@ import re
 import zipfile
 from enum import Enum, auto
 
+from tellmark.documents.packages import main_part
 from tellmark.errors import TellmarkError
 from tellmark.limits import MAX_SHEET_BYTES
 from tellmark.sources import Source
@@ -14,6 +15,7 @@ _JSON = re.compile(rb'\{\s*["}]|\[\s*[{\]]')
 _WEB_PAGE = re.compile(
     rb"(<\?xml[^>]*>\s*)?<(!doctype html|html|head|body|meta|style|table)\b", re.I
 )
+_XML = re.compile(rb"<\?xml|<(assignments|submissions?|article)\b")
 _WORD_PROCESSOR_SUFFIXES = {".doc", ".docx", ".docm", ".odt", ".rtf", ".pages"}
 _MEDIA = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*", b"\x1f\x8b", b"7z\xbc", b"Rar!")
 
@@ -24,6 +26,7 @@ class Kind(Enum):
     EXCEL_XML = auto()
     WEB_PAGE = auto()
     JSON = auto()
+    XML = auto()
     DOCX = auto()
     OTHER_WORD = auto()
     PDF = auto()
@@ -50,14 +53,17 @@ def kind_of(source: Source) -> Kind:
         return Kind.WEB_PAGE
     if start.startswith(b"<") and b"urn:schemas-microsoft-com:office:spreadsheet" in start:
         return Kind.EXCEL_XML
+    if _XML.match(start):
+        return Kind.XML
     return Kind.JSON if _JSON.match(start) else Kind.TEXT
 
 
 def _package_kind(package: zipfile.ZipFile, source: Source) -> Kind:
     names = set(package.namelist())
-    if "xl/workbook.xml" in names:
+    main = (main_part(package) or "").rpartition("/")[2]
+    if "xl/workbook.xml" in names or main == "workbook.xml":
         return Kind.XLSX
-    if any(name.startswith("word/document") for name in names):
+    if main.startswith("document") or any(name.startswith("word/document") for name in names):
         return Kind.DOCX
     if "xl/workbook.bin" in names:
         return Kind.OTHER_WORKBOOK

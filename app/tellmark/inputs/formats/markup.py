@@ -3,12 +3,13 @@
 import html
 import re
 
+from tellmark.inputs.formats.typeset import unbroken, without_line_numbers
 from tellmark.text import FIELD_BREAK
 
-_BLOCKS = "p|div|li|ul|ol|h[1-6]|tr|table|pre|hr|br|dd|dt|dl|blockquote"
+_BLOCKS = "p|div|li|ul|ol|h[1-6]|tr|table|pre|hr|br|dd|dt|dl|blockquote|section|article"
 _INLINE = (
     "a|b|i|u|s|em|strong|span|font|sub|sup|code|small|big|strike|del|ins|mark|img|td|th|tbody"
-    "|thead|html|head|body|meta|title|style|script|o:p|cite|center"
+    "|thead|html|head|body|meta|title|style|script|o:p|cite|center|q|abbr|label|nobr|wbr|tt|ital|italic|bold"
 )
 _ATTRIBUTE = r"""\s+[\w:-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'|[^\s<>"']+)"""
 _TAG = re.compile(rf"<(/?)({_BLOCKS}|{_INLINE})(?:{_ATTRIBUTE})*\s*/?>", re.I)
@@ -18,10 +19,40 @@ _OPENS_AS_HTML = re.compile(r"\s*<(p|div)>", re.I)
 _BLOCK = re.compile(_BLOCKS)
 _UNSEEN_START = re.compile(r"<!--|<(style|script|head)\b|<!doctype|<\?xml", re.I)
 _ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{1,7}|#x[0-9a-fA-F]{1,6});")
+_ESCAPED_TEXT = re.compile(r"\\r\\n|\\n\\n|\\n(?![a-z])|\\net al|\\u[0-9a-f]{4}")
+_ESCAPE = re.compile(r"\\([nrt]|u(?!d[89a-f])[0-9a-f]{4})")
+_LATEX = re.compile(
+    r"\\(?:emph|text(?:it|bf|sc|rm|sl)?|mbox|underline)\{([^{}]+)\}|\{\\(?:it|em|bf|sc) ([^{}]+)\}"
+)
 
 
 def plain_text(text: str) -> str:
-    """Each answer of a form (a blockquote) becomes a field of its own."""
+    """Each answer of a form (a blockquote) becomes a field of its own.
+
+    This runs on every review, so each rule is tried only if its first character is there.
+    """
+    if "<" in text or "&" in text:
+        once = _without_html(text)
+        text = once if once == text else _without_html(once)  # some exports escape HTML twice
+    if "\\" in text:
+        if "\n" not in text and _ESCAPED_TEXT.search(text):
+            text = _ESCAPE.sub(lambda escape: _unescaped(escape[1]), text)
+        text = _LATEX.sub(lambda command: command[1] or command[2], text)
+    if "_" in text:
+        text = text.replace("_x000D_", "").replace("_x000d_", "")
+    if "\n" in text:
+        if text[0].isdecimal() or text[-1].isdecimal():
+            text = without_line_numbers(text)
+        if "-\n" in text or ("\r" in text and "-\r" in text):
+            text = unbroken(text)
+    return text
+
+
+def _unescaped(code: str) -> str:
+    return chr(int(code[1:], 16)) if code[0] == "u" else {"n": "\n", "t": "\t"}.get(code, "")
+
+
+def _without_html(text: str) -> str:
     if "<" in text and (_EVIDENCE.search(text) or _OPENS_AS_HTML.match(text)):
         text = _without_tags(_without_unseen(text))
     if "&" in text:

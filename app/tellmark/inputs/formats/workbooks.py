@@ -9,67 +9,135 @@ from python_calamine import CalamineError, CalamineWorkbook, PasswordError, Shee
 
 from tellmark.errors import TellmarkError
 from tellmark.inputs.formats.cells import Rows
+from tellmark.inputs.formats.merges import filled_down
+from tellmark.inputs.formats.ods_sheets import ods_sheets
 from tellmark.inputs.formats.xml_sheets import column_index, xlsx_sheets
-from tellmark.limits import MAX_SHEET_BYTES, MAX_WHOLE_BYTES, check_size
+from tellmark.limits import MAX_PACKING, MAX_SHEET_BYTES, MAX_WHOLE_BYTES, check_size, too_vast
 from tellmark.sources import Source, damaged
 
 # Calamine is twice as fast as streaming, but it holds all text twice and every empty cell once.
 STREAM_ABOVE_BYTES = 300_000_000
 _STREAM_ABOVE_CELLS = 10_000_000
+_SEARCHED_BYTES = 2_000_000
 _STRING_COUNTS = re.compile(rb'count="(\d{1,12})" uniqueCount="(\d{1,12})"')
 _LAST_CELL = re.compile(rb'dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"')
+_CELL = re.compile(rb""" r=["']([A-Z]{0,3})(\d{1,9})["']""")
+_LOCKED = "EncryptedPackage".encode("utf-16-le")
 
 
 def workbook_sheets(source: Source, *, xlsx: bool, glance: bool) -> Iterator[tuple[str, Rows]]:
     """`glance` says that only the first rows will be read."""
     limit = MAX_SHEET_BYTES if xlsx else MAX_WHOLE_BYTES
     with source.open(limit) as stream:
-        if stream.read(2) == b"PK":
-            with zipfile.ZipFile(stream) as package:
-                size = sum(info.file_size for info in package.infolist())
-                check_size(source.name, size, limit, " when unpacked")
-                large = size > (STREAM_ABOVE_BYTES // 30 if glance else STREAM_ABOVE_BYTES)
-                if xlsx and (large or _is_vast(package)):
-                    yield from xlsx_sheets(package)
-                    return
-        stream.seek(0)
-        yield from _calamine_sheets(stream, source)
+        if stream.read(2) != b"PK":
+            stream.seek(0)
+            if _LOCKED in stream.read():
+                raise _locked(source)
+            yield from _calamine_sheets(stream, source, merges=True)
+            return
+        with zipfile.ZipFile(stream) as package:
+            size = sum(info.file_size for info in package.infolist())
+            check_size(source.name, size, limit, " when unpacked")
+            packed = sum(info.compress_size for info in package.infolist())
+            if size > max(MAX_PACKING * packed, 10 * _SEARCHED_BYTES):
+                raise too_vast(source.name)
+            if "content.xml" in package.namelist():
+                if b"encryption-data" in package.read("META-INF/manifest.xml"):
+                    raise _locked(source)
+                yield from ods_sheets(package, source.name)
+                return
+            large = size > (STREAM_ABOVE_BYTES // 30 if glance else STREAM_ABOVE_BYTES)
+            if xlsx and (large or _is_vast(package)):
+                yield from xlsx_sheets(package, source.name)
+                return
+            # To look for merged cells is to parse a sheet twice, and nobody merges in a long one.
+            merges = all(info.file_size <= _SEARCHED_BYTES for info in _sheet_parts(package))
+            try:
+                sheets = _calamine_sheets(stream, source, merges=merges)
+            except TellmarkError:
+                if not xlsx:
+                    raise
+                sheets = xlsx_sheets(package, source.name)  # calamine is stricter than Excel
+            yield from sheets
+
+
+def _sheet_parts(package: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
+    return [
+        info
+        for info in package.infolist()
+        if re.search(r"sheet[^/]*(/[^/]+)?\.xml$", info.filename)
+    ]
 
 
 def _is_vast(package: zipfile.ZipFile) -> bool:
     """Small on disk but not in calamine: a stray cell far away, or long texts often repeated."""
-    for name in package.namelist():
-        if name == "xl/sharedStrings.xml":
-            with package.open(name) as part:
-                counts = _STRING_COUNTS.search(part.read(4096))
-            size = package.getinfo(name).file_size
-            if counts and size * int(counts[1]) > STREAM_ABOVE_BYTES * int(counts[2]):
+    cells = 0
+    for info in _sheet_parts(package):
+        with package.open(info) as part:
+            start = part.read(4096)
+            last = _LAST_CELL.search(start)
+            if last and info.file_size > _SEARCHED_BYTES:
+                width, height = column_index(last[1].decode()) + 1, int(last[2])
+            else:
+                width, height = _extent(start, part)
+        cells += width * height
+    for info in package.infolist():
+        if info.filename.endswith("sharedStrings.xml"):
+            with package.open(info) as part:
+                start = part.read(
+                    _SEARCHED_BYTES if info.file_size <= 2 * _SEARCHED_BYTES else 4096
+                )
+            counts = _STRING_COUNTS.search(start)
+            if counts and info.file_size * int(counts[1]) > STREAM_ABOVE_BYTES * int(counts[2]):
                 return True
-        if name.startswith("xl/worksheets/") and name.endswith(".xml"):
-            with package.open(name) as part:
-                last = _LAST_CELL.search(part.read(4096))
-            if last and (column_index(last[1].decode()) + 1) * int(last[2]) > _STREAM_ABOVE_CELLS:
+            if not counts and max(map(len, start.split(b"si>"))) * cells > 10 * STREAM_ABOVE_BYTES:
                 return True
-    return False
+    return cells > _STREAM_ABOVE_CELLS
 
 
-def _calamine_sheets(stream: IO[bytes], source: Source) -> Iterator[tuple[str, Rows]]:
+def _extent(start: bytes, rest: IO[bytes]) -> tuple[int, int]:
+    """The width and height by the cells themselves, since a sheet need not say them truly."""
+    columns, height = {b"A"}, 1
+    while block := start + (more := rest.read(_SEARCHED_BYTES)):
+        if found := _CELL.findall(block):
+            columns.update(letters for letters, _ in found)
+            height = max(height, *(int(row) for _, row in found))
+        start = block[-20:] if more else b""
+    return max(column_index(letters.decode()) for letters in columns) + 1, height
+
+
+def _locked(source: Source) -> TellmarkError:
+    return TellmarkError(f"{source.name} needs a password; save it without one.")
+
+
+def _calamine_sheets(
+    stream: IO[bytes], source: Source, *, merges: bool
+) -> Iterator[tuple[str, Rows]]:
+    stream.seek(0)
     try:
         with CalamineWorkbook.from_filelike(stream) as workbook:
             sheets = [
-                workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
+                workbook.get_sheet_by_name(sheet.name, load_merged_cells=merges)
                 for sheet in workbook.sheets_metadata
                 if sheet.typ == SheetTypeEnum.WorkSheet
             ]
     except PasswordError as error:
-        raise TellmarkError(f"{source.name} needs a password; save it without one.") from error
+        raise _locked(source) from error
     except CalamineError as error:
-        if "limit" in str(error):
-            raise TellmarkError(
-                f"{source.name} has too many rows and columns; save it as xlsx or csv."
-            ) from error
-        raise damaged(source) from error
-    while sheets:
-        sheet = sheets.pop(0)
-        if sheet.start is not None:
-            yield sheet.name, enumerate(sheet.iter_rows(), 1)
+        raise too_vast(source.name) if "limit" in str(error) else damaged(source) from error
+
+    def each() -> Iterator[tuple[str, Rows]]:
+        while sheets:
+            sheet = sheets.pop(0)
+            if sheet.start is not None:
+                rows: Rows = enumerate(sheet.iter_rows(preserve_errors=True), 1)
+                if merges and sheet.merged_cell_ranges:
+                    left = sheet.start[1]  # the rows start at the first column that has a value
+                    spans = [
+                        (top + 1, end + 1, at - left)
+                        for (top, at), (end, _) in sheet.merged_cell_ranges
+                    ]
+                    rows = filled_down(rows, spans)
+                yield sheet.name, rows
+
+    return each()

@@ -1,6 +1,5 @@
 """Rows streamed from XML: Excel 2003 files, and xlsx files too large to hold in memory twice."""
 
-import posixpath
 import re
 import zipfile
 from collections.abc import Iterator
@@ -9,8 +8,10 @@ from itertools import groupby
 from typing import IO
 from xml.etree.ElementTree import Element, iterparse, parse
 
+from tellmark.documents.packages import linked_parts, main_part
 from tellmark.inputs.formats.cells import Row, Rows
-from tellmark.limits import MAX_COLUMNS
+from tellmark.inputs.formats.merges import Span, filled_down
+from tellmark.limits import MAX_COLUMNS, MAX_SHEET_BYTES, too_vast
 
 _OLD = "{urn:schemas-microsoft-com:office:spreadsheet}"
 _FORBIDDEN = re.compile(
@@ -22,8 +23,9 @@ _ESCAPE = re.compile(r"_x(00[0-9A-Fa-f]{2})_")
 
 
 def excel_2003_sheets(stream: IO[str]) -> Iterator[tuple[str, Rows]]:
-    for name, rows in groupby(_excel_2003_rows(stream), key=lambda row: row[0]):
-        yield name, ((number, cells) for _, number, cells in rows)
+    spans: list[Span] = []
+    for name, rows in groupby(_excel_2003_rows(stream, spans), key=lambda row: row[0]):
+        yield name, filled_down(((number, cells) for _, number, cells in rows), spans)
 
 
 class _Repaired:
@@ -39,44 +41,43 @@ class _Repaired:
         return _FORBIDDEN.sub(" ", text)
 
 
-def _excel_2003_rows(stream: IO[str]) -> Iterator[tuple[str, int, Row]]:
+def _excel_2003_rows(stream: IO[str], spans: list[Span]) -> Iterator[tuple[str, int, Row]]:
     name, number = "", 0
     for event, element in iterparse(_Repaired(stream), ("start", "end")):
         if event == "start" and element.tag == _OLD + "Worksheet":
             name, number = element.get(_OLD + "Name", ""), 0
         elif event == "end" and element.tag == _OLD + "Row":
-            number = _whole(element.get(_OLD + "Index"), number + 1)
+            number = whole(element.get(_OLD + "Index"), number + 1)
             cells: list[object] = []
             for cell in element.iterfind(_OLD + "Cell"):
-                _skip_to(cells, _whole(cell.get(_OLD + "Index"), 0) - 1)
+                _skip_to(cells, whole(cell.get(_OLD + "Index"), 0) - 1)
+                if down := whole(cell.get(_OLD + "MergeDown"), 0):
+                    spans.append((number, number + down, len(cells)))
                 data = cell.find(_OLD + "Data")
                 cells.append("" if data is None else "".join(data.itertext()))
-                _skip_to(cells, len(cells) + _whole(cell.get(_OLD + "MergeAcross"), 0))
+                _skip_to(cells, len(cells) + whole(cell.get(_OLD + "MergeAcross"), 0))
             element.clear()
             yield name, number, cells
 
 
-def xlsx_sheets(package: zipfile.ZipFile) -> Iterator[tuple[str, Rows]]:
-    with package.open("xl/_rels/workbook.xml.rels") as part:
-        links = list(parse(part).getroot())
-    with package.open("xl/workbook.xml") as part:
+def xlsx_sheets(package: zipfile.ZipFile, name: str) -> Iterator[tuple[str, Rows]]:
+    book = main_part(package) or "xl/workbook.xml"
+    with package.open(book) as part:
         sheets = parse(part).findall(".//{*}sheet")
-    paths = {
-        link.get("Id"): posixpath.join("/xl", link.get("Target", "")).lstrip("/") for link in links
-    }
-    tables = [link for link in links if link.get("Type", "").endswith("/sharedStrings")]
-    strings = _SharedStrings(
-        package, paths[tables[0].get("Id")] if tables else "xl/sharedStrings.xml"
-    )
+    links = linked_parts(package, book)
+    paths = {link.id: link.path for link in links}
+    tables = (link.path for link in links if link.kind == "sharedStrings")
+    strings = _SharedStrings(package, next(tables, "xl/sharedStrings.xml"), name)
     for sheet in sheets:
-        link_id = next((value for name, value in sheet.items() if name.endswith("}id")), None)
+        link_id = next((value for key, value in sheet.items() if key.endswith("}id")), "")
         yield sheet.get("name", ""), _xlsx_rows(package, paths[link_id], strings)
 
 
 class _SharedStrings:
     """Parsed only as far as the rows ask, so the first rows come at once."""
 
-    def __init__(self, package: zipfile.ZipFile, path: str) -> None:
+    def __init__(self, package: zipfile.ZipFile, path: str, name: str) -> None:
+        self._name, self._given = name, 0
         self._known: list[str] = []
         self._rest = map(_string, _elements(package, path, "}si"))
 
@@ -86,13 +87,16 @@ class _SharedStrings:
             if text is None:
                 raise KeyError(index)
             self._known.append(text)
+        self._given += len(self._known[index])
+        if self._given > MAX_SHEET_BYTES:
+            raise too_vast(self._name)
         return self._known[index]
 
 
 def _xlsx_rows(package: zipfile.ZipFile, path: str, strings: _SharedStrings) -> Rows:
     number = 0
     for row in _elements(package, path, "}row"):
-        number = _whole(row.get("r"), number + 1)
+        number = whole(row.get("r"), number + 1)
         namespace = row.tag.removesuffix("row")
         cells: list[object] = []
         for cell in row:
@@ -100,11 +104,11 @@ def _xlsx_rows(package: zipfile.ZipFile, path: str, strings: _SharedStrings) -> 
                 _skip_to(cells, column_index(cell.get("r", "").rstrip("0123456789")))
                 value, kind = cell.findtext(namespace + "v", ""), cell.get("t")
                 if kind == "s":
-                    cells.append(strings[_whole(value, 0)])
+                    cells.append(strings[whole(value, 0)])
                 elif kind == "inlineStr":
                     cells.append("".join(map(_string, cell.iterfind(namespace + "is"))))
                 else:
-                    cells.append("" if kind == "e" else value)
+                    cells.append(value)
             elif "r" not in cell.attrib:
                 cells.append("")
         yield number, cells
@@ -137,5 +141,5 @@ def _skip_to(cells: list[object], index: int) -> None:
     cells.extend([""] * (min(index, MAX_COLUMNS) - len(cells)))
 
 
-def _whole(text: str | None, default: int) -> int:
+def whole(text: str | None, default: int) -> int:
     return int(text) if text and text.isdecimal() and len(text) < 12 else default

@@ -1,11 +1,14 @@
 """Microsoft CMT's exports."""
 
 import re
+from xml.etree.ElementTree import Element
 
-from tellmark.inputs import headers
+from tellmark.inputs.formats.cells import cell_id
 from tellmark.inputs.layouts import Layout
 from tellmark.inputs.systems.columns import system_layout
+from tellmark.inputs.systems.export import Export
 from tellmark.inputs.tables import Table
+from tellmark.inputs.values import AssignmentRow
 
 CMT = "CMT"
 
@@ -17,4 +20,13 @@ def cmt_layout(table: Table) -> Layout | None:
     answers = [
         index for index in questions if not re.search(r"(?i)- ?value\)$", table.header[index])
     ]
-    return system_layout(table, CMT, "paperid", headers.REVIEWER, answers, ["reviewername"])
+    return system_layout(table, CMT, "paperid", ["revieweremail", "reviewername"], answers)
+
+
+def cmt_assignments(root: Element, name: str) -> Export | None:
+    rows = [
+        AssignmentRow(cell_id(paper.get("submissionId"), name), cell_id(user.get("email"), name))
+        for paper in root.iterfind(".//{*}submission[@submissionId]")
+        for user in paper.iterfind(".//{*}user[@email]")
+    ]
+    return Export(CMT, assignments=rows) if rows else None

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import asdict, dataclass
+from functools import cache, partial
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -15,11 +16,16 @@ from tellmark.inputs.values import Batch
 from tellmark.model.reviews import Result
 from tellmark.model.statuses import TEXTLESS
 from tellmark.progress import Progress, silent
+from tellmark.steps.detect.collecting import collect_reviews, remember_mapping, remembered_mappings
 from tellmark.steps.detect.corrections import one_submission
 from tellmark.steps.detect.detecting import detect
-from tellmark.steps.detect.importing import import_reviews
+from tellmark.steps.detect.importing import import_reviews, place_row
 from tellmark.steps.detect.ledger import Request
+from tellmark.steps.people.directory import Directory
+from tellmark.steps.submissions import Catalogue
 from tellmark.store.campaign import Campaign
+from tellmark.store.people import assigned_to_submission
+from tellmark.text import counted
 
 
 @dataclass(frozen=True)
@@ -72,18 +78,66 @@ def column_roles(mapping: Mapping | None) -> dict[str, str]:
 
 def load_mapping_for(path: Path, name: str, preview: Preview) -> Mapping:
     """A saved mapping, under this sheet's own headers."""
-    fields = asdict(load_mapping(path))
-    texts = fields.pop("texts")
-    mapping = corrected_mapping(name, preview, texts, **{r: t or "" for r, t in fields.items()})
+    mapping = _under_own_headers(load_mapping(path), name, preview)
     if mapping is None:
         raise TellmarkError(f"{path.name} names no column of manuscripts; choose another mapping.")
     return mapping
+
+
+def _under_own_headers(mapping: Mapping, name: str, preview: Preview) -> Mapping | None:
+    fields = asdict(mapping)
+    texts = fields.pop("texts")
+    return corrected_mapping(name, preview, texts, **{r: t or "" for r, t in fields.items()})
 
 
 def store_mapping(mapping: Mapping, path: Path) -> None:
     if path.suffix.lower() != ".json":  # so that a slip cannot replace the sheet or a campaign
         raise TellmarkError(f"{path.name} must end in .json; rename it.")
     save_mapping(mapping, path)
+
+
+def remembered_for(campaign: Campaign, name: str, preview: Preview) -> Mapping | None:
+    """The columns that were last chosen for such a sheet, under this one's own headers."""
+    mapping = remembered_mappings(campaign)(preview.header)
+    return mapping and _under_own_headers(mapping, name, preview)
+
+
+@dataclass(frozen=True)
+class Matches:
+    rows: int
+    manuscripts: int
+    """Rows whose manuscript the campaign has."""
+    reviewers: int
+    """Of those, the rows whose reviewer is assigned to it."""
+
+    @property
+    def sentence(self) -> str:
+        said = f"{self.manuscripts:,} of {counted(self.rows, 'row')} will match a manuscript"
+        return (
+            f"{said}, {self.reviewers:,} of them with a reviewer who is assigned to it."
+            if self.reviewers
+            else f"{said}."
+        )
+
+
+def count_matches(campaign: Campaign, paths: list[Path], mapping: Mapping) -> Matches:
+    """Changes nothing, and looks at no watermark."""
+    batch = read_reviews(paths, mapping)
+    if batch.failures:
+        raise TellmarkError(batch.failures[0])
+    catalogue, directory = Catalogue(campaign), Directory(campaign)
+    catalogue.prefetch(row.manuscript for row in batch.reviews)
+    directory.prefetch(row.reviewer for row in batch.reviews)
+    assigned = cache(partial(assigned_to_submission, campaign))
+    manuscripts = reviewers = 0
+    for row in batch.reviews:
+        _, names, found, _ = place_row(catalogue, row)
+        if len(found) == 1:
+            manuscripts += 1
+            reviewers += any(
+                assigned(found[0]).intersection(directory.fitting(name)) for name in names
+            )
+    return Matches(len(batch.reviews), manuscripts, reviewers)
 
 
 @dataclass(frozen=True)
@@ -101,17 +155,18 @@ def import_files(
     round_: int | None = None,
     progress: Progress = silent,
 ) -> Imported:
-    """Imports without testing. A file with no mapping is recognised or guessed."""
-    whole = Batch([])
-    for mapping, alike in groupby(paths, mappings.get):
-        batch = read_reviews(list(alike), mapping, progress)
-        whole.reviews.extend(batch.reviews)
-        batch.reviews.clear()
-        whole.failures.extend(batch.failures)
-        whole.notices.extend(batch.notices)
+    """Imports without testing. A mapping is remembered for later sheets with the same headers."""
+    groups = groupby(paths, mappings.get)
+    whole = Batch.joined(
+        collect_reviews(campaign, [*alike], each, progress) for each, alike in groups
+    )
     if not whole.reviews:
         return Imported(0, 0, whole.failures, whole.notices)
     stored = import_reviews(campaign, whole.reviews, round_=round_, progress=progress)
+    for path, mapping in mappings.items():
+        with suppress(TellmarkError):  # its failure is listed
+            if preview := preview_sheet(path):
+                remember_mapping(campaign, preview.header, mapping)
     return Imported(len(stored.parts), stored.new, whole.failures, whole.notices + stored.notices)
 
 
