@@ -1,0 +1,1 @@
+"""What rehearsal and the connection to a submission system share."""

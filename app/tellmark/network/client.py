@@ -1,0 +1,41 @@
+"""The HTTP client behind every call. It talks to one server and no other."""
+
+import socket
+from collections.abc import Callable
+
+import httpx2
+
+from tellmark.errors import TellmarkError
+from tellmark.network.address import Address, is_loopback
+
+_CONNECT_SECONDS = 10
+
+
+def check_localhost(server: Address) -> None:
+    """A hosts file can point even this name elsewhere."""
+    if server.host != "localhost":
+        return
+    try:
+        addresses = [str(found[4][0]) for found in socket.getaddrinfo(server.host, None)]
+    except OSError:
+        addresses = []
+    if not addresses or not all(map(is_loopback, addresses)):
+        raise TellmarkError("Here “localhost” does not lead to this computer; use 127.0.0.1.")
+
+
+def client_for(
+    server: Address, timeout: float, *hooks: Callable[[httpx2.Request], None]
+) -> httpx2.Client:
+    home = httpx2.URL(server.url)
+
+    def guard(request: httpx2.Request) -> None:
+        if (request.url.scheme, request.url.netloc) != (home.scheme, home.netloc):
+            raise httpx2.RequestError(f"the call was not addressed to {server.host}")
+
+    return httpx2.Client(
+        follow_redirects=False,
+        # An office may need its proxy, but only inside a tunnel that the proxy cannot read.
+        trust_env=server.encrypted and not server.on_this_computer,
+        timeout=httpx2.Timeout(timeout, connect=min(timeout, _CONNECT_SECONDS)),
+        event_hooks={"request": [guard, *hooks]},
+    )
