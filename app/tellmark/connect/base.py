@@ -43,7 +43,7 @@ class RemoteSubmission:
     round: int | None
     """None where the system keeps one file, and a revision takes its place."""
     stamp: str
-    """While it stays the same, the files need not be listed again."""
+    """While it stays the same, the files need not be listed again. Blank if that is free."""
     reviewers: int = 0
     """Those who can download this round's files."""
     reviewed: int = 0

@@ -61,24 +61,26 @@ class HotCrp(Remote):
             ours = set(self._api("GET", "search", params={"q": "", "t": "admin"})["ids"])
             reviewers = Counter(review["pid"] for review in self._reviews)
             reviewed = Counter(review["pid"] for review in self._reviews if not review.get("draft"))
+            papers = self._api("GET", "papers", params=_SUBMITTED)["papers"]
+            self._versions = {str(int(paper["pid"])): _version(paper) for paper in papers}
             return [
                 RemoteSubmission(
                     str(number),
                     str(paper.get("title", "")),
                     round=None,
-                    stamp=_version(paper),
+                    stamp="",
                     reviewers=reviewers[number],
                     reviewed=reviewed[number],
                     open=paper["status"] == "submitted",
                     problem="" if number in ours else _NOT_OURS,
                 )
-                for paper in self._api("GET", "papers", params=_SUBMITTED)["papers"]
+                for paper in papers
                 for number in [int(paper["pid"])]
             ]
 
     def files(self, submission: RemoteSubmission) -> list[RemoteFile]:
-        name = f"paper{submission.id}.pdf"
-        return [RemoteFile(submission.id, "pdf", name, submission.stamp)] if submission.stamp else []
+        number, version = submission.id, self._versions[submission.id]
+        return [RemoteFile(number, number, f"paper{number}.pdf", version)] if version else []
 
     def download(self, file: RemoteFile) -> bytes:
         query = {"p": file.submission, "dt": "submission", "hash": file.version}

@@ -23,8 +23,8 @@ if TYPE_CHECKING:
 _PAGE = 100
 _QUEUED, _REVIEW_STAGE, _REVIEW_FILE = 1, 3, 4
 _ADMINISTRATOR, _MANAGER = 1, 16
-_HANDED_IN = (7, 8, 9, 12)
-"""An assignment's statuses: received, complete, thanked and viewed."""
+_HANDED_IN = (7, 8, 9)
+"""An assignment's statuses: received, confirmed and thanked."""
 _DOWNLOAD = "$$$call$$$/api/file/file-api/download-file"
 
 

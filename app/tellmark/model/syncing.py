@@ -18,11 +18,17 @@ class Stage(StrEnum):
     SUPERSEDED = auto()
     """The file was deleted from the server, or a later round has taken its place."""
 
+    @property
+    def copy_is_there(self) -> bool:
+        return self in (Stage.UPLOADED, Stage.IN_PLACE, Stage.FAULTY)
+
 
 @dataclass(frozen=True)
 class SyncedFile:
     round_id: int
     remote_id: str
+    submission: str
+    """The server's id for it, which stays when the office renames the manuscript."""
     stage: Stage
     name: str
     """What the server calls it."""

@@ -1,0 +1,93 @@
+"""The last step of a sync: fetch the reviews of rounds that had a copy, and test the new ones."""
+
+from dataclasses import dataclass, field
+
+from tellmark.connect.base import Refused
+from tellmark.connect.connecting import visiting
+from tellmark.inputs.values import AssignmentRow, ReviewRow
+from tellmark.model.reviews import Result
+from tellmark.model.statuses import Gap
+from tellmark.progress import Progress, silent
+from tellmark.steps.assigning import Assigner
+from tellmark.steps.detect.forecast import warnings_before
+from tellmark.steps.detect.importing import import_reviews
+from tellmark.steps.detect.ledger import Request
+from tellmark.steps.detect.results import read_results, tally
+from tellmark.steps.detect.testing import run_test
+from tellmark.store.campaign import Campaign
+from tellmark.store.reviews import newest_part
+from tellmark.store.submissions import round_names
+from tellmark.store.syncing import read_synced_files
+from tellmark.text import counted
+
+_NOT_REVIEWING = (Gap.DECLINED, Gap.CANCELLED)
+_NOT_TESTED = "So the new reviews were imported but not tested; test them under Detect."
+
+
+@dataclass(frozen=True)
+class Collected:
+    results: list[Result] = field(default_factory=list)
+    """Of the reviews that are new."""
+    notices: list[str] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
+
+    @property
+    def sentence(self) -> str:
+        if not self.results:
+            return "No new review was tested."
+        counts = tally(result._replace(follows=None) for result in self.results)
+        listed = ", ".join(f"{status.label}: {count:,}" for status, count in counts.items())
+        return f"{counted(len(self.results), 'new review')}. {listed}."
+
+
+def collect(campaign: Campaign, *, careful: bool = False, progress: Progress = silent) -> Collected:
+    """With `careful`, a test that a person should first agree to is left for them to run."""
+    names = round_names(campaign)
+    delivered: dict[tuple[str, int | None], int] = {}
+    for file in read_synced_files(campaign):
+        if file.delivered:
+            for number in (names[file.round_id][1], None):
+                delivered[file.submission, number] = file.round_id
+    if not delivered:
+        return Collected()
+    with visiting(campaign, progress) as remote:
+        progress("Fetching reviews", 0, 0)
+        try:
+            batch = remote.reviews()
+        except Refused as refusal:
+            return Collected(failures=[str(refusal)])
+    # The server also lists reviews from before the campaign. They could carry no mark.
+    rows = [
+        (_renamed(row, names[round_id][0]), round_id)
+        for row in batch.reviews
+        if (round_id := delivered.get((row.manuscript, row.round)))
+    ]
+    request = Request()
+    with campaign.writing():
+        before = newest_part(campaign)
+        assigner = Assigner(campaign)
+        for row, round_id in rows:
+            _assign(assigner, row, names[round_id][1])
+        finished = [row for row, _ in rows if row.gap is not Gap.UNFINISHED]
+        parts = import_reviews(campaign, finished, progress=progress).parts if finished else []
+        if not (new := sorted({part for part in parts if part > before})):
+            return Collected(failures=batch.failures)
+        notices = [remote.what_is_withheld] if remote.what_is_withheld else []
+        warnings = warnings_before(campaign, request)
+        if careful and warnings:
+            return Collected([], [*notices, *warnings, _NOT_TESTED], batch.failures)
+        run_test(campaign, request, progress)
+    return Collected(read_results(campaign, new), notices + warnings, batch.failures)
+
+
+def _renamed(row: ReviewRow, name: str) -> ReviewRow:
+    """Under the campaign's id for the manuscript, which the office may have changed."""
+    others = tuple((name if m == row.manuscript else m, who) for m, who in row.other_ids)
+    return row._replace(manuscript=name, other_ids=others)
+
+
+def _assign(assigner: Assigner, row: ReviewRow, number: int) -> None:
+    others = tuple(who for manuscript, who in row.other_ids if manuscript == row.manuscript)
+    assignment = AssignmentRow(row.manuscript, row.reviewer, number, other_names=others)
+    if row.gap not in _NOT_REVIEWING and not assigner.leaves_out(assignment):
+        assigner.assign(assignment, *assigner.catalogue.ensure(row.manuscript, number))
