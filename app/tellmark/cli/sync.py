@@ -21,8 +21,7 @@ from tellmark.errors import TellmarkError
 from tellmark.text import counted
 
 if TYPE_CHECKING:
-    from tellmark.connect.collecting import Collected
-    from tellmark.connect.plans import Change, Outcome, Plan
+    from tellmark.connect.plans import Change, Plan
     from tellmark.connect.site import Credentials, Site
 
 app = typer.Typer()
@@ -146,7 +145,10 @@ def sync(
         notices = plan.notices + collected.notices
         print_json({"files": files, "reviews": reviews, "notices": notices, "failures": failures})
     else:
-        _show(outcome, collected, restore)
+        for line in filter(None, (outcome.sentence, *collected.cases)):
+            say(line)
+        if not restore and not outcome.interrupted:
+            say(collected.sentence)
     finish(len(plan.changes) + len(collected.results), len(failures))
 
 
@@ -177,12 +179,3 @@ def _entry(change: "Change", status: str) -> dict[str, Any]:
         "status": status,
         "warnings": change.warnings,
     }
-
-
-def _show(outcome: "Outcome", collected: "Collected", restore: bool) -> None:
-    from tellmark.model.statuses import CASE_STATUSES
-
-    for each in collected.results:
-        if each.status in CASE_STATUSES:
-            say(f"{each.status.label}: {each.manuscript}, {each.reviewer}. {each.reason}")
-    say(outcome.sentence if restore else f"{outcome.sentence} {collected.sentence}".strip())

@@ -6,7 +6,7 @@ from tellmark.connect.base import Refused
 from tellmark.connect.connecting import visiting
 from tellmark.inputs.values import AssignmentRow, ReviewRow
 from tellmark.model.reviews import Result
-from tellmark.model.statuses import Gap
+from tellmark.model.statuses import CASE_STATUSES, Gap
 from tellmark.progress import Progress, silent
 from tellmark.steps.assigning import Assigner
 from tellmark.steps.detect.forecast import warnings_before
@@ -30,6 +30,14 @@ class Collected:
     """Of the reviews that are new."""
     notices: list[str] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
+
+    @property
+    def cases(self) -> list[str]:
+        return [
+            f"{each.status.label}: manuscript {each.manuscript}, {each.reviewer}. {each.reason}"
+            for each in self.results
+            if each.status in CASE_STATUSES
+        ]
 
     @property
     def sentence(self) -> str:

@@ -2,6 +2,7 @@
 
 import socket
 from collections.abc import Callable
+from urllib.request import getproxies
 
 import httpx2
 
@@ -32,10 +33,16 @@ def client_for(
         if (request.url.scheme, request.url.netloc) != (home.scheme, home.netloc):
             raise httpx2.RequestError(f"the call was not addressed to {server.host}")
 
+    # An office may need its proxy, but only inside a tunnel that the proxy cannot read.
+    uses_proxy = server.encrypted and not server.on_this_computer
+    if uses_proxy and any(url.lower().startswith("socks") for url in getproxies().values()):
+        raise TellmarkError(
+            "This computer is set to use a SOCKS proxy, which Tellmark cannot; set HTTPS_PROXY to "
+            "an ordinary proxy and unset ALL_PROXY, or work by hand."
+        )
     return httpx2.Client(
         follow_redirects=False,
-        # An office may need its proxy, but only inside a tunnel that the proxy cannot read.
-        trust_env=server.encrypted and not server.on_this_computer,
+        trust_env=uses_proxy,
         timeout=httpx2.Timeout(timeout, connect=min(timeout, _CONNECT_SECONDS)),
         event_hooks={"request": [guard, *hooks]},
     )

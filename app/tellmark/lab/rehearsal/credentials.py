@@ -5,8 +5,8 @@ import re
 
 from tellmark.errors import TellmarkError
 from tellmark.lab.rehearsal.server import SERVICES, Server
+from tellmark.network.keychain import save_secret, saved_secret
 
-_KEYCHAIN_ITEM = "Tellmark"
 _MAKERS_PREFIXES = {
     "openai": ("OPENAI_",),
     "anthropic": ("ANTHROPIC_",),
@@ -57,25 +57,9 @@ def _checked(server: Server, key: str) -> str:
 
 
 def saved_key(server: Server) -> str:
-    import keyring
-
-    try:
-        return keyring.get_password(_KEYCHAIN_ITEM, server.origin) or ""
-    except keyring.errors.KeyringError:
-        return ""
+    return saved_secret(server.origin)
 
 
 def save_key(server: Server, key: str) -> None:
     """A blank key removes the saved one."""
-    import keyring
-
-    try:
-        if key.strip():
-            keyring.set_password(_KEYCHAIN_ITEM, server.origin, _checked(server, key))
-        elif keyring.get_password(_KEYCHAIN_ITEM, server.origin):
-            keyring.delete_password(_KEYCHAIN_ITEM, server.origin)
-    except keyring.errors.KeyringError:
-        raise TellmarkError(
-            "This computer's keychain is locked or missing, so the key was not saved; unlock "
-            "it, or put the key in an environment variable."
-        ) from None
+    save_secret(server.origin, key.strip() and _checked(server, key), "key")
