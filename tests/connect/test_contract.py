@@ -70,7 +70,9 @@ def test_a_long_list_comes_whole(remote, server):
 def test_a_list_that_stops_short_is_not_taken_for_all(remote, server):
     for _ in range(130):
         server.submit(b"%PDF")
-    server.before = lambda c: c.query.get("offset") == "100" and answer({"itemsMax": 130, "items": []})
+    server.before = lambda c: (
+        c.query.get("offset") == "100" and answer({"itemsMax": 130, "items": []})
+    )
     with pytest.raises(Interrupted, match="only 100 of its 130"):
         remote.submissions()
 
@@ -88,7 +90,9 @@ def test_a_file_that_changed_is_never_replaced(remote, server):
 def test_a_change_between_the_look_and_the_upload(remote, server):
     paper = server.submit(b"%PDF one")
     file = first_file(remote)
-    server.after = lambda call: server.replace(paper, b"%PDF late") if "dry_run" in call.query else None
+    server.after = lambda call: (
+        server.replace(paper, b"%PDF late") if "dry_run" in call.query else None
+    )
     with pytest.raises(FileChanged):
         remote.replace(file, b"%PDF two")
     assert server.served(paper) == b"%PDF late"
@@ -230,7 +234,11 @@ def test_another_site_is_not_mixed_in(connected, server, pdf, monkeypatch):
         ("HotCRP", " conf.example.org/ ", "https://conf.example.org"),
         ("hotcrp", "https://api.example.org/u/0/paper/3?x#y", "https://api.example.org"),
         ("hotcrp", "https://example.org/conf27/search?q=", "https://example.org/conf27"),
-        ("ojs", "example.org/index.php/bees/workflow/index/4", "https://example.org/index.php/bees"),
+        (
+            "ojs",
+            "example.org/index.php/bees/workflow/index/4",
+            "https://example.org/index.php/bees",
+        ),
         ("ojs", "https://example.org/bees/submissions#active", "https://example.org/bees"),
     ],
 )

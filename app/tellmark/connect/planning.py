@@ -44,7 +44,9 @@ def plan_uploads(
         ours = {each.id: each for each in listed if not each.problem}
         notices = [about(each.id, each.problem) for each in listed if each.problem]
         unknown = set(only) - {each.id for each in listed}
-        failures = [about(name, "It is not under review; check its id.") for name in sorted(unknown)]
+        failures = [
+            about(name, "It is not under review; check its id.") for name in sorted(unknown)
+        ]
         fetcher = Fetcher(campaign, remote, staff)
         for done, submission in enumerate(listed := list(ours.values())):
             progress("Fetching manuscripts", done, len(listed))
@@ -94,7 +96,9 @@ def plan_restoring(
         for file in read_synced_files(campaign)
         if file.stage.copy_is_there and _is_among(file.submission, only)
     ]
-    failures += [about(f.submission, not_ours[f.submission]) for f in files if f.submission in not_ours]
+    failures += [
+        about(f.submission, not_ours[f.submission]) for f in files if f.submission in not_ours
+    ]
     without = sorted(set(only) - {file.submission for file in files})
     failures += [about(name, "No copy of it is on the server; check its id.") for name in without]
     changes = _changes(campaign, [file for file in files if file.submission not in not_ours])

@@ -36,7 +36,9 @@ class Outcome:
             return "" if self.failures else "No file on the server was changed."
         if self.done[0].file.stage.copy_is_there:
             return f"{counted(len(self.done), 'original')} put back."
-        return f"{counted(len(self.done), 'copy', 'copies')} uploaded, downloaded again and audited."
+        return (
+            f"{counted(len(self.done), 'copy', 'copies')} uploaded, downloaded again and audited."
+        )
 
 
 def about(submission: str, sentence: object) -> str:

@@ -73,7 +73,10 @@ class Web:
                     trouble = f"{host} is busy or down"
                 else:
                     return reply
-                if pause is not None and (asked := reply.headers.get("retry-after", "")).isdecimal():
+                if (
+                    pause is not None
+                    and (asked := reply.headers.get("retry-after", "")).isdecimal()
+                ):
                     pause = int(asked)
             if pause is None or pause > _LONGEST_WAIT or not may_repeat:
                 break
