@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from email.parser import BytesParser
 from email.policy import HTTP
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from itertools import count
+from itertools import chain, count
 from urllib.parse import parse_qsl, urlsplit
 
 SECRET = "s3cret-0f-the-office"
@@ -34,6 +34,7 @@ class File:
     round: int
     versions: dict
     supplement: bool = False
+    uploader: str = "author"
 
     @property
     def version(self):
@@ -52,6 +53,8 @@ class Paper:
     files: list = field(default_factory=list)
     reviews: dict = field(default_factory=dict)
     """Texts by (round, reviewer); None until one is handed in."""
+    attachments: dict = field(default_factory=dict)
+    """Lists of files, by (round, reviewer)."""
     changed: int = 1
     decided: bool = False
 
@@ -243,6 +246,11 @@ class OjsStandIn(StandIn):
         paper.round += 1
         self.add_file(paper, data, "Bees revised.pdf")
 
+    def attach(self, paper, reviewer, data, name, uploader=None):
+        versions = {next(self.numbers): data}
+        file = File(next(self.numbers), name, paper.round, versions, uploader=uploader or reviewer)
+        paper.attachments.setdefault((paper.round, reviewer), []).append(file)
+
     def refusal(self, status=200):
         return answer({"status": False, "content": "You don't currently have access."}, status)
 
@@ -283,6 +291,13 @@ class OjsStandIn(StandIn):
             self.downloads += 1
             file = self._file(query["submissionId"], query["submissionFileId"])
             return 200, _ATTACHMENT, file.versions[int(query["fileId"])]
+        if call.path.endswith("editor-review-attachments-grid/fetch-grid"):
+            paper = self.papers[int(query["submissionId"])]
+            files = paper.attachments.get([*paper.reviews][int(query["reviewId"])], [])
+            links = (f'<a href="download-file?submissionFileId={file.id}&x">' for file in files)
+            return answer({"status": True, "content": "".join(links)})
+        if found := re.fullmatch(r"api/v1/submissions/(\d+)", call.path):
+            return answer(self._paper(self.papers[int(found[1])]))
         if found := re.fullmatch(r"api/v1/submissions/(\d+)/files", call.path):
             number = int(query["reviewRoundIds"]) % 100
             files = [file for file in self.papers[int(found[1])].files if file.round == number]
@@ -297,7 +312,9 @@ class OjsStandIn(StandIn):
         return 404, {}, b"<h1>404 Not Found</h1>"
 
     def _file(self, paper, number):
-        return next(file for file in self.papers[int(paper)].files if file.id == int(number))
+        paper = self.papers[int(paper)]
+        files = chain(paper.files, *paper.attachments.values())
+        return next(file for file in files if file.id == int(number))
 
     def _item(self, file):
         return {
@@ -307,6 +324,7 @@ class OjsStandIn(StandIn):
             "path": f"journals/1/articles/6b3b8e.{'docx' if file.data[:2] == b'PK' else 'pdf'}",
             "genreIsSupplementary": file.supplement,
             "genreIsDependent": False,
+            "uploaderUserName": file.uploader,
         }
 
     def _paper(self, paper):
@@ -318,8 +336,8 @@ class OjsStandIn(StandIn):
                 {"id": paper.id * 100 + n, "round": n} for n in range(1, paper.round + 1)
             ],
             "reviewAssignments": [
-                {"roundId": paper.id * 100 + number, "statusId": 7 if text else 5}
-                for (number, _), text in paper.reviews.items()
+                {"id": at, "round": n, "roundId": paper.id * 100 + n, "statusId": 7 if text else 5}
+                for at, ((n, _), text) in enumerate(paper.reviews.items())
             ],
         }
 

@@ -6,6 +6,7 @@ import shutil
 import sqlite3
 from contextlib import closing, suppress
 
+import docx
 import pytest
 
 from connect.stand_ins import DROP, SECRET, answer
@@ -51,6 +52,13 @@ def stages(campaign):
 
 def deliveries(campaign):
     return len(read_deliveries(campaign, [copy.id for copy in read_copies(campaign)]))
+
+
+def word_file(text):
+    document, saved = docx.Document(), io.BytesIO()
+    document.add_paragraph(text)
+    document.save(saved)
+    return saved.getvalue()
 
 
 def dump(campaign):
@@ -221,13 +229,8 @@ def test_a_server_that_alters_the_copy(connected, server, pdf):
 
 @only_ojs
 def test_every_text_of_a_round_gets_its_one_mark(connected, server, pdf):
-    import docx
-
-    word, document = io.BytesIO(), docx.Document()
-    document.add_paragraph("We counted bees in forty gardens. " * 40)
-    document.save(word)
     paper = server.submit(pdf(), name="../../<b>CON: Bees")
-    server.add_file(paper, word.getvalue(), "=Bees.docx")
+    server.add_file(paper, word_file("We counted bees in forty gardens. " * 40), "=Bees.docx")
     data = server.add_file(paper, table := pdf("Data"), "Data.pdf", supplement=True)
     assert len(sync(connected)[0].changes) == 2
     copies = [copy_of(connected, file) for file in read_synced_files(connected)]
@@ -263,6 +266,23 @@ def test_what_ojs_withholds_is_said(connected, server, pdf):
     collected = sync(connected)[1]
     assert collected.results[0].status is not Status.NOT_FOUND
     assert "editors only" in collected.notices[0]
+
+
+@only_ojs
+def test_attachments_join_their_reviews_and_are_fetched_once(connected, server, pdf):
+    paper = server.submit(pdf())
+    sync(connected)
+    server.review(paper, "ann", "Please see the attached file.")
+    server.attach(paper, "ann", word_file(model_text(marks(connected)["1", 1])), "Paper 7 Bo.docx")
+    assert statuses(sync(connected)[1]) == [(1, Status.FLAGGED)]
+    downloads = server.downloads
+    server.review(paper, "bo", HUMAN_TEXT)
+    server.attach(paper, "bo", b"%PDF-1.7 and nothing else", "notes.pdf")
+    server.attach(paper, "bo", word_file(HUMAN_TEXT), "mailed.docx", uploader="editor")
+    collected = collect(connected)
+    assert statuses(collected) == [(1, Status.UNTESTABLE)]
+    assert "cannot be read" in collected.failures[0] and "editor attached" in collected.failures[1]
+    assert server.downloads == downloads + 1
 
 
 @only_hotcrp

@@ -98,6 +98,10 @@ class Remote(ABC):
     def reviews(self) -> Batch:
         """A row for each assignment, finished or not."""
 
+    def attachments(self, submission: str, round_: int) -> list[tuple[RemoteFile, str]]:
+        """The files of a round's finished reviews, each with the reviewer who uploaded it."""
+        return []
+
 
 def read_export(name: str, data: bytes) -> Batch:
     """An export, read just as if the user had downloaded it."""

@@ -40,7 +40,7 @@ def check_uploads(campaign: Campaign, remote: Remote, progress: Progress) -> dic
                 if digest(data) != file.copy:
                     save_synced_file(campaign, replace(file, stage=Stage.FAULTY))
                     continue
-                with replacing(path := Path(folder, str(done), local_name(file))) as partial:
+                with replacing(path := Path(folder, str(done), local_name(file.name))) as partial:
                     partial.write_bytes(data)
                 intact[path] = file
             answers = audit(campaign, [*intact], progress) if intact else []

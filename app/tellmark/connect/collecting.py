@@ -1,12 +1,15 @@
 """The last step of a sync: fetch the reviews of rounds that had a copy, and test the new ones."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 
+from tellmark.connect.attachments import NOT_REVIEWING, Attachments
 from tellmark.connect.base import Refused
 from tellmark.connect.connecting import visiting
 from tellmark.inputs.values import AssignmentRow, ReviewRow
 from tellmark.model.reviews import Result
 from tellmark.model.statuses import CASE_STATUSES, Gap
+from tellmark.model.syncing import SyncedFile
 from tellmark.progress import Progress, silent
 from tellmark.steps.assigning import Assigner
 from tellmark.steps.detect.forecast import warnings_before
@@ -20,14 +23,13 @@ from tellmark.store.submissions import round_names
 from tellmark.store.syncing import read_synced_files
 from tellmark.text import counted
 
-_NOT_REVIEWING = (Gap.DECLINED, Gap.CANCELLED)
 _NOT_TESTED = "So the new reviews were imported but not tested; test them under Detect."
 
 
 @dataclass(frozen=True)
 class Collected:
     results: list[Result] = field(default_factory=list)
-    """Of the reviews that are new."""
+    """One for each review that is new or has a new part."""
     notices: list[str] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
 
@@ -51,11 +53,11 @@ class Collected:
 def collect(campaign: Campaign, *, careful: bool = False, progress: Progress = silent) -> Collected:
     """With `careful`, a test that a person should first agree to is left for them to run."""
     names = round_names(campaign)
-    delivered: dict[tuple[str, int | None], int] = {}
+    delivered: dict[tuple[str, int | None], SyncedFile] = {}
     for file in read_synced_files(campaign):
         if file.delivered:
-            for number in (names[file.round_id][1], None):
-                delivered[file.submission, number] = file.round_id
+            delivered[file.submission, names[file.round_id][1]] = file
+            delivered[file.submission, None] = file
     if not delivered:
         return Collected()
     with visiting(campaign, progress) as remote:
@@ -64,28 +66,34 @@ def collect(campaign: Campaign, *, careful: bool = False, progress: Progress = s
             batch = remote.reviews()
         except Refused as refusal:
             return Collected(failures=[str(refusal)])
-    # The server also lists reviews from before the campaign. They could carry no mark.
-    rows = [
-        (_renamed(row, names[round_id][0]), round_id)
-        for row in batch.reviews
-        if (round_id := delivered.get((row.manuscript, row.round)))
-    ]
-    request = Request()
+        # The server also lists reviews from before the campaign. They could carry no mark.
+        rounds: dict[SyncedFile, list[ReviewRow]] = defaultdict(list)
+        for row in batch.reviews:
+            if known := delivered.get((row.manuscript, row.round)):
+                rounds[known].append(_renamed(row, names[known.round_id][0]))
+        attached = Attachments(remote)
+        for done, (file, rows) in enumerate(rounds.items()):
+            progress("Fetching attachments", done, len(rounds))
+            attached.fetch(file, names[file.round_id][1], rows)
+    failures, request = batch.failures + attached.failures, Request()
     with campaign.writing():
-        before = newest_part(campaign)
-        assigner = Assigner(campaign)
-        for row, round_id in rows:
-            _assign(assigner, row, names[round_id][1])
-        finished = [row for row, _ in rows if row.gap is not Gap.UNFINISHED]
-        parts = import_reviews(campaign, finished, progress=progress).parts if finished else []
+        before, assigner = newest_part(campaign), Assigner(campaign)
+        for file, rows in rounds.items():
+            for row in rows:
+                _assign(assigner, row, names[file.round_id][1])
+        attached.record(campaign)
+        forms = [row for rows in rounds.values() for row in rows if row.gap is not Gap.UNFINISHED]
+        texts = forms + attached.rows
+        parts = import_reviews(campaign, texts, progress=progress).parts if texts else []
         if not (new := sorted({part for part in parts if part > before})):
-            return Collected(failures=batch.failures)
+            return Collected(failures=failures)
         notices = [remote.what_is_withheld] if remote.what_is_withheld else []
         warnings = warnings_before(campaign, request)
         if careful and warnings:
-            return Collected([], [*notices, *warnings, _NOT_TESTED], batch.failures)
+            return Collected([], [*notices, *warnings, _NOT_TESTED], failures)
         run_test(campaign, request, progress)
-    return Collected(read_results(campaign, new), notices + warnings, batch.failures)
+    reviews = {result.review_id: result for result in reversed(read_results(campaign, new))}
+    return Collected([*reversed(reviews.values())], notices + warnings, failures)
 
 
 def _renamed(row: ReviewRow, name: str) -> ReviewRow:
@@ -97,5 +105,5 @@ def _renamed(row: ReviewRow, name: str) -> ReviewRow:
 def _assign(assigner: Assigner, row: ReviewRow, number: int) -> None:
     others = tuple(who for manuscript, who in row.other_ids if manuscript == row.manuscript)
     assignment = AssignmentRow(row.manuscript, row.reviewer, number, other_names=others)
-    if row.gap not in _NOT_REVIEWING and not assigner.leaves_out(assignment):
+    if row.gap not in NOT_REVIEWING and not assigner.leaves_out(assignment):
         assigner.assign(assignment, *assigner.catalogue.ensure(row.manuscript, number))

@@ -29,7 +29,7 @@ _NOT_OURS = "Someone else administers it, so it was left alone; they can connect
 
 class HotCrp(Remote):
     title = "HotCRP"
-    secret_name = "token"  # noqa: S105
+    secret_name = "token"
     needs_user = False
     example = "https://conf2027.hotcrp.com"
     how_to_sign_in = (

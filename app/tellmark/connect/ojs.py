@@ -26,11 +26,12 @@ _ADMINISTRATOR, _MANAGER = 1, 16
 _HANDED_IN = (7, 8, 9)
 """An assignment's statuses: received, confirmed and thanked."""
 _DOWNLOAD = "$$$call$$$/api/file/file-api/download-file"
+_ATTACHMENTS = "$$$call$$$/grid/files/attachment/editor-review-attachments-grid/fetch-grid"
 
 
 class Ojs(Remote):
     title = "OJS"
-    secret_name = "password"  # noqa: S105
+    secret_name = "password"
     needs_user = True
     example = "https://journals.example.org/index.php/bees"
     how_to_sign_in = "Use the OJS user name and password of a journal manager or journal editor."
@@ -39,8 +40,8 @@ class Ojs(Remote):
         "so do the submission's editors and assistants. The original stays among its revisions."
     )
     what_is_withheld = (
-        "OJS 3.4 does not hand over reviewers' attachments, or the answers in a review form that "
-        "are for editors only; import or paste those yourself."
+        "OJS 3.4 does not hand over the answers in a review form that are for editors only; "
+        "if your forms have any, paste those yourself."
     )
 
     @staticmethod
@@ -116,14 +117,14 @@ class Ojs(Remote):
         query = {"fileStages": _REVIEW_FILE, "reviewRoundIds": self._round_ids[submission.id]}
         with self._web.expecting(self.title):
             return [
-                RemoteFile(submission.id, str(int(item["id"])), _name(item), str(item["fileId"]))
+                _file(submission.id, item)
                 for item in self._api(f"submissions/{submission.id}/files", params=query)["items"]
                 if not (item["genreIsSupplementary"] or item["genreIsDependent"])
             ]
 
     def download(self, file: RemoteFile) -> bytes:
         query = {"submissionId": file.submission, "submissionFileId": file.id}
-        reply = self._attachment(
+        reply = self._get_file(
             _DOWNLOAD, query | {"stageId": str(_REVIEW_STAGE), "fileId": file.version}
         )
         if not reply:
@@ -151,7 +152,7 @@ class Ojs(Remote):
             return replace(file, version=str(revised["fileId"]))
 
     def reviews(self) -> Batch:
-        report = self._attachment("stats/reports/report", {"pluginName": "ReviewReportPlugin"})
+        report = self._get_file("stats/reports/report", {"pluginName": "ReviewReportPlugin"})
         if not report:
             raise Refused(
                 "OJS refused its Review Report; check that this account can download it under "
@@ -160,7 +161,24 @@ class Ojs(Remote):
         has_rows = b"\n" in report.body.strip()
         return read_export("OJS Review Report.csv", report.body) if has_rows else Batch([])
 
-    def _attachment(self, path: str, query: dict[str, str]) -> "Reply | None":
+    def attachments(self, submission: str, round_: int) -> list[tuple[RemoteFile, str]]:
+        """The API does not list them, so their ids are read from the editor's page."""
+        stage, found = {"stageId": _REVIEW_STAGE}, []
+        with self._web.expecting(self.title):
+            for review in self._api(f"submissions/{submission}")["reviewAssignments"]:
+                if review["round"] != round_ or review["statusId"] not in _HANDED_IN:
+                    continue
+                query = stage | {"submissionId": submission, "reviewId": review["id"]}
+                page = self._web.call("GET", _ATTACHMENTS, params=query).json
+                if not page["status"]:
+                    raise Refused("OJS refused to list its reviews' attachments.")
+                numbers = re.findall(r"download-file\?submissionFileId=(\d+)", page["content"])
+                for number in dict.fromkeys(numbers):
+                    item = self._api(f"submissions/{submission}/files/{number}", params=stage)
+                    found.append((_file(submission, item), str(item["uploaderUserName"])))
+        return found
+
+    def _get_file(self, path: str, query: dict[str, str]) -> "Reply | None":
         """None for a refusal, which OJS sends with status 200 or as a redirect."""
         reply = self._web.call("GET", path, params=query)
         if not _is_file(reply) and self._renewed_session():
@@ -201,7 +219,8 @@ def _suffix(item: Any) -> str:
     return found[0].lower() if found else ""
 
 
-def _name(item: Any) -> str:
-    """Editors may rename a file and leave out its ending."""
+def _file(submission: str, item: Any) -> RemoteFile:
     name, suffix = _in_any_language(item["name"]), _suffix(item)
-    return name if name.lower().endswith(suffix) else name + suffix
+    # Editors may rename a file and leave out its ending.
+    name = name if name.lower().endswith(suffix) else name + suffix
+    return RemoteFile(submission, str(int(item["id"])), name, str(item["fileId"]))

@@ -1,5 +1,6 @@
 """Where a synced file's original and its copy lie on this computer."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,15 +22,15 @@ def sync_folder(campaign: Campaign) -> Path:
     return campaign.path.with_name(f"{campaign.path.name}-sync")
 
 
-def local_name(file: SyncedFile) -> str:
-    """The server's name for it, made safe to write to."""
-    return Source(Path(file.name.replace("/", "_").replace("\\", "_").strip(". ") or "_")).relative
+def local_name(name: str) -> str:
+    """The server's name for a file, made safe to write to."""
+    return Source(Path(re.sub(r"[/\\:]", "_", name).strip(". ") or "_")).relative
 
 
 def download_path(campaign: Campaign, file: SyncedFile) -> Path:
     """Where it waits until marking has put it among the campaign's originals."""
     folder = f"{file.submission}-{file.remote_id}-{file.original[:_DIGEST_IN_NAMES]}"
-    return sync_folder(campaign) / "fetched" / folder / local_name(file)
+    return sync_folder(campaign) / "fetched" / folder / local_name(file.name)
 
 
 def original_of(campaign: Campaign, file: SyncedFile) -> Source | None:

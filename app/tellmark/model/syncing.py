@@ -42,3 +42,7 @@ class SyncedFile:
     """The submission's, when its files were last listed."""
     delivered: bool = False
     """A copy has been on the server at some time, so reviews may carry its mark."""
+    reviews: int = 0
+    """How many of its round's reviews were in when their attachments were last listed."""
+    attachments: tuple[str, ...] = ()
+    """The server's ids for those that have been dealt with."""

@@ -31,11 +31,12 @@ def read_synced_files(campaign: Campaign) -> list[SyncedFile]:
         "SELECT round_id, remote_id, state FROM synced_files JOIN rounds ON rounds.id = round_id"
         " ORDER BY number, submission_id, remote_id"
     )
-    states = ((round_id, remote_id, json.loads(state)) for round_id, remote_id, state in rows)
-    return [
-        SyncedFile(round_id, remote_id, **state | {"stage": Stage(state["stage"])})
-        for round_id, remote_id, state in states
-    ]
+    files = []
+    for round_id, remote_id, stored in rows:
+        state = json.loads(stored)
+        typed = {"stage": Stage(state["stage"]), "attachments": tuple(state["attachments"])}
+        files.append(SyncedFile(round_id, remote_id, **state | typed))
+    return files
 
 
 def save_synced_file(campaign: Campaign, file: SyncedFile) -> None:
