@@ -8,7 +8,6 @@ import pytest
 from connect.stand_ins import DROP, SECRET, OjsStandIn, answer
 from rehearsal.conftest import MemoryKeychain
 from tellmark.connect import web
-from tellmark.connect.base import FileChanged, Interrupted, Refused
 from tellmark.connect.connecting import (
     OtherSite,
     connect,
@@ -17,6 +16,7 @@ from tellmark.connect.connecting import (
     site_at,
     visiting,
 )
+from tellmark.connect.errors import FileChanged, Interrupted, Refused
 from tellmark.connect.planning import plan_uploads
 from tellmark.connect.site import Credentials, find_credentials
 from tellmark.errors import TellmarkError

@@ -11,8 +11,8 @@ import pytest
 
 from connect.stand_ins import DROP, SECRET, answer
 from support import HUMAN_TEXT, draw, model_text, tellmark
-from tellmark.connect.base import Interrupted
 from tellmark.connect.collecting import collect
+from tellmark.connect.errors import Interrupted
 from tellmark.connect.planning import plan_restoring, plan_uploads
 from tellmark.connect.shelf import copy_of, sync_folder
 from tellmark.connect.uploading import restore, upload

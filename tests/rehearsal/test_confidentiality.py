@@ -15,6 +15,7 @@ from tellmark.lab.rehearsal.plan import Plan
 from tellmark.lab.rehearsal.records import records_path
 from tellmark.lab.rehearsal.running import preview, rehearse
 from tellmark.lab.rehearsal.server import SERVICES, Server
+from tellmark.network.client import check_localhost
 
 KEY = "made-up-key-0123456789"
 AWAY = "https://models.invalid/v1"
@@ -84,7 +85,7 @@ def test_ollamas_cloud_models_are_not_on_this_computer(campaign, paper, server):
 def test_a_localhost_that_leads_elsewhere(monkeypatch):
     monkeypatch.setattr(socket, "getaddrinfo", lambda *_: [(0, 0, 0, "", ("192.0.2.1", 0))])
     with pytest.raises(TellmarkError, match="does not lead"):
-        connection.check_localhost(Server("http://localhost/v1"))
+        check_localhost(Server("http://localhost/v1"))
 
 
 @each_service

@@ -1,4 +1,4 @@
-"""Nothing but a rehearsal by API opens a connection."""
+"""Nothing but a rehearsal by API, or a campaign that is connected, opens a connection."""
 
 import os
 import re
@@ -59,4 +59,5 @@ def test_no_other_code_imports_a_way_onto_the_network():
     )
     # The self-test only checks that a frozen build holds rehearsal's libraries.
     sources = (f for f in files("tellmark").rglob("*.py") if f.name != "self_test.py")
-    assert {f.parent.name for f in sources if ways.search(f.read_text("utf-8"))} == {"rehearsal"}
+    users = {f.parent.name for f in sources if ways.search(f.read_text("utf-8"))}
+    assert users == {"rehearsal", "network", "connect"}

@@ -106,8 +106,8 @@ def sync(
 ) -> None:
     """Fetch and mark new manuscripts, upload the copies once you agree, and test new reviews."""
     from tellmark.connect import planning, uploading
-    from tellmark.connect.base import Interrupted
     from tellmark.connect.collecting import Collected, collect
+    from tellmark.connect.errors import Interrupted
     from tellmark.connect.plans import Outcome
     from tellmark.store.opening import open_campaign
 

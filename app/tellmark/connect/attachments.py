@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from tellmark.connect.base import Refused, Remote, RemoteFile, read_export
+from tellmark.connect.base import Remote, RemoteFile, read_export
+from tellmark.connect.errors import Refused
 from tellmark.connect.plans import about
 from tellmark.connect.shelf import local_name
 from tellmark.inputs.values import ReviewRow

@@ -7,24 +7,10 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, ClassVar
 
 from tellmark.connect.site import Credentials
-from tellmark.errors import TellmarkError
 from tellmark.inputs.values import Batch
 
 if TYPE_CHECKING:
     from tellmark.connect.web import Web
-
-
-class Refused(TellmarkError):
-    """The server will not do this one thing. The sync goes on with the next."""
-
-
-class Interrupted(TellmarkError):
-    """Nothing more can be done for now. The next sync resumes."""
-
-
-class FileChanged(Refused):
-    def __init__(self) -> None:
-        super().__init__("It has changed on the server, so it was left alone; sync again.")
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tellmark.batches import in_batches
-from tellmark.connect.base import Refused, Remote
+from tellmark.connect.base import Remote
+from tellmark.connect.errors import Refused
 from tellmark.connect.plans import about
 from tellmark.connect.shelf import local_name, on_server
 from tellmark.files import digest, replacing

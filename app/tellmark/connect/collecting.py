@@ -4,8 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from tellmark.connect.attachments import NOT_REVIEWING, Attachments
-from tellmark.connect.base import Refused
 from tellmark.connect.connecting import visiting
+from tellmark.connect.errors import Refused
 from tellmark.inputs.values import AssignmentRow, ReviewRow
 from tellmark.model.reviews import Result
 from tellmark.model.statuses import CASE_STATUSES, Gap

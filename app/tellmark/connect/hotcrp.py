@@ -7,15 +7,8 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from tellmark.connect.base import (
-    FileChanged,
-    Interrupted,
-    Refused,
-    Remote,
-    RemoteFile,
-    RemoteSubmission,
-    read_export,
-)
+from tellmark.connect.base import Remote, RemoteFile, RemoteSubmission, read_export
+from tellmark.connect.errors import FileChanged, Interrupted, Refused
 from tellmark.files import digest
 from tellmark.inputs.formats.markup import plain_text
 from tellmark.inputs.values import Batch

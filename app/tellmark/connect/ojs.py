@@ -6,15 +6,8 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from tellmark.connect.base import (
-    FileChanged,
-    Interrupted,
-    Refused,
-    Remote,
-    RemoteFile,
-    RemoteSubmission,
-    read_export,
-)
+from tellmark.connect.base import Remote, RemoteFile, RemoteSubmission, read_export
+from tellmark.connect.errors import FileChanged, Interrupted, Refused
 from tellmark.inputs.values import Batch
 
 if TYPE_CHECKING:

@@ -4,9 +4,10 @@ import shutil
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
-from tellmark.connect.base import Refused, RemoteSubmission
+from tellmark.connect.base import RemoteSubmission
 from tellmark.connect.checking import check_uploads
 from tellmark.connect.connecting import visiting
+from tellmark.connect.errors import Refused
 from tellmark.connect.fetching import Fetcher
 from tellmark.connect.plans import Change, Plan, about
 from tellmark.connect.shelf import copy_of, download_path, original_of, sync_folder

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from tellmark.connect.base import Interrupted, Refused, Remote
+from tellmark.connect.base import Remote
 from tellmark.connect.checking import check_uploads
 from tellmark.connect.connecting import visiting
+from tellmark.connect.errors import Interrupted, Refused
 from tellmark.connect.plans import Change, Outcome, about
 from tellmark.connect.shelf import copy_of, on_server, original_of, record_upload
 from tellmark.model.syncing import Stage, SyncedFile

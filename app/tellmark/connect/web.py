@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import httpx2
 
-from tellmark.connect.base import Interrupted, Refused
+from tellmark.connect.errors import Interrupted, Refused
 from tellmark.connect.site import Site
 from tellmark.limits import MAX_WHOLE_BYTES
 from tellmark.network.client import check_localhost, client_for

@@ -160,6 +160,6 @@ class SyncDialog(QDialog):
         for widget in (self.table, self.go):
             widget.setVisible(bool(count))
         self.skip.setVisible(bool(count) and not self._restoring)
-        for widget in (self.only, self.again, self.put_back):
-            widget.setEnabled(not self._busy)
+        for control in (self.only, self.again, self.put_back):
+            control.setEnabled(not self._busy)
         self.leave.setText("Stop" if self._busy else "Close")

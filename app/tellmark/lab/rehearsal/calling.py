@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 from importlib import import_module
 
 from tellmark.lab.rehearsal.apis import APIS, Call, Question, Reply
-from tellmark.lab.rehearsal.connection import check_localhost, http_client
+from tellmark.lab.rehearsal.connection import http_client
 from tellmark.lab.rehearsal.credentials import find_key, saved_key
 from tellmark.lab.rehearsal.failures import Failure, explain, timed_out
 from tellmark.lab.rehearsal.judging import without_reasoning
 from tellmark.lab.rehearsal.plan import Plan
+from tellmark.network.client import check_localhost
 
 RETRY_SECONDS = (0.5, 2.0)
 LONGEST_WAIT = 120
