@@ -31,7 +31,7 @@ def test_connecting_and_a_round(window, campaign, server, pdf, monkeypatch):
 
     dialog = window.findChild(SyncDialog)
     assert dialog.go.text() == "&Upload 1 copy" and server.served(paper) == original
-    server.review(paper, "ann", model_text(list_keys(campaign)[0].watermark))
+    server.review(paper, "ann", model_text(next(list_keys(campaign)).watermark))
     dialog.go.click()
     window.settle()
     assert server.served(paper) != original

@@ -30,8 +30,9 @@ class Fetcher:
     def fetch(self, submission: RemoteSubmission, *, recheck: bool) -> None:
         """Downloads what is new or has changed."""
         current = self._current(submission)
+        # OJS's stamp misses a file's revisions, and so an upload of ours that was never recorded.
         unchanged = submission.stamp and {f.stamp for f in current.values()} == {submission.stamp}
-        if unchanged and not recheck and not any(map(self._is_lost, current.values())):
+        if unchanged and not recheck and not any(f.stage.waits for f in current.values()):
             return
         found = []
         for file in self._remote.files(submission):
@@ -65,8 +66,7 @@ class Fetcher:
 
     def _is_lost(self, file: SyncedFile) -> bool:
         """As when the campaign file has come to this computer alone."""
-        waiting = file.stage in (Stage.FETCHED, Stage.MARKED)
-        return waiting and not original_of(self._campaign, file)
+        return file.stage.waits and not original_of(self._campaign, file)
 
     def _recognise(self, known: SyncedFile, file: RemoteFile, data: bytes) -> SyncedFile | None:
         if (found := digest(data)) == known.copy:

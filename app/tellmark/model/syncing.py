@@ -19,6 +19,10 @@ class Stage(StrEnum):
     """The file was deleted from the server, or a later round has taken its place."""
 
     @property
+    def waits(self) -> bool:
+        return self in (Stage.FETCHED, Stage.MARKED)
+
+    @property
     def copy_is_there(self) -> bool:
         return self in (Stage.UPLOADED, Stage.IN_PLACE, Stage.FAULTY)
 
