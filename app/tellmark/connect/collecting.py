@@ -45,7 +45,7 @@ class Collected:
     def sentence(self) -> str:
         if not self.results:
             return "No new review was tested."
-        counts = tally(result._replace(follows=None) for result in self.results)
+        counts = tally(self.results)
         listed = ", ".join(f"{status.label}: {count:,}" for status, count in counts.items())
         return f"{counted(len(self.results), 'new review')}. {listed}."
 
@@ -92,8 +92,8 @@ def collect(campaign: Campaign, *, careful: bool = False, progress: Progress = s
         if careful and warnings:
             return Collected([], [*notices, *warnings, _NOT_TESTED], failures)
         run_test(campaign, request, progress)
-    reviews = {result.review_id: result for result in reversed(read_results(campaign, new))}
-    return Collected([*reversed(reviews.values())], notices + warnings, failures)
+    reviews = sorted({result.review_id for result in read_results(campaign, new)})
+    return Collected(read_results(campaign, reviews), notices + warnings, failures)
 
 
 def _renamed(row: ReviewRow, name: str) -> ReviewRow:
