@@ -7,10 +7,11 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from tellmark.connect.base import Remote, RemoteFile, RemoteSubmission, read_export
+from tellmark.connect.base import Remote, RemoteFile, RemoteSubmission
 from tellmark.connect.errors import FileChanged, Interrupted, Refused
 from tellmark.files import digest
 from tellmark.inputs.formats.markup import plain_text
+from tellmark.inputs.systems.hotcrp import hotcrp_json
 from tellmark.inputs.values import Batch
 
 if TYPE_CHECKING:
@@ -112,9 +113,8 @@ class HotCrp(Remote):
             return replace(file, version=_version(post()["paper"]))
 
     def reviews(self) -> Batch:
-        if not self._reviews:
-            return Batch([])
-        return read_export("HotCRP.json", json.dumps({"reviews": self._reviews}).encode())
+        export = hotcrp_json(self._reviews, self.title)
+        return Batch(export.reviews if export else [])
 
     @cached_property
     def _reviews(self) -> list[Any]:
