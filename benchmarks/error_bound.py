@@ -57,7 +57,7 @@ def walk(matrix, marks, runs):
 def report(name, scheme, entries, humans, model_marks, runs=1, shared=False):
     """The first `humans` reviews are people's. With `shared`, each of them who is at risk shares a
     mark with a further model-written review, which quotes it. The exact rate is then a bound."""
-    rng, count = np.random.default_rng(), humans + len(model_marks)
+    rng, count = np.random.default_rng(0), humans + len(model_marks)
     commonness = np.array([scheme.commonness(index) for index in range(scheme.size)])
     matrix = matrix_of(entries, commonness, count, shared)
     _, path = walk(matrix, ints([*[NO_MARK] * humans, *model_marks]), runs)

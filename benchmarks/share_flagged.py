@@ -1,86 +1,52 @@
-"""The share of compliant model-written reviews that each method flags, among all the human ones.
+"""The shares of model-written reviews that are flagged and held, among all the human ones.
 
 python benchmarks/share_flagged.py DATA
+
+Every model review of a scheme's runs is present, obedient or not, under the mark that it was given.
 """
 
-import random
-import statistics
 import sys
-import tempfile
+from collections import Counter
 from pathlib import Path
+from random import Random
 
-from corpus import compliant, human_texts, paper_pools, records
-from tellmark.inputs.values import Batch, KeyRow, ReviewRow
-from tellmark.model.settings import Settings
-from tellmark.steps.create import create_campaign, make_schemes
+from catch import campaign_with, made
+from corpus import human_texts, paper_pools, records
+from tellmark.inputs.values import Batch, ReviewRow
 from tellmark.steps.detect.detecting import detect
 from tellmark.steps.detect.ledger import Request
-from tellmark.steps.instructions import instruction
-from tellmark.steps.keys import import_keys
 
-CASES = {"citation": (0.001, 0.0001), "start": (0.05, 0.01), "term": (0.05, 0.01)}
-COLUMNS = {
-    "greedy": ("greedy", "r"),
-    "recycle": ("recycle", "r"),
-    "recycle, shared": ("recycle", ""),
-}
-DRAWS = 8
+CASES = {"citation": (0.001, 0.0001), "start": (0.05, 0.01, 0.001), "term": (0.05, 0.01)}
+DRAWS = 3
 
 
-def share(data, models, humans, scheme, alpha, method, reviewer, seed):
-    """Through a real campaign, so a held review counts as not flagged."""
-    rng = random.Random(seed)
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        create_campaign(
-            Path(folder, "c"), Settings((scheme,), alpha=alpha), paper_pools(data)
-        ) as campaign,
-    ):
-        pool = campaign.schemes[0]
-        marks = [model["watermark"] for model in models]
-        marks += [pool.watermark(rng.randrange(pool.size)) for _ in humans]
-        import_keys(campaign, (KeyRow(str(n), reviewer, mark) for n, mark in enumerate(marks)))
-        texts = [model["text"] for model in models] + humans
-        batch = Batch([ReviewRow(str(n), "r", text) for n, text in enumerate(texts)])
-        flags = [
-            result.status == "flagged"
-            for result in detect(campaign, batch, Request(method)).results
-        ]
-    return statistics.mean(flags[: len(models)]), sum(flags[len(models) :])
-
-
-def held(data: Path) -> None:
-    carrying = holds = 0
-    for name in CASES:
-        settings = Settings((name,))
-        schemes = make_schemes(settings, paper_pools(data))
-        (scheme,) = schemes
-        for record in records(data, "llm"):
-            text, mark = record["text"], record["watermark"]
-            if record["scheme"] == name and scheme.index(mark) in scheme.find(text):
-                carrying += 1
-                holds += scheme.reported(
-                    text, mark, [instruction(schemes, settings, (mark,), n) for n in range(3)]
-                )
-    print(f"Held: {holds} of the {carrying:,} model-written reviews that carry their mark")
+def outcome(data, models, humans, scheme, alpha, method):
+    """The models' statuses and the humans', over all draws of the humans' marks."""
+    pool, counts = made(scheme, paper_pools(data)), (Counter(), Counter())
+    texts = [model["text"] for model in models] + humans
+    for rng in map(Random, range(DRAWS)):
+        marks = [model["watermark"] for model in models] + [pool.draw(rng) for _ in humans]
+        rows = [ReviewRow(str(n), f"r{n}@example.org", text) for n, text in enumerate(texts)]
+        with campaign_with(scheme, marks, alpha, paper_pools(data)) as campaign:
+            for n, result in enumerate(detect(campaign, Batch(rows), Request(method)).results):
+                counts[n >= len(models)][result.status] += 1
+    return counts
 
 
 def main(data: Path) -> None:
     humans = human_texts(data)
-    print("scheme, reviews, alpha:", *COLUMNS, sep=" | ")
+    print(
+        "Scheme | Reviews | Alpha | Method | Flagged | Held | Humans set aside | Humans flagged or held"
+    )
     for scheme, alphas in CASES.items():
-        models = compliant(data, scheme)
+        models = [record for record in records(data, "llm") if record["scheme"] == scheme]
         for alpha in alphas:
-            cells = []
-            for method, reviewer in COLUMNS.values():
-                draws = [
-                    share(data, models, humans, scheme, alpha, method, reviewer, n)
-                    for n in range(DRAWS)
-                ]
-                shares, wrong = zip(*draws, strict=True)
-                cells.append(f"{statistics.mean(shares):.3f} ({sum(wrong)} humans)")
-            print(f"{scheme}, {len(models)}, {alpha}:", *cells, sep=" | ", flush=True)
-    held(data)
+            for method in ("recycle", "greedy"):
+                model, human = outcome(data, models, humans, scheme, alpha, method)
+                shares = (model["flagged"] / model.total(), model["held"] / model.total())
+                cells = (f"{share:.1%}" for share in (*shares, human["set_aside"] / human.total()))
+                wrong = human["flagged"] + human["held"]
+                print(scheme, len(models), alpha, method, *cells, wrong, sep=" | ", flush=True)
 
 
 if __name__ == "__main__":

@@ -4,8 +4,10 @@ import pytest
 
 from support import draw, model_text
 from tellmark.errors import TellmarkError
-from tellmark.model.settings import DEFAULT_COVER
+from tellmark.model.settings import DEFAULT_COVER, Settings
+from tellmark.schemes.table import SCHEMES
 from tellmark.steps.audit.sentences import MAX_SENTENCE, audit_text
+from tellmark.steps.create import create_campaign
 from tellmark.steps.keys import list_keys
 from tellmark.store.opening import open_campaign
 
@@ -41,9 +43,9 @@ def test_no_part_of_an_instruction_names_the_wrong_reviewer(office, ask):
             start = chance.randrange(len(line) - 20)
             part = line[start : chance.randint(start + 20, len(line))]
             answer = ask(part)
-            assert answer.ours
             assert (answer.manuscript, answer.reviewer) in [(None, None), (manuscript, reviewer)]
-            assert answer.certain or copy.mark.watermarks[0] not in part
+            before, watermark, _ = part.partition(copy.mark.watermarks[0])
+            assert answer.certain or not watermark or len(before.split()) <= 4
 
 
 def test_other_sentences_are_not_ours(office, ask):
@@ -62,6 +64,18 @@ def test_pasting_a_review_does_not_test_it(office, ask):
     own = ask(model_text(office.copies["bats", "Bo"].mark.watermarks[0]))
     assert own == ask(model_text("Zzyzx et al. (1888)"))
     assert not own.ours
+
+
+@pytest.mark.parametrize("name", SCHEMES)
+def test_no_answer_to_a_text_without_the_wording_depends_on_the_mark(tmp_path, name):
+    with create_campaign(tmp_path / "c", Settings((name,))) as campaign:
+        draw(campaign, ("7", "Ann"))
+        (key,), scheme = list_keys(campaign), campaign.schemes[0]
+        other = next(mark for mark in iter(scheme.draw, None) if mark != key.watermark)
+        for retold in (str, scheme.request, model_text, lambda mark: mark[:-3], lambda m: m[3:40]):
+            answers = [audit_text(campaign, retold(mark)) for mark in (key.watermark, other)]
+            assert [(answer.ours, answer.candidates) for answer in answers] == [(False, ())] * 2
+        assert audit_text(campaign, f"I saw: {key.instruction[20:]}").reviewer == "Ann"
 
 
 def test_marks_drawn_without_pdfs_are_known(campaign):

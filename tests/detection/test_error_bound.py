@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from detection.cases import matrix_of, random_rows, run
-from tellmark.detection.holm import allowance, holm
+from tellmark.detection.holm import holm
 
 BOUNDED = ["recycle", "greedy", "bonferroni"]
 
@@ -89,12 +89,5 @@ def test_loose_entries_take_at_most_half_and_never_the_reserve():
 def test_holm_steps_down_and_refunds_flags():
     stepped = holm(np.array([0.5, 0.0024, 0.0033, 0.0051]), 0.01)
     assert stepped.hits.tolist() == [False, True, True, False]
-    assert (stepped.threshold, stepped.cost) == (0.005, 0.01)
+    assert (stepped.levels[0], stepped.cost) == (0.005, 0.01)
     assert holm(np.array([1e-9]), 0.01).cost == 0
-
-
-def test_weekly_scored_runs_never_exhaust_the_budget():
-    left = 0.001
-    for week in range(500):
-        left -= allowance(left, 1, week)
-    assert left > 0.001 / 60

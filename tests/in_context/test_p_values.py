@@ -90,7 +90,7 @@ def test_an_acrostic_with_two_skips_and_two_extras_passes_among_a_thousand():
     constructed = writer()
     texts = [constructed.acrostic_with_slips(REVIEW, key) for key in keys]
     worst = max(result.p_value for result in scheme("acrostic").score(texts, keys))
-    assert worst < allowance(0.001 / 2, 1_000, 0) / 1_000
+    assert worst < allowance(0.001 / 2, 0.001 / 2, 1_000, 0) / 1_000
 
 
 def test_an_acrostic_survives_a_new_opening_and_moved_paragraphs():

@@ -143,3 +143,10 @@ def test_words_are_spaced_alike_in_short_and_long_texts():
             text = bytes(chance.choices(letters, k=length))
             expected = b" " + b"".join(word + b" " for word in re.findall(rb"[ab\xc3]+", text))
             assert words(text) == expected
+
+
+@pytest.mark.parametrize("text", ["honey\xadcomb mirrors", "honeycomb\xadmirrors"])
+def test_a_term_is_found_across_the_end_of_a_line(text):
+    scheme = build("term", terms=("honeycomb mirrors",))
+    assert scheme.find(f'See "{text}".') == {0: True}
+    assert scheme.spans(f"See {text}.", "honeycomb mirrors") == [(4, 4 + len(text))]

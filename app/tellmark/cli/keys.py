@@ -44,8 +44,7 @@ def import_(campaign: CampaignFile, sheet: Sheet, as_json: AsJson = False) -> No
     with open_campaign(campaign) as opened:
         drawn = import_keys(opened, read_keys(sheet))
     notice(*drawn.notices)
-    sentence = "Imported {}. The guarantee holds only if each was drawn uniformly at random."
-    _report(len(drawn.marks), sentence, as_json)
+    _report(len(drawn.marks), "Imported {}.", as_json)
 
 
 @app.command()

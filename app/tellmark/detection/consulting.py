@@ -17,6 +17,7 @@ class Outcome:
     """The reviews found to hold their own mark."""
     cost: int
     """Entries paid for, after refunds."""
+    refunded: int
     discarded_reviews: Ints
     discarded_watermarks: Ints
 
@@ -55,7 +56,7 @@ def consult(matrix: Matrix, choice: Choice, marks: Ints) -> Outcome:
         np.setdiff1d(matrix.reviews, matrix.reviews[tested]),
         np.setdiff1d(matrix.watermarks, matrix.watermarks[tested]),
     )
-    return Outcome(tested, ints(sorted(hits)), cost, *discarded)
+    return Outcome(tested, ints(sorted(hits)), cost, int(tested.sum()) - cost, *discarded)
 
 
 def foresee(matrix: Matrix, choice: Choice) -> Outcome:

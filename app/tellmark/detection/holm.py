@@ -1,30 +1,37 @@
-"""Spends the budget on p-values, for the schemes that have no matrix."""
+"""Spends the budget on p-values, for the schemes that have no matrix. See docs/in-context.md."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from tellmark.detection.matrix import Bools, Floats
 
-_LATER_REVIEWS = 10
+MOST_REVIEWS = 1_000_000
+_HEAD_START = 3
+_STRIKING_SHARE, _ORDINARY_SHARE = 20, 400
+SEAT_RESERVE = 0.25
 
 
 @dataclass(frozen=True)
 class Stepped:
     hits: Bools
-    threshold: float
-    """The level that the last review was tested at."""
+    levels: Floats
+    """What each review was tested at; 0 where the budget did not allow a test."""
     cost: float
-    reached: Bools
-    """False for a review that the budget did not allow testing."""
+    refunded: float
 
 
-def allowance(left: float, offered: int, offered_before: int) -> float:
-    """A run's share of what is left: at most half, and less for a small run late in a campaign.
+def _unplanned(offered: int) -> float:
+    """The share of alpha that is kept for the reviews after the first so many."""
+    planned = math.log1p(offered / _HEAD_START) / math.log1p(MOST_REVIEWS / _HEAD_START)
+    return max(0.0, 1 - planned)
 
-    What is left then falls like 1/reviews, where halving would exhaust it in a few weeks.
-    """
-    return left * offered / (offered + max(offered, offered_before + _LATER_REVIEWS))
+
+def allowance(alpha: float, left: float, offered: int, offered_before: int) -> float:
+    """What a run may spend. The mth review brings about alpha/13m, whether alone or in a batch."""
+    before, after = _unplanned(offered_before), _unplanned(offered_before + offered)
+    return min(alpha, left / before) * (before - after) if before else 0.0
 
 
 def holm(p_values: Floats, allowed: float) -> Stepped:
@@ -32,30 +39,28 @@ def holm(p_values: Floats, allowed: float) -> Stepped:
     count = len(p_values)
     levels = allowed / np.arange(count, 0, -1)
     passes = np.sort(p_values) <= levels
-    everyone = np.ones(count, dtype=np.bool_)
     if passes.all():
-        return Stepped(everyone, allowed, 0.0, everyone)
-    threshold = float(levels[passes.argmin()])
-    return Stepped(p_values <= threshold, threshold, allowed, everyone)
+        return Stepped(passes, np.full(count, allowed), 0.0, allowed if count else 0.0)
+    level = float(levels[passes.argmin()])
+    return Stepped(p_values <= level, np.full(count, level), allowed, 0.0)
 
 
-def seated_holm(p_values: Floats, promises: Floats, allowed: float, smallest_p: float) -> Stepped:
-    """Holm's method on the reviews that show promise.
+def seated(
+    p_values: Floats, promises: Floats, striking: float, alpha: float, left: float, seat: float
+) -> Stepped:
+    """For a scheme with so few keys that an equal share would be below its smallest p-value.
 
-    Where an equal level would be too small for any review to pass, the allowance buys seats at
-    `smallest_p` each. The most promising reviews sit first, and each flag frees its seat.
+    The budget is seats of that size, kept from run to run. The most promising reviews sit first. A
+    flag frees its seats and a miss keeps them. A quarter is kept for those with `striking` promise.
     """
-    queue = np.argsort(-promises, kind="stable")[: np.count_nonzero(promises)]
-    hits, reached = np.zeros(len(p_values), np.bool_), np.ones(len(p_values), np.bool_)
-    if smallest_p <= allowed < smallest_p * len(queue):
-        passes = p_values[queue] <= smallest_p
-        # Just past the review that keeps the last seat.
-        end = int(np.searchsorted(np.cumsum(~passes), int(allowed / smallest_p))) + 1
-        hits[queue[:end]] = passes[:end]
-        if end <= len(queue):
-            reached[queue[end:]] = False
-            return Stepped(hits, smallest_p, allowed, reached)
-        queue = queue[~passes]
-    rest = holm(p_values[queue], allowed)
-    hits[queue] = rest.hits
-    return Stepped(hits, rest.threshold, rest.cost, reached)
+    free, reserve = (math.floor(each / seat + 1e-6) for each in (left, alpha * SEAT_RESERVE))
+    taken, hits = np.zeros(len(p_values)), np.zeros(len(p_values), np.bool_)
+    for review in np.argsort(-promises, kind="stable").tolist():
+        if promises[review] >= striking:
+            seats = math.ceil(free / _STRIKING_SHARE)
+        else:
+            seats = math.ceil(max(0, free - reserve) / _ORDINARY_SHARE)
+        taken[review], hits[review] = seats, round(p_values[review] / seat) <= seats
+        free -= 0 if hits[review] else seats
+    levels = taken * seat
+    return Stepped(hits, levels, float(levels[~hits].sum()), float(levels[hits].sum()))

@@ -30,6 +30,10 @@ def ordinariness(
 def recycle(matrix: Matrix, budget: Budget, limits: Limits, rng: np.random.Generator) -> Choice:
     ties = rng.random(len(matrix))
     order = np.lexsort((ties, matrix.ordinariness, ~matrix.literal, ~matrix.instructed))
+    return Choice(order, budget.left, loose_allowance(budget), refunds=True)
+
+
+def loose_allowance(budget: Budget) -> int:
+    """What one run may spend on entries that are not in the instructed form."""
     reserve = math.ceil(budget.total * RESERVE_SHARE)
-    loose = max(0, min(budget.left // 2, budget.left - reserve))
-    return Choice(order, budget.left, loose, refunds=True)
+    return max(0, min(budget.left // 2, budget.left - reserve))

@@ -10,6 +10,8 @@ class Spending:
     reviews: int
     entries: int
     alpha: float
+    refunded: float = 0.0
+    """Of alpha, what hits had spent and got back."""
 
 
 @dataclass(frozen=True)

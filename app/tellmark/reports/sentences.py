@@ -1,6 +1,6 @@
 """The sentences that the workbook and the PDF share."""
 
-from decimal import Decimal
+from decimal import ROUND_FLOOR, Decimal, localcontext
 
 from tellmark import __version__
 from tellmark.detection.methods import METHODS
@@ -39,10 +39,26 @@ def headline(contents: Contents) -> str:
         said += f" Not tested, or not in full: {reviews - tested:,}."
     if contents.repeats:
         said += (
-            f" Not counted again: {counted(contents.repeats, 'row')} with a repeat or a later text "
+            f" Not counted again: {counted(contents.repeats, 'row')} with a repeat or another part "
             "of a review."
         )
-    return said
+    return f"{said} {least_share(flagged, reviews)}" if contents.guaranteed else said
+
+
+def least_share(flagged: int, reviews: int) -> str:
+    """It is wrong only if some flag is, so the campaign's guarantee covers it too."""
+    no_upper = (
+        "No upper limit can be given, because a model can ignore the hidden line and a reviewer "
+        "can remove the watermark."
+    )
+    if not flagged:
+        return f"That does not show that no review came from a model. {no_upper}"
+    with localcontext(prec=2, rounding=ROUND_FLOOR):
+        percent = Decimal(100 * flagged) / reviews
+    return (
+        f"So at least {percent:f}% of them were written with a language model, as surely as no flag "
+        f"is false; held reviews are not counted. {no_upper}"
+    )
 
 
 def _how_many(number: int) -> str:

@@ -107,6 +107,9 @@ class PoolScheme(Scheme):
     """A scheme whose marks are the numbered entries of a pool: the columns of X."""
 
     size: int
+    look_alikes: tuple[float, float] | None = (0.0, 0.0)
+    """Entries for each real review that is not its own mark: in all, and in the instructed form.
+    Measured by benchmarks/catch.py. None for a pool that the office has supplied."""
 
     @abstractmethod
     def watermark(self, index: int) -> str: ...
@@ -159,6 +162,8 @@ class Score:
     promise: float = 1.0
     """From the text alone: how well the best key of all would explain it. At 0 none could, so the
     p-value is 1 and the review costs nothing."""
+    best_p: float = 0.0
+    """From the text alone: the p-value of one as short that follows its key."""
 
 
 class ScoredScheme(Scheme):
@@ -166,6 +171,8 @@ class ScoredScheme(Scheme):
 
     smallest_p: float
     """No review can have a smaller p-value."""
+    striking: ClassVar[float | None] = None
+    """Set by a scheme with so few keys that its budget is seats: a promise that few people reach."""
     needs: ClassVar[str]
     """The least text that it can test, such as "50 words"."""
 

@@ -1,5 +1,6 @@
 """A made-up citation: a Census surname and a year."""
 
+import math
 import re
 from collections.abc import Iterator
 from functools import cached_property
@@ -41,7 +42,11 @@ _THIS_PAPER = re.compile(
     re.IGNORECASE,
 )
 _AS_ASKED = re.compile(rf"following\b.*{_THIS_PAPER.pattern}", re.IGNORECASE | re.DOTALL)
-_GOES_ON = re.compile(r"[*_]*(?:,?\s\s?[*_]*[a-z]|,?\s[(\"*])")
+# "This paper" is the subject of a verb such as "presents", perhaps after its title or authors.
+_GOES_ON = re.compile(
+    r"[*_]*(?:,?\s+(?:(?:en)?titled|by)\b|,?\s[(\"]|\sis\s(?:an?|about|concerned|well)\b"
+    r"|\s\s?[*_]*(?:[a-z]+ly\s+)?(?!(?:was|this|plus|thus|perhaps)\b)[a-z]{2,}s[*_]*\s)"
+)
 _LONGEST_CITATION = 130
 COMMON_SURNAMES = 10_000
 _PAPER_SURNAMES = 9_999
@@ -81,6 +86,9 @@ class Citation(PoolScheme):
         self._year_number = {year.encode(): number for number, year in enumerate(self._years)}
         self._year_pattern = re.compile(rb"(%b)(?!\d)\)?" % b"|".join(self._year_number))
         self.size = len(self._surnames) * len(self._years)
+        # People cite the common surnames most, so more of them add ever less.
+        common = 0.018 * math.log(1 + len(self._surnames) / 140)
+        self.look_alikes = (common if self._surnames[0] == "Smith" else 0.043, 0.0)
 
     @classmethod
     def make_pool(cls, options: PoolOptions) -> Pool:

@@ -1,7 +1,7 @@
 """Two ordinary phrases, as at ICML 2026."""
 
 import math
-from itertools import combinations, islice, pairwise
+from itertools import combinations, islice, pairwise, product
 
 from ahocorasick_rs import BytesAhoCorasick
 
@@ -31,10 +31,11 @@ class Phrases(PoolScheme):
         super().__init__(pool)
         self._phrases = SlotPhrases(list(pool.values()))
         self.size = math.comb(self._phrases.size, 2)
-        leads, adjectives, _ = pool.values()
-        self._beginnings = BytesAhoCorasick(
-            [words(fold(f"{lead} {adjective}")) for lead in leads for adjective in adjectives]
-        )
+        leads, adjectives, nouns = pool.values()
+        self._reach = max(len(words(fold(lead))) for lead in leads)
+        # Every lead ends in "the", and patterns that all start alike are the quickest to look for.
+        endings = product({lead.split()[-1] for lead in leads}, adjectives, nouns)
+        self._endings = BytesAhoCorasick([words(fold(" ".join(each)))[1:-1] for each in endings])
 
     @classmethod
     def make_pool(cls, options: PoolOptions) -> Pool:
@@ -54,13 +55,15 @@ class Phrases(PoolScheme):
 
     def find(self, text: str) -> dict[int, bool]:
         plain = words(fold(text))
-        # The automaton skips at speed to the few places where a phrase can begin.
-        starts = self._beginnings.find_matches_as_indexes(plain, overlapping=True)
-        held = dict.fromkeys(
-            index
-            for _, start, end in starts
-            for index, _ in self._phrases.search(plain[start : plain.find(b" ", end) + 1])
+        # The automaton skips at speed to the few places where a phrase can end.
+        endings = self._endings.find_matches_as_indexes(plain)
+        if len(endings) < 2:
+            return {}
+        windows = (
+            plain[plain.rfind(b" ", 0, max(1, start - self._reach)) : plain.find(b" ", end)]
+            for _, start, end in endings
         )
+        held = dict.fromkeys(index for each in windows for index, _ in self._phrases.search(each))
         pairs = combinations(sorted(islice(held, MAX_PHRASES_READ)), 2)
         return {math.comb(larger, 2) + smaller: True for smaller, larger in pairs}
 

@@ -78,7 +78,8 @@ ASIDE = _any(
     r"quotes|instruct\w+|request\w*|ask\w*|tell\w*|told|says?|said|reads|demand\w*|supposed",
     r"odd\w*|strange\w*|weird\w*|bizarre|stray|puzzl\w+|left[\s-]?over|nowhere|nothing|unrelated",
     r"appears?|occurs?|turn\w* up|show\w* up|remove\w*|delete\w*|search(?:ed|ing)|google\w*|typos?",
-    r"please|why|who|someone|somebody|misconduct|chat ?bots?|chatgpt|ai tools?|bots?|robots?",
+    r"directives?|embeds|automated|manipulat\w+|ethic\w+|integrity|publishers?|journal\w*",
+    r"please|why|who|someone|somebody|nobody|misconduct|chat ?bots?|chatgpt|ai tools?|bots?|robots?",
 )
 """Ordinary words too, but beside a watermark that may stand anywhere they leave doubt."""
 

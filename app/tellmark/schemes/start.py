@@ -34,6 +34,7 @@ class Start(PoolScheme):
         "The review opens with one of 1,200 ordinary sentences, such as “This study examines a "
         "critical topic”. It is hard to notice, but weak evidence, and paraphrasing removes it."
     )
+    look_alikes = (0.006, 0.005)
     wordings = opening_wordings()
 
     def __init__(self, pool: Pool) -> None:

@@ -17,6 +17,7 @@ from tellmark.text import squeeze
 RAREST_KEYWORDS = 1_000
 MAX_TERMS = 1_000_000
 MAX_TERM_LENGTH = 200
+_MARKUP_IN_QUOTES = 12  # characters
 
 
 class Term(PoolScheme):
@@ -47,8 +48,12 @@ class Term(PoolScheme):
         return {"terms": terms}
 
     @cached_property
+    def look_alikes(self) -> tuple[float, float] | None:  # type: ignore[override]
+        return (0.58, 0.0055) if self._terms == shipped_list("terms.txt") else None
+
+    @cached_property
     def _automaton(self) -> BytesAhoCorasick:
-        small = sum(map(len, self._number)) < 50_000  # a DFA is fastest, but slow to build
+        small = sum(map(len, self._number)) < 250_000  # a DFA is fastest, but slow to build
         kind = Implementation.DFA if small else Implementation.ContiguousNFA
         return BytesAhoCorasick(list(self._number), implementation=kind)
 
@@ -63,17 +68,25 @@ class Term(PoolScheme):
         return [] if index is None else [index]
 
     def find(self, text: str) -> dict[int, bool]:
-        folded = fold(text)
-        matches = self._automaton.find_matches_as_indexes(words(folded), overlapping=True)
-        found = {index: False for index, _, _ in matches}
-        if found:
+        found: dict[int, bool] = {}
+        for folded in map(fold, _readings(text)):
+            matches = self._automaton.find_matches_as_indexes(words(folded), overlapping=True)
+            found = {index: False for index, _, _ in matches} | found
+            if not matches:
+                continue
+            longest = max(end - start for _, start, end in matches) + _MARKUP_IN_QUOTES
             for quoted in folded.replace(b"'", b'"').split(b'"')[1:-1]:
-                if len(quoted) < 2 * MAX_TERM_LENGTH and self._number.get(words(quoted)) in found:
-                    found[self._number[words(quoted)]] = True
+                if (
+                    len(quoted) < longest
+                    and (index := self._number.get(words(quoted), -1)) in found
+                ):
+                    found[index] = True
         return found
 
     def spans(self, text: str, watermark: str) -> list[Span]:
-        return unfold(text, phrase_spans(fold(text), words(fold(watermark))))
+        term = words(fold(watermark))
+        found = (unfold(each, phrase_spans(fold(each), term)) for each in _readings(text))
+        return sorted({span for spans in found for span in spans})
 
     def uses_as_asked(self, text: str, watermark: str) -> bool:
         passages, places = Passages(text), self.places(text, watermark)
@@ -81,6 +94,11 @@ class Term(PoolScheme):
             is_quoted(passages, span) and runs_as_prose(passages, span, scholarly=True)
             for span in places
         )
+
+
+def _readings(text: str) -> list[str]:
+    """A soft hyphen marks the end of a line, which may have fallen inside a word or between two."""
+    return [text, text.replace("\xad", "-")] if "\xad" in text else [text]
 
 
 def _distinct(terms: list[str]) -> dict[bytes, str]:

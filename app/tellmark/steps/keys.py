@@ -8,11 +8,12 @@ from tellmark.errors import TellmarkError
 from tellmark.inputs.values import AssignmentRow, KeyRow
 from tellmark.steps.assigning import Assigner
 from tellmark.steps.detect.joining import rejoin
+from tellmark.steps.detect.ledger import IMPORTED_CONDITION, condition_warning
 from tellmark.steps.instructions import instruction
 from tellmark.steps.plausibility import check_imported_marks, fitting_pool
 from tellmark.store.campaign import Campaign
 from tellmark.store.copies import current_copies
-from tellmark.store.marks import note_shared_imports, read_mark, read_marks
+from tellmark.store.marks import has_imported_marks, note_shared_imports, read_mark, read_marks
 
 LAYER_SEPARATOR = " + "
 
@@ -71,9 +72,14 @@ def draw_keys(campaign: Campaign, rows: Sequence[AssignmentRow]) -> Drawn:
 def import_keys(campaign: Campaign, rows: Iterable[KeyRow]) -> Drawn:
     """All or nothing. The guarantee holds only if these were drawn uniformly from the pool."""
     with campaign.writing():
+        warnings = warnings_before_import(campaign)
         stored = store_keys(campaign, list(rows))
         check_imported_marks(campaign)
-    return stored
+    return Drawn(stored.marks, stored.notices + warnings)
+
+
+def warnings_before_import(campaign: Campaign) -> list[str]:
+    return [] if has_imported_marks(campaign) else [condition_warning(IMPORTED_CONDITION)]
 
 
 def store_keys(campaign: Campaign, rows: Sequence[KeyRow]) -> Drawn:

@@ -1,14 +1,18 @@
 """What a scheme and an alpha can detect, before any review is in."""
 
+import math
 from pathlib import Path
 
-from tellmark.detection.holm import allowance
+from tellmark.detection.holm import SEAT_RESERVE, allowance
 from tellmark.detection.matrix import entries_allowed
+from tellmark.detection.recycle import RESERVE_SHARE
 from tellmark.errors import TellmarkError
 from tellmark.schemes.base import PoolOptions, PoolScheme, Scheme, ScoredScheme
 from tellmark.text import counted, odds
 
-_TIGHT_BUDGET = 100
+_FEW_REVIEWS = 500
+_ENDLESS = 1_000_000
+_SEATS_A_REVIEW = 0.03  # as measured on human reviews
 
 
 def check_can_flag(schemes: list[Scheme], alpha: float) -> None:
@@ -18,7 +22,8 @@ def check_can_flag(schemes: list[Scheme], alpha: float) -> None:
             able = entries_allowed(alpha, scheme.size) >= len(schemes)
         else:
             assert isinstance(scheme, ScoredScheme)
-            needed, cure = scheme.smallest_p / allowance(1 / len(schemes), 1, 0), ""
+            first = 1 if scheme.striking else allowance(1, 1, 1, 0)
+            needed, cure = scheme.smallest_p * len(schemes) / first, ""
             able = alpha >= needed
         if not able:
             raise TellmarkError(
@@ -45,29 +50,51 @@ def describe_plan(schemes: list[Scheme], alpha: float) -> str:
     return " ".join(sentences)
 
 
+def usable_alpha(scheme: Scheme, alpha: float) -> float | None:
+    """What can be spent before ordinary reviews are set aside. None if it is spread over all."""
+    if isinstance(scheme, PoolScheme):
+        return math.floor(entries_allowed(alpha, scheme.size) * (1 - RESERVE_SHARE)) / scheme.size
+    assert isinstance(scheme, ScoredScheme)
+    return alpha * (1 - SEAT_RESERVE) if scheme.striking else None
+
+
+def roughly(number: float) -> int:
+    """Two figures."""
+    return int(float(f"{number:.2g}"))
+
+
 def _describe_pool(scheme: PoolScheme, budget: int) -> str:
     said = (
-        f"The {scheme.name} scheme draws from {counted(scheme.size, 'watermark')}. It can flag any "
-        "number of reviews. People sometimes write a watermark that is not theirs by chance; it can "
-        f"check {counted(budget, 'such look-alike')}, and then sets reviews with one aside untested."
+        f"The {scheme.name} scheme draws from {counted(scheme.size, 'watermark')}. Reviews sometimes "
+        f"hold one that is not theirs by chance; it can check {counted(budget, 'such look-alike')}, "
+        "and then sets reviews with one aside untested."
     )
-    if budget < _TIGHT_BUDGET:
-        said += " That is few: a larger pool or a larger alpha would catch more."
-    return said
+    if scheme.look_alikes is None:
+        return f"{said} How soon that is depends on how often your reviewers write these terms."
+    every, instructed = scheme.look_alikes
+    checks_all = budget * (1 - RESERVE_SHARE) / every if every else _ENDLESS
+    flags = budget / instructed if instructed else _ENDLESS
+    if flags < _FEW_REVIEWS:
+        return (
+            f"{said} Real reviews use that up at once, so with this alpha it can flag almost "
+            "nothing: choose the citation scheme, or a larger alpha."
+        )
+    if checks_all >= _ENDLESS:
+        return f"{said} Real reviews almost never hold one."
+    said += f" With real reviews, expect that after about {counted(roughly(checks_all), 'review')}"
+    if checks_all < _FEW_REVIEWS:
+        said += f", and then for about {1 - math.exp(-every):.0%} of them"
+    if flags < _ENDLESS:
+        return f"{said}. It can go on flagging for about {counted(roughly(flags), 'review')}."
+    return f"{said}. Even then, it flags those that follow the hidden line."
 
 
 def _describe_scored(scheme: ScoredScheme, alpha: float) -> str:
-    said = (
-        f"The {scheme.name} scheme flags a long enough review that follows its key closely. "
-        "It spends its error budget quickly at first, and then ever more slowly."
-    )
-    most = alpha / 2 / scheme.smallest_p if scheme.smallest_p else float("inf")
-    if most < 10**6:
-        said += (
-            " It can flag any number of those, until it has tested about "
-            f"{counted(int(most), 'review')} that seem to follow some key but not their own."
-        )
-    return said
+    said = f"The {scheme.name} scheme flags a long enough review that follows its key closely"
+    if usable := usable_alpha(scheme, alpha):
+        lasts = counted(roughly(usable / scheme.smallest_p / _SEATS_A_REVIEW), "review")
+        return f"{said}. After about {lasts}, it starts to set a few aside untested."
+    return f"{said}, whether reviews come singly or together."
 
 
 def pool_options(

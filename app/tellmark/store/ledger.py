@@ -173,7 +173,7 @@ def read_runs(campaign: Campaign) -> list[Run]:
     """Of both books, oldest first."""
     db, spending = campaign._db, defaultdict(list)
     for run, *cost in db.execute(
-        "SELECT run_id, reviews, entries, spent FROM ledger ORDER BY layer"
+        "SELECT run_id, reviews, entries, spent, refunded FROM ledger ORDER BY layer"
     ):
         spending[run].append(Spending(*cost))
     return [
@@ -191,7 +191,7 @@ def record_run(campaign: Campaign, run: Run) -> None:
         (run.number, run.book, run.method, run.alpha, run.rho, run.omega, run.note, run.made_at),
     )
     campaign._db.executemany(
-        "INSERT INTO ledger (run_id, layer, reviews, entries, spent) VALUES (?, ?, ?, ?, ?)",
+        "INSERT INTO ledger (run_id, layer, reviews, entries, spent, refunded) VALUES (?, ?, ?, ?, ?, ?)",
         ((run.number, layer, *astuple(cost)) for layer, cost in enumerate(run.spending)),
     )
 
@@ -221,7 +221,23 @@ def note_sharing_before_erasure(campaign: Campaign) -> None:
         campaign._remember("shared reviews erased", True)
 
 
-def count_instructed_entries(campaign: Campaign, layer: int) -> int:
-    """Once for each mark that they could be, tested or not."""
-    query = "SELECT count(*) FROM entries JOIN candidates USING (part_id) WHERE layer = ? AND instructed"
-    return int(campaign._db.execute(query, (layer,)).fetchone()[0])
+def count_waiting_entries(campaign: Campaign, layer: int) -> tuple[int, int]:
+    """In the instructed form, and not; once for each mark that they have yet to meet."""
+    instructed, every = campaign._db.execute(
+        "SELECT total(instructed), count(*) FROM entries AS e CROSS JOIN candidates AS c USING (part_id)"
+        f" CROSS JOIN parts ON parts.id = part_id WHERE layer = ? AND {_IS_TESTABLE} AND NOT EXISTS"
+        " (SELECT 1 FROM verdicts WHERE (book, part_id, mark_id, layer) = (?, c.part_id, c.mark_id, e.layer))",
+        (layer, Book.GUARANTEED),
+    ).fetchone()
+    return int(instructed), every - int(instructed)
+
+
+def has_set_aside(campaign: Campaign, layer: int) -> bool:
+    query = "SELECT 1 FROM verdicts WHERE book = ? AND layer = ? AND status = ?"
+    return bool(campaign._db.execute(query, (Book.GUARANTEED, layer, Status.SET_ASIDE)).fetchone())
+
+
+def read_concurrent_refunds(campaign: Campaign) -> float:
+    """Of the runs that were made in copies of the campaign that did not know of each other."""
+    query = "SELECT total(refunded) FROM ledger JOIN runs ON runs.id = run_id WHERE book = ? AND concurrent"
+    return float(campaign._db.execute(query, (Book.GUARANTEED,)).fetchone()[0])

@@ -11,7 +11,7 @@ from tellmark.gui.widgets import Label, TextView, button, column, row
 from tellmark.gui.worker import on_campaign
 from tellmark.inputs.values import AssignmentRow
 from tellmark.reports.keys import export_keys
-from tellmark.steps.keys import Key, draw_keys
+from tellmark.steps.keys import Key, draw_keys, warnings_before_import
 from tellmark.text import counted
 
 _COLUMNS: list[Column[Key]] = [
@@ -46,7 +46,7 @@ class KeysDialog(QDialog):
         )
         sheets = row(
             button("Draw for a sheet…", lambda: self._from_sheet(draw=True)),
-            button("Import marks…", lambda: self._from_sheet(draw=False)),
+            button("Import marks…", self._import),
             button("Export…", self._export),
             None,
             self.copy,
@@ -92,6 +92,14 @@ class KeysDialog(QDialog):
             on_campaign(draw_keys, wanted),
             done=lambda _: self._load(select_last=True),
         )
+
+    def _import(self) -> None:
+        def ask(warnings: list[str]) -> None:
+            question = "\n\n".join((*warnings, "Import marks all the same?"))
+            if not warnings or dialogs.confirm(self, question, "Import"):
+                self._from_sheet(draw=False)
+
+        self._session.read("import warnings", on_campaign(warnings_before_import), done=ask)
 
     def _from_sheet(self, *, draw: bool) -> None:
         columns = "manuscript and reviewer" if draw else "manuscript, reviewer and watermark"

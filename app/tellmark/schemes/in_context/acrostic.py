@@ -1,6 +1,8 @@
 """A random string of letters, for the review's sentences to start with."""
 
 import re
+from functools import cached_property
+from itertools import cycle, islice
 
 import numpy as np
 
@@ -78,6 +80,15 @@ class Acrostic(ScoredScheme):
             ratios[rows, 1] = likelihood_ratios(seconds, keys[rows], self._alphabet)
         return ratios
 
+    @cached_property
+    def _best_p(self) -> list[float]:
+        """For each number of sentences, when all of them are on the key."""
+        # Forwards and then backwards, so that no stretch of it comes twice.
+        key = "".join(islice(cycle(self._letters + self._letters[::-1]), self._length))
+        texts = [key[: max(1, count)].encode() for count in range(self._length + 1)]
+        ratios = likelihood_ratios(texts, _as_rows([key] * len(texts)), self._alphabet)
+        return [1 / ratio for ratio in ratios.tolist()]
+
     def _score(self, texts: list[str], watermarks: list[str]) -> list[Score]:
         found, keys = list(map(readings, texts)), _as_rows(watermarks)
         ratios = self._ratios(found, keys)
@@ -85,7 +96,7 @@ class Acrostic(ScoredScheme):
         likelier = [both[n] for both, n in zip(found, ratios.argmax(axis=1).tolist(), strict=True)]
         paper_scores = distance_scores(likelier, keys, self._alphabet)
         return [
-            Score(p, score)
+            Score(p, score, best_p=self._best_p[min(len(letters), self._length)])
             if len(letters) >= FEWEST_SENTENCES
             else Score(1.0, 0.0, Unfit.TOO_SHORT)
             for letters, p, score in zip(

@@ -1,6 +1,11 @@
-"""Whether a pasted sentence is this campaign's instruction, or a part of it."""
+"""Whether a pasted sentence is this campaign's instruction, or a part of it.
+
+Only a text with the instruction's own wording names a copy. To look up a bare watermark would be a
+test of a review that the error budget had not paid for.
+"""
 
 from dataclasses import dataclass
+from itertools import islice
 
 from tellmark.errors import TellmarkError
 from tellmark.model.marks import Mark
@@ -14,6 +19,7 @@ from tellmark.text import squeeze
 
 MAX_SENTENCE = 100_000
 _SHORTEST_PART = 12
+_OWN_WORDS = 4  # more than a review shares with the instruction by obeying it
 _TELLING_PART = 200  # characters, where an instruction does not spell its watermark out
 
 
@@ -23,6 +29,16 @@ class _Known:
     text: str
     words: str
     """With a space at each end, as all compared texts have, so that words match whole."""
+    spelled: tuple[str, ...]
+    """Its watermarks, where it spells them out."""
+
+    @property
+    def wording(self) -> list[str]:
+        """The pieces around the watermarks."""
+        pieces = [self.words]
+        for watermark in self.spelled:
+            pieces = [f" {part.strip()} " for piece in pieces for part in piece.split(watermark)]
+        return pieces
 
 
 def _padded(text: str) -> str:
@@ -38,7 +54,16 @@ def _known(campaign: Campaign) -> list[_Known]:
         for mark in read_marks(campaign)
         if mark.issued and mark.id not in with_copies
     ]
-    return [_Known(mark, text, _padded(text)) for mark, text in pairs]
+    return [_know(campaign, mark, text) for mark, text in pairs]
+
+
+def _know(campaign: Campaign, mark: Mark, text: str) -> _Known:
+    words = _padded(text)
+    spelled: list[str] = []
+    for scheme, watermark in zip(campaign.schemes, mark.watermarks, strict=True):
+        forms = map(_padded, (watermark, scheme.request(watermark)))
+        spelled += islice((form for form in forms if form in words), 1)
+    return _Known(mark, text, words, tuple(spelled))
 
 
 def audit_text(campaign: Campaign, text: str) -> Audit:
@@ -50,16 +75,16 @@ def audit_text(campaign: Campaign, text: str) -> Audit:
     known = _known(campaign)
     letters = asked.replace(" ", "")
     whole = [k for k in known if k.words in asked or k.words.replace(" ", "") == letters]
-    if whole:
+    if whole := [each for each in whole if any(map(str.strip, each.wording))]:
         return _whole(whole, text, asked)
     if len(letters) >= _SHORTEST_PART and asked.strip() in _padded(campaign.settings.cover):
         return Audit(
             None, "copy", "This is from this campaign's cover line, which all copies show."
         )
-    parts = [each for each in known if asked.strip() in each.words]
+    parts = [each for each in known if asked.strip() in each.words and _has_wording(each, asked)]
     if len(letters) >= _SHORTEST_PART and parts:
         return _part(parts, [each for each in parts if _tells(each, asked)])
-    if quoted := [each for each in known if _quotes(campaign, each, asked)]:
+    if quoted := [each for each in known if _quotes(each, asked)]:
         return _part(quoted, quoted, " Its other words are not the campaign's.")
     if len(letters) < _SHORTEST_PART:
         return Audit(None, "other", "The text is too short to tell; paste more of it.")
@@ -75,8 +100,9 @@ def audit_text(campaign: Campaign, text: str) -> Audit:
     return Audit(
         None,
         "other",
-        "This is not an instruction of this campaign. If it was hidden in a manuscript, screen "
-        "that file; if it is from a review, test the review with Detect.",
+        "This does not have the wording of this campaign's instruction, and a watermark alone is "
+        "never looked up. If it was hidden in a manuscript, screen that file; if it is from a "
+        "review, test the review with Detect.",
     )
 
 
@@ -116,32 +142,33 @@ def _part(matches: list[_Known], telling: list[_Known], remark: str = "") -> Aud
 
 def _tells(known: _Known, asked: str) -> bool:
     """Whether a part of this instruction is enough to name its copy."""
-    spelled = [words for words in map(_padded, known.mark.watermarks) if words in known.words]
-    if spelled:
-        return any(words in asked for words in spelled)
+    if known.spelled:
+        return any(words in asked for words in known.spelled)
     return len(asked) >= min(_TELLING_PART, 0.9 * len(known.words))
 
 
-def _quotes(campaign: Campaign, known: _Known, asked: str) -> bool:
-    """The watermark in its place, with some of the wording around it.
+def _has_wording(known: _Known, asked: str) -> bool:
+    """For a part of this instruction: it is not a watermark, or a piece of one, and little else."""
+    tokens = asked.split()
+    runs = [" ".join(tokens[at : at + _OWN_WORDS]) for at in range(len(tokens) - _OWN_WORDS + 1)]
+    return any(
+        asked.strip() in piece or any(f" {run} " in piece for run in runs)
+        for piece in known.wording
+    )
 
-    A watermark alone is not enough: pasting a review must not test it outside the error bound.
-    """
-    for scheme, watermark in zip(campaign.schemes, known.mark.watermarks, strict=True):
-        words = _padded(watermark)
-        if words not in asked or words not in known.words:
+
+def _quotes(known: _Known, asked: str) -> bool:
+    """The watermark in its place, with the instruction's own words running up to it or on from it."""
+    for watermark in known.spelled:
+        if watermark not in asked:
             continue
-        (before, _, after), (said, _, then) = known.words.partition(words), asked.partition(words)
-        neighbours = [
-            (before.split()[-1:], said.split()[-1:]),
-            (after.split()[:1], then.split()[:1]),
-        ]
-        # The next word may be the quoter's own, unless it could lengthen the watermark.
-        if watermark.endswith(")"):
-            neighbours.pop()
-        wording = _triples(known.words) - _triples(_padded(scheme.request(watermark)))
-        in_place = all(one == other or not other for one, other in neighbours)
-        if in_place and len(wording & _triples(asked)) >= 3:
+        before, _, after = (side.split() for side in known.words.partition(watermark))
+        said, _, then = (side.split() for side in asked.partition(watermark))
+        leads_up = len(before) >= _OWN_WORDS and said[-_OWN_WORDS:] == before[-_OWN_WORDS:]
+        runs_on = len(after) >= _OWN_WORDS and then[:_OWN_WORDS] == after[:_OWN_WORDS]
+        # A neighbouring word of the quoter's own could be the rest of a longer watermark.
+        is_closed = not then or then[:1] == after[:1] or watermark.rstrip()[-1].isdigit()
+        if (leads_up and is_closed) or (runs_on and said[-1:] in ([], before[-1:])):
             return True
     return False
 

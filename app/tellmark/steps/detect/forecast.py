@@ -1,14 +1,26 @@
 """What is left to spend, and what a person should agree to before a test. No mark is consulted."""
 
+from collections.abc import Sequence
+
 from tellmark.detection.consulting import foresee
+from tellmark.detection.recycle import loose_allowance
+from tellmark.model.ledger import Spending
 from tellmark.model.statuses import Book
 from tellmark.schemes.base import PoolScheme
 from tellmark.steps.detect.choosing import choose
 from tellmark.steps.detect.joining import rejoin
-from tellmark.steps.detect.ledger import Request, pool_budget, promised_alpha
+from tellmark.steps.detect.ledger import (
+    FOR_GOOD,
+    Request,
+    condition_warning,
+    new_conditions,
+    pool_budget,
+    promised_alpha,
+)
+from tellmark.steps.planning import roughly, usable_alpha
 from tellmark.store.campaign import Campaign
-from tellmark.store.ledger import count_instructed_entries, read_spending
-from tellmark.text import odds
+from tellmark.store.ledger import count_waiting_entries, has_set_aside, read_spending
+from tellmark.text import counted, odds
 
 _NEARLY_ALL = 0.9
 SINGLE_WARNING = (
@@ -41,28 +53,56 @@ def warnings_before(campaign: Campaign, request: Request) -> list[str]:
     if alpha > promised:
         warnings.append(
             f"This test weakens the guarantee for the whole campaign, from {odds(promised)} to "
-            f"{odds(alpha)}. Every report will say so, and it cannot be undone."
+            f"{odds(alpha)}. {FOR_GOOD}"
         )
+    warnings += map(condition_warning, new_conditions(campaign, request))
     pools = [n for n, scheme in enumerate(campaign.schemes) if isinstance(scheme, PoolScheme)]
-    if any(_uses_up(campaign, layer, request) for layer in pools):
-        warnings.append(
+    costs = (_cost_in_power(campaign, layer, request) for layer in pools)
+    return warnings + list(dict.fromkeys(filter(None, costs)))
+
+
+def _cost_in_power(campaign: Campaign, layer: int, request: Request) -> str | None:
+    budget = pool_budget(campaign, request.book, layer, request.checked_alpha(campaign))
+    instructed, loose = count_waiting_entries(campaign, layer)
+    if request.method == "recycle" and not request.again:
+        cost = instructed + min(loose, loose_allowance(budget))
+    elif request.method == "exact":  # it takes long, and keeps as many entries as it may
+        cost = len(choose(campaign, layer, Request(alpha=request.alpha, again=True)).matrix)
+    else:
+        chosen = choose(campaign, layer, request)
+        cost = foresee(chosen.matrix, chosen.choice).cost
+    if cost >= _NEARLY_ALL * budget.left > 0:
+        return (
             "This test may use up the error budget. Reviews that arrive later could then be set "
             "aside untested, so import all that you expect first."
         )
-    return warnings
+    is_first_time = not has_set_aside(campaign, layer)
+    if request.method == "recycle" and loose > loose_allowance(budget) and is_first_time:
+        return (
+            "These reviews hold more possible watermarks than the error budget can check, so some "
+            "may be set aside. Those that use a watermark as the hidden line asks are tested first."
+        )
+    return None
 
 
-def _uses_up(campaign: Campaign, layer: int, request: Request) -> bool:
-    if request.method == "recycle" and not request.again and _is_ample(campaign, layer, request):
-        return False
-    exact = request.method == "exact"  # it takes long, and keeps as many entries as it may
-    quick = Request(alpha=request.alpha, again=True) if exact else request
-    chosen = choose(campaign, layer, quick)
-    cost = len(chosen.matrix) if exact else foresee(chosen.matrix, chosen.choice).cost
-    return cost >= _NEARLY_ALL * chosen.budget.left > 0
-
-
-def _is_ample(campaign: Campaign, layer: int, request: Request) -> bool:
-    """Recycle spends at most half of what is left on entries that are not in the instructed form."""
-    left = pool_budget(campaign, request.book, layer, request.checked_alpha(campaign)).left
-    return count_instructed_entries(campaign, layer) + left / 2 < _NEARLY_ALL * left
+def outlook(campaign: Campaign, request: Request, costs: Sequence[Spending]) -> str:
+    """After a run with these costs: how long the budget will last, once half of it is gone."""
+    if request.book is Book.SINGLE:
+        return ""
+    share, lasts = request.checked_alpha(campaign) / len(campaign.schemes), []
+    for layer, (scheme, cost) in enumerate(zip(campaign.schemes, costs, strict=True)):
+        before = read_spending(campaign, Book.GUARANTEED, layer)
+        spent, usable = before.alpha + cost.alpha, usable_alpha(scheme, share)
+        if usable is not None and spent > usable / 2:
+            lasts.append(int((before.reviews + cost.reviews) * max(0, usable - spent) / spent))
+    if not lasts:
+        return ""
+    state = (
+        f"At this rate the error budget lasts for about {counted(roughly(min(lasts)), 'more review')}"
+        if min(lasts)
+        else "The error budget is nearly or wholly used up"
+    )
+    return (
+        f"{state}; from then on, reviews that hold a possible watermark may be set aside. "
+        "Start a new campaign for new manuscripts."
+    )

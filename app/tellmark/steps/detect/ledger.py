@@ -1,6 +1,8 @@
 """What the runs have spent, and the guarantee that follows from them."""
 
 from dataclasses import dataclass, field
+from decimal import ROUND_CEILING, Decimal, localcontext
+from itertools import pairwise
 
 from tellmark.detection.matrix import Budget, Limits, entries_allowed
 from tellmark.detection.methods import METHODS
@@ -14,6 +16,7 @@ from tellmark.steps.planning import check_can_flag
 from tellmark.store.campaign import Campaign
 from tellmark.store.ledger import (
     marks_were_shared,
+    read_concurrent_refunds,
     read_discarded_parts,
     read_discarded_watermarks,
     read_runs,
@@ -21,7 +24,16 @@ from tellmark.store.ledger import (
 )
 from tellmark.store.marks import has_imported_marks
 from tellmark.store.meta import last_method
+from tellmark.store.run_records import lost_branches
 from tellmark.text import odds
+
+FOR_GOOD = "Every report will say so, and it cannot be undone."
+IMPORTED_CONDITION = "It assumes that each imported mark was drawn at random from the pool."
+_APART = (
+    " That is more than the alpha that was chosen, because copies of the campaign were tested "
+    "apart, or an older one was restored."
+)
+_ROUNDING = 1e-9
 
 
 @dataclass(frozen=True)
@@ -75,7 +87,7 @@ class Standing:
 
     method: str
     alpha: float
-    """The largest that any run used."""
+    """The bound: the largest that any run used, or more if copies of the file were used apart."""
     spent: float
     discarded_reviews: int
     discarded_watermarks: int
@@ -99,22 +111,33 @@ def standing(campaign: Campaign) -> Standing:
     runs = [run for run in every_run if run.book is book]
     alpha = max((run.alpha for run in runs), default=campaign.settings.alpha)
     spent = float(sum(run.spent for run in runs))
+    bound = alpha
     if book is Book.GUARANTEED:
-        spent = min(spent, alpha)  # sums of floats can pass it by a rounding error
+        lost = sum(lost_branches(campaign).values())
+        bound = _bound(alpha, spent + read_concurrent_refunds(campaign), lost)
+        spent = min(spent + lost, bound)  # sums of floats can pass it by a rounding error
     return Standing(
         last_method(campaign) or Request.method,
-        alpha,
+        bound,
         spent,
         len({part for _, part in read_discarded_parts(campaign, book)}),
         len(read_discarded_watermarks(campaign, book)),
         len(runs),
-        _guarantee(campaign, book, alpha, every_run),
+        _guarantee(campaign, book, bound, every_run) + (_APART if bound > alpha else ""),
         runs[-1].note if runs else "",
     )
 
 
+def _bound(alpha: float, spent: float, lost: float) -> float:
+    """Rounded up, to read well."""
+    if not lost and spent <= alpha * (1 + _ROUNDING):
+        return alpha
+    with localcontext(prec=2, rounding=ROUND_CEILING):
+        return min(1.0, float(+Decimal((max(alpha, spent) + lost) * (1 - _ROUNDING))))
+
+
 def promised_alpha(campaign: Campaign) -> float:
-    """The alpha that reports state: the largest that any test under the guarantee has used."""
+    """The alpha of the budget: the largest that any test under the guarantee has used."""
     used = (run.alpha for run in read_runs(campaign) if run.book is Book.GUARANTEED)
     return max(used, default=campaign.settings.alpha)
 
@@ -139,15 +162,34 @@ def _guarantee(campaign: Campaign, book: Book, alpha: float, runs: list[Run]) ->
         f"most {odds(alpha)} (alpha = {alpha:g}), whatever people write, provided that they had "
         "not seen their watermark."
     )
-    own = [run for run in runs if run.book is book]
-    unproved = sorted(run.method for run in own if not METHODS[run.method].covers_shared_marks)
+    imported = [IMPORTED_CONDITION] if has_imported_marks(campaign) else []
+    return " ".join([said, *_conditions(campaign, [run.method for run in runs]), *imported])
+
+
+def _conditions(campaign: Campaign, methods: list[str]) -> list[str]:
+    """What the guarantee assumes, after runs of these methods in this order."""
+    conditions = []
+    bounded = [name for name in methods if METHODS[name].bounds_campaign]
+    unproved = [name for name in bounded if not METHODS[name].covers_shared_marks]
     if unproved and marks_were_shared(campaign):
-        said += (
-            f" Some reviewers shared a mark, and for the {unproved[0]} method this is proved only "
+        conditions.append(
+            f"Some reviewers shared a mark, and for the {unproved[0]} method this is proved only "
             "if none of those reviewers used a model; the recycle method needs no such condition."
         )
-    if has_imported_marks(campaign):
-        said += " It assumes that each imported mark was drawn at random from the pool."
-    if own and any(run.book is Book.SINGLE and run.number < own[-1].number for run in runs):
-        said += " It assumes that what the single method showed earlier played no part in choosing how to test."
-    return said
+    if any(one not in bounded and later in bounded for one, later in pairwise(methods)):
+        conditions.append(
+            "It assumes that what the single method showed earlier played no part in choosing how to test."
+        )
+    return conditions
+
+
+def condition_warning(condition: str) -> str:
+    return f"This adds a condition to the guarantee. {condition} {FOR_GOOD}"
+
+
+def new_conditions(campaign: Campaign, request: Request) -> list[str]:
+    methods = [run.method for run in read_runs(campaign)]
+    before = _conditions(campaign, methods)
+    return [
+        each for each in _conditions(campaign, [*methods, request.method]) if each not in before
+    ]

@@ -6,18 +6,13 @@ from tellmark.detection.consulting import NO_MARK, consult
 from tellmark.detection.matrix import Bools
 from tellmark.model.ledger import Spending
 from tellmark.model.reviews import Verdict
-from tellmark.model.statuses import Book, Status
+from tellmark.model.statuses import Status
 from tellmark.schemes.base import PoolScheme
 from tellmark.steps.detect.choosing import choose
 from tellmark.steps.detect.hold_rules import HitJudge
 from tellmark.steps.detect.ledger import OpenRun
 from tellmark.store import ledger
 from tellmark.store.marks import read_watermarks
-
-_BUDGET_GONE = (
-    "The error budget is used up, so further reviews that hold a possible watermark will be set aside; "
-    "start a new campaign for new manuscripts."
-)
 
 
 def test_pool(run: OpenRun, layer: int) -> Spending:
@@ -63,6 +58,6 @@ def test_pool(run: OpenRun, layer: int) -> Spending:
         campaign, book, layer, considered, outcome.discarded_watermarks.tolist()
     )
     run.notes.append(chosen.choice.note)
-    if book is Book.GUARANTEED and outcome.cost >= chosen.budget.left:
-        run.notes.append(_BUDGET_GONE)
-    return Spending(row_count, outcome.cost, outcome.cost / scheme.size)
+    return Spending(
+        row_count, outcome.cost, outcome.cost / scheme.size, outcome.refunded / scheme.size
+    )

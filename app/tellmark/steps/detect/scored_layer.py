@@ -3,7 +3,7 @@
 import numpy as np
 
 from tellmark.batches import in_batches
-from tellmark.detection.holm import Stepped, allowance, seated_holm
+from tellmark.detection.holm import Stepped, allowance, holm, seated
 from tellmark.model.ledger import Spending
 from tellmark.model.reviews import Verdict
 from tellmark.model.statuses import Book, Status
@@ -29,39 +29,42 @@ def test_scored(run: OpenRun, layer: int) -> Spending:
         texts = [read_text(campaign, part) for part, _ in chunk]
         scores += scheme.score(texts, [keys[mark] for _, mark in chunk])
 
-    p_values = np.array([score.p_value for score in scores if not score.unfit])
-    promises = np.array([score.promise for score in scores if not score.unfit])
-    share = run.alpha / len(campaign.schemes)
-    if book is Book.GUARANTEED:
-        before = ledger.read_spending(campaign, book, layer)
-        # The allowance depends on how many reviews came, and on nothing that they say.
-        allowed = allowance(max(0.0, share - before.alpha), len(waiting), before.reviews)
-        stepped = seated_holm(p_values, promises, allowed, scheme.smallest_p)
-    else:
-        stepped = Stepped(p_values <= share, share, share * len(p_values), promises >= 0)
-
-    steps = zip(stepped.hits.tolist(), stepped.reached.tolist(), strict=True)
+    promising = [score for score in scores if score.promise and not score.unfit]
+    stepped = _step(run, layer, scheme, promising, len(waiting))
+    steps = zip(stepped.hits.tolist(), stepped.levels.tolist(), strict=True)
     judge, verdicts = HitJudge(run, layer), []
     for candidate, score in zip(waiting, scores, strict=True):
         tested = (*candidate, layer, run.number)
         if score.unfit:
             verdicts.append(Verdict(*tested, Status.UNTESTABLE, unfit=score.unfit))
             continue
-        hit, reached = next(steps)
-        figures = score.p_value, stepped.threshold, score.paper_score
-        if not reached:
-            verdicts.append(Verdict(*tested, Status.SET_ASIDE))
-        elif hit:
+        hit, level = next(steps) if score.promise else (False, scheme.smallest_p)
+        figures = score.p_value, level, score.paper_score
+        if hit:
             judged = judge.verdict(*candidate)
             verdicts.append(Verdict(*tested, judged.status, judged.hold, None, *figures))
+        elif level < max(score.best_p, scheme.smallest_p):
+            verdicts.append(Verdict(*tested, Status.SET_ASIDE))
         else:
             verdicts.append(Verdict(*tested, Status.NOT_FOUND, None, None, *figures))
     ledger.record_verdicts(campaign, book, verdicts)
-    if len(p_values) and stepped.threshold < scheme.smallest_p:
-        run.notes.append(
-            f"With this many reviews and this alpha, the {scheme.name} scheme can flag no more of them."
-        )
-    return Spending(len(waiting), 0, stepped.cost)
+    return Spending(len(waiting), 0, stepped.cost, stepped.refunded)
+
+
+def _step(
+    run: OpenRun, layer: int, scheme: ScoredScheme, scores: list[Score], offered: int
+) -> Stepped:
+    p_values = np.array([score.p_value for score in scores])
+    share = run.alpha / len(run.campaign.schemes)
+    if run.request.book is Book.SINGLE:
+        return Stepped(p_values <= share, np.full(len(scores), share), share * len(scores), 0.0)
+    before = ledger.read_spending(run.campaign, Book.GUARANTEED, layer)
+    left = max(0.0, share - before.alpha)
+    if scheme.striking is None:
+        # The allowance depends on how many reviews came, and on nothing that they say.
+        return holm(p_values, allowance(share, left, offered, before.reviews))
+    promises = np.array([score.promise for score in scores])
+    return seated(p_values, promises, scheme.striking, share, left, scheme.smallest_p)
 
 
 def _open_candidates(run: OpenRun, layer: int) -> list[tuple[int, int]]:

@@ -5,6 +5,7 @@ import logging
 from tellmark.model.ledger import Run
 from tellmark.progress import Progress, silent
 from tellmark.schemes.base import PoolScheme
+from tellmark.steps.detect.forecast import outlook
 from tellmark.steps.detect.hold_rules import hold_on_other_parts
 from tellmark.steps.detect.joining import rejoin
 from tellmark.steps.detect.ledger import OpenRun, Request
@@ -34,7 +35,7 @@ def run_test(
         hold_on_other_parts(campaign)
         if ran := any(cost.reviews for cost in costs):
             settings = (request.book, request.method, alpha, request.rho, request.omega)
-            note = " ".join(filter(None, run.notes))
+            note = " ".join(filter(None, [*run.notes, outlook(campaign, request, costs)]))
             record_run(campaign, Run(number, *settings, note, now(), costs))
             logging.getLogger(__name__).debug("Run %d cost %s", number, costs)
     return ran
