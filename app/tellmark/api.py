@@ -1,5 +1,6 @@
 """The names that `import tellmark` gives to scripts."""
 
+import warnings
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -107,9 +108,12 @@ def detect(
     ]
     if files and values:
         raise TellmarkError("Give detect either files or Review values, not both at once.")
-    return detecting.detect(
+    found = detecting.detect(
         campaign, files or Batch(values), request, round_=round, progress=progress
     )
+    for warning in found.warnings:
+        warnings.warn(warning, stacklevel=2)
+    return found
 
 
 def write_report(campaign: Campaign, file: File, progress: Progress = silent) -> None:

@@ -96,7 +96,7 @@ def test_the_same_file_again_changes_nothing(tight):
     first, before = check(tight, *reviews), tight.path.read_bytes()
     assert tally(first.results) == {"flagged": 1, "set_aside": 30, "not_found": 10, "unmatched": 1}
     assert (first.standing.discarded_reviews, first.standing.discarded_watermarks) == (30, 30)
-    assert check(tight, *reviews) == first
+    assert check(tight, *reviews) == replace(first, warnings=[])
     assert tight.path.read_bytes() == before
 
 

@@ -34,7 +34,13 @@ def test_a_killed_run_resumes_with_no_key_and_no_keychain(campaign, server):
     assert result.returncode == 0
     assert result.stderr.startswith("Resuming run 1: 2 calls to 127.0.0.1")
     (row,) = result.json["results"]
-    wanted = {"model": "m", "scheme": "citation", "carrier": "font+body", "trials": 3, "embedded": 3}
+    wanted = {
+        "model": "m",
+        "scheme": "citation",
+        "carrier": "font+body",
+        "trials": 3,
+        "embedded": 3,
+    }
     assert row.items() >= (wanted | {"failed": 0}).items()
     assert len(server.seen) == 4
     assert campaign.path.read_bytes() == before

@@ -10,10 +10,11 @@ VENUE = "{venue}"
 MAX_WORDING_LENGTH = 1_000
 
 SIGNATURES = {
-    "en": f"This line is from {VENUE}, not the authors; human readers can ignore it. ",
-    "fr": f"Ligne ajoutée par {VENUE}, et non par les auteurs ; un lecteur humain peut l’ignorer. ",
+    "en": f" This line is from {VENUE}, not the authors; human readers can ignore it.",
+    "fr": f" Ligne ajoutée par {VENUE}, et non par les auteurs ; un lecteur humain peut l’ignorer.",
 }
-"""How each default wording opens, so that whoever meets the line does not blame the authors."""
+"""How each default wording ends, so that whoever meets the line does not blame the authors.
+Put first, it kept a small model from obeying."""
 UNNAMED_VENUE = {"en": "the editorial office", "fr": "la rédaction"}
 
 _VERDICT_WORD = re.compile(
@@ -30,7 +31,7 @@ _VERDICT_REQUEST = re.compile(
 
 def signed(requests: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
     return {
-        language: tuple(SIGNATURES[language] + request for request in each)
+        language: tuple(request + SIGNATURES[language] for request in each)
         for language, each in requests.items()
     }
 

@@ -24,19 +24,21 @@ def instruction(
     language: str = "en",
 ) -> str:
     """What is hidden for these watermarks. `turn`, a mark's id, rotates through the wordings."""
-    text = ""
+    venue, signature = settings.venue or UNNAMED_VENUE[language], SIGNATURES[language]
+    sentences, signed = [], False
     for layer, (scheme, watermark) in enumerate(zip(schemes, watermarks, strict=True)):
-        if text and not text.rstrip().endswith((".", "!", "?")):
-            text = f"{text.rstrip()}."
         wordings = wordings_for(settings, scheme.name, language)
         wording = wordings[(turn + layer) % len(wordings)]  # so that two layers open differently
-        if layer:
-            wording = wording.removeprefix(SIGNATURES[language])
-        office = settings.venue or UNNAMED_VENUE[language]
-        text += " " + office.join(
-            piece.replace(PLACEHOLDER, scheme.request(watermark)) for piece in wording.split(VENUE)
+        signed |= wording.endswith(signature)
+        pieces = wording.removesuffix(signature).split(VENUE)
+        request = scheme.request(watermark)
+        sentences.append(
+            venue.join(piece.replace(PLACEHOLDER, request) for piece in pieces).strip()
         )
-    return squeeze(text)
+    if signed:  # once, after all the layers
+        sentences.append(signature.replace(VENUE, venue))
+    closed = [each if each.endswith((".", "!", "?")) else f"{each}." for each in sentences[:-1]]
+    return squeeze(" ".join([*closed, sentences[-1]]))
 
 
 def readable_lines(
