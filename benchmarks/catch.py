@@ -149,6 +149,13 @@ def look_alikes(data):
         rates = mean(map(len, found)), mean(sum(each.values()) for each in found)
         stated = ", ".join(f"{rate:.4f}" for rate in scheme.look_alikes)
         print(f"{scheme.name} of {scheme.size:,}: {rates[0]:.4f}, {rates[1]:.4f}; stated {stated}")
+    for scheme in (made(name, paper_pools(data)) for name in ("start", "term")):
+        misses = mean(
+            sum((scheme.find(record["text"]) | {scheme.index(record["watermark"]): False}).values())
+            for record in records(data, "llm")
+            if record["scheme"] == scheme.name
+        )
+        print(f"{scheme.name}, models' near misses: {misses:.3f}; stated {scheme.near_misses}")
 
 
 if __name__ == "__main__":

@@ -110,6 +110,8 @@ class PoolScheme(Scheme):
     look_alikes: tuple[float, float] | None = (0.0, 0.0)
     """Entries for each real review that is not its own mark: in all, and in the instructed form.
     Measured by benchmarks/catch.py. None for a pool that the office has supplied."""
+    near_misses: ClassVar[float] = 0.0
+    """The same for each model-written review, which may vary its mark into another of the pool."""
 
     @abstractmethod
     def watermark(self, index: int) -> str: ...

@@ -35,6 +35,7 @@ class Start(PoolScheme):
         "critical topic”. It is hard to notice, but weak evidence, and paraphrasing removes it."
     )
     look_alikes = (0.006, 0.005)
+    near_misses = 0.074
     wordings = opening_wordings()
 
     def __init__(self, pool: Pool) -> None:

@@ -27,6 +27,7 @@ class Term(PoolScheme):
         "The review includes a rare term in quotes, such as “honeycomb mirrors”. Terms come from "
         "a shipped list, or from the rarest keywords of your own venue."
     )
+    near_misses = 0.035
     wordings = term_wordings(
         'the term "{mark}", in quotes,', 'le terme "{mark}", entre guillemets,'
     )

@@ -85,7 +85,10 @@ def _describe_pool(scheme: PoolScheme, budget: int) -> str:
     if checks_all < _FEW_REVIEWS:
         said += f", and then for about {1 - math.exp(-every):.0%} of them"
     if flags < _ENDLESS:
-        return f"{said}. It can go on flagging for about {counted(roughly(flags), 'review')}."
+        return (
+            f"{said}. It stops flagging after about {counted(roughly(flags), 'review')}, or about "
+            f"{roughly(budget / scheme.near_misses):,} written by models, whichever comes first."
+        )
     return f"{said}. Even then, it flags those that follow the hidden line."
 
 

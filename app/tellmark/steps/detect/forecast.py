@@ -94,7 +94,7 @@ def outlook(campaign: Campaign, request: Request, costs: Sequence[Spending]) -> 
         before = read_spending(campaign, Book.GUARANTEED, layer)
         spent, usable = before.alpha + cost.alpha, usable_alpha(scheme, share)
         if usable is not None and spent > usable / 2:
-            lasts.append(int((before.reviews + cost.reviews) * max(0, usable - spent) / spent))
+            lasts.append(round((before.reviews + cost.reviews) * max(0, usable - spent) / spent))
     if not lasts:
         return ""
     state = (
