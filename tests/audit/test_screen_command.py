@@ -29,7 +29,9 @@ def test_our_line_is_an_alarm_unless_the_campaign_is_given(office, tmp_path):
     assert "is empty" in rows["failed"]["reason"]
     assert alarms(rows["alarm"]) == [office.prompt]
     sheet = openpyxl.load_workbook(report)["Findings"]
-    assert [row[1:3] for row in sheet.values][1:] == [(2, "Alarm"), (1, "Ours"), (4, "Ours")]
+    assert [row[1:3] for row in sheet.values][1:] == [(2, "Alarm")] + [
+        (spot.page, "Ours") for spot in copy.placed
+    ]
 
 
 def test_words_beside_our_line_stay_an_alarm():

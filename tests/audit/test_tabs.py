@@ -57,8 +57,8 @@ def test_both_sides_show_the_copy_in_step(window, office, press):
     window.session.go_to.emit("Audit", copy.mark.id)
     window.settle()
     assert (viewer.shown.file.path, viewer.page) == (copy.file, 1)
-    assert highlighted(viewer) == [copy.lines[0].text]
-    assert viewer.canvas.boxes == [copy.placed[0].box]
+    assert highlighted(viewer) == [line.text for line in copy.lines]
+    assert viewer.canvas.boxes == [spot.box for spot in copy.placed if spot.page == 1]
     assert viewer.canvas.part_in_view()[3] > copy.placed[0].box[3]
 
     left, right = viewer.canvas.verticalScrollBar(), viewer.text.verticalScrollBar()
@@ -73,7 +73,7 @@ def test_both_sides_show_the_copy_in_step(window, office, press):
     press(Qt.Key.Key_J, CTRL)
     controls.engine.setCurrentIndex(1)
     window.settle()
-    assert (viewer.page, highlighted(viewer)) == (4, [copy.lines[0].text])
+    assert (viewer.page, highlighted(viewer)) == (4, [line.text for line in copy.lines])
     press(Qt.Key.Key_L, CTRL)
     assert (highlighted(viewer), viewer.canvas.boxes) == ([], [])
 
@@ -123,7 +123,7 @@ def test_is_this_ours(window, office, tmp_path, press, qtbot):
     window.take_files([merged(copy.file, tmp_path / "download.pdf"), tmp_path / "wide.pdf"])
     window.settle()
     assert "moths for Bo" in tab.verdict.reason.text()
-    assert (tab.viewer.page, highlighted(tab.viewer)) == (2, [copy.lines[0].text])
+    assert (tab.viewer.page, highlighted(tab.viewer)) == (2, [line.text for line in copy.lines])
     assert not tab.confirm.isEnabled()
 
     tab.enquiries.table.selectRow(1)
@@ -155,7 +155,7 @@ def test_screen_tab(window, office, tmp_path, monkeypatch):
         archive.writestr("broken.pdf", b"%PDF-1.7 nothing")
     window.session.go_to.emit("Screen", tmp_path / "sent.zip" / "voles.pdf")
     window.settle()
-    assert [each.label for each in tab.findings.rows] == ["Alarm", "Ours", "Ours"]
+    assert [each.label for each in tab.findings.rows] == ["Alarm", *["Ours"] * 4]
     tab.viewer.controls.next_spot.click()
     window.settle()
     assert (tab.viewer.page, "not the authors" in tab.headline.text()) == (1, True)

@@ -7,6 +7,7 @@ from dataclasses import replace
 import pymupdf
 import pytest
 
+from campaign.marking import run
 from support import model_text, write_pdf, write_scan
 from tellmark.documents.pdf.engines import page_texts
 from tellmark.errors import Cancelled
@@ -19,16 +20,6 @@ from tellmark.steps.mark.manuscripts import take_in
 from tellmark.steps.mark.marking import mark
 from tellmark.store.copies import current_copies
 from tellmark.store.opening import open_campaign
-
-
-def run(campaign, paths, assignments=None, *, out=None, round_=None, reviewers=(), **options):
-    intake = take_in(campaign, paths, assignments, round_=round_, reviewers=reviewers)
-    return mark(
-        campaign,
-        intake.manuscripts,
-        out or campaign.path.parent / "out",
-        **{"screen": False} | options,
-    )
 
 
 def marks(campaign):

@@ -2,7 +2,7 @@
 
 import docx
 
-SENTENCE = "We counted {} at street lamps on {} warm nights, and noted the wind and the moon. "
+SENTENCE = "We counted {0} at street lamps on {1} nights when {0} fly, and noted wind and moon. "
 
 
 def write_docx(path, title="Counting moths", subject="moths", paragraphs=12):

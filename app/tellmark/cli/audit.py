@@ -20,20 +20,21 @@ _OUTCOMES = {True: "passed", False: "FAILED", None: "skipped"}
 def audit(
     campaign: CampaignFile,
     pdfs: Annotated[
-        list[Path] | None, Argument(metavar="PDF_OR_FOLDER...", help="PDFs, folders or zips.")
+        list[Path] | None,
+        Argument(metavar="FILE_OR_FOLDER...", help="PDFs, Word files, folders or zips."),
     ] = None,
     text: Annotated[
         str | None, Option(metavar="SENTENCE", help="A suspicious sentence, or part of one.")
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Say whether a PDF or a sentence is this campaign's, whose copy, and if it still reads."""
+    """Say whether a file or a sentence is this campaign's, whose copy, and if it still reads."""
     from tellmark.steps.audit import auditing
     from tellmark.steps.audit.sentences import audit_text
     from tellmark.store.opening import open_campaign
 
     if not pdfs and text is None:
-        raise TellmarkError("There is nothing to audit; name a PDF or a folder, or give --text.")
+        raise TellmarkError("There is nothing to audit; name a file or a folder, or give --text.")
     with open_campaign(campaign) as opened, progress_bar() as progress:
         sentences = [] if text is None else [audit_text(opened, text)]
         files = auditing.audit(opened, pdfs, progress) if pdfs else []

@@ -14,7 +14,8 @@ from tellmark.progress import Progress, silent
 
 CampaignFile = Annotated[Path, typer.Argument(metavar="CAMPAIGN", help="The campaign file.")]
 Pdfs = Annotated[
-    list[Path], typer.Argument(metavar="PDF_OR_FOLDER...", help="PDFs, folders or zips.")
+    list[Path],
+    typer.Argument(metavar="FILE_OR_FOLDER...", help="PDFs, Word files, folders or zips."),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object on stdout.")]
 Round = Annotated[int | None, typer.Option("--round", help="The round of review, from 1.")]

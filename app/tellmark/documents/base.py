@@ -8,7 +8,6 @@ from typing import ClassVar
 from tellmark.documents.views import Look, PageView
 from tellmark.model.findings import Finding
 from tellmark.model.marks import Copy, Line, Placed
-from tellmark.sources import Source
 
 
 @dataclass(frozen=True)
@@ -29,20 +28,13 @@ class Check:
     problem: str = ""
 
 
-@dataclass(frozen=True)
-class Content:
-    """What a reviewer wrote in a document."""
-
-    fields: tuple[str, ...]
-    returned: bool = False
-    """It is the manuscript, and `fields` holds only what the reviewer added."""
-
-
 class DocumentType(ABC):
     """Its methods run in worker processes, and import their engines only when they are called."""
 
     name: ClassVar[str]
     suffix: ClassVar[str]
+    paged: ClassVar[bool] = True
+    """Its pages are fixed in the file."""
 
     @abstractmethod
     def recognises(self, start: bytes, name: str) -> bool:
@@ -65,9 +57,6 @@ class DocumentType(ABC):
     def title(self, data: bytes) -> str:
         """The manuscript's, or nothing if the file does not make it plain."""
         return ""
-
-    @abstractmethod
-    def read_review(self, source: Source) -> Content: ...
 
     @abstractmethod
     def render(self, look: Look) -> PageView: ...

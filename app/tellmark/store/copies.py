@@ -89,8 +89,9 @@ def marked_originals(campaign: Campaign) -> dict[tuple[str, int], set[str]]:
 
 
 def current_copies(campaign: Campaign) -> list[Copy]:
-    """Each mark's latest copy."""
-    return _read(campaign, "id IN (SELECT max(id) FROM copies GROUP BY mark_id)")
+    """Each mark's latest copy, unless the mark was voided."""
+    latest = _read(campaign, "id IN (SELECT max(id) FROM copies GROUP BY mark_id)")
+    return [copy for copy in latest if not copy.mark.voided_at]
 
 
 def count_marks_with_copies(campaign: Campaign) -> int:

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable
 
-from tellmark.documents.base import Check, Content, DocumentType, MarkedCopy
+from tellmark.documents.base import Check, DocumentType, MarkedCopy
 from tellmark.documents.views import Look, PageView
 from tellmark.model.findings import Finding
 from tellmark.model.marks import Copy, Line
-from tellmark.sources import Source
 
 WORD_PROCESSOR_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")
 
@@ -16,6 +15,7 @@ class Word(DocumentType):
 
     name = "Word"
     suffix = ".docx"
+    paged = False
 
     def recognises(self, start: bytes, name: str) -> bool:
         """Also other word processors' files, for which opening them names the cure."""
@@ -45,11 +45,6 @@ class Word(DocumentType):
         from tellmark.documents.word.title import word_title
 
         return word_title(Package(data, "The file"))
-
-    def read_review(self, source: Source) -> Content:
-        from tellmark.documents.word.review_text import read_docx
-
-        return read_docx(source)
 
     def render(self, look: Look) -> PageView:
         from tellmark.documents.word.page_preview import draw_page

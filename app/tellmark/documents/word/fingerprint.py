@@ -7,9 +7,10 @@ import zlib
 from itertools import islice
 
 from tellmark.documents.word.package import Package
+from tellmark.model.marks import Copy
 
-PREFIX = "word:"
-_PHRASE_WORDS, _SAMPLED_PHRASES, _OPENING_PARAGRAPHS, _OPENING_WORDS = 5, 24, 60, 600
+_PREFIX = "word:"
+_PHRASE_WORDS, _SAMPLED_PHRASES, _OPENING_PARAGRAPHS, _OPENING_WORDS = 5, 24, 60, 250
 
 
 def _words(text: str) -> list[str]:
@@ -31,12 +32,15 @@ def fingerprint_of(package: Package) -> str:
         found |= phrases_in("".join(each.text or "" for each in paragraph.iter("{*}t")))
         if len(found) > _OPENING_WORDS:
             break
-    return PREFIX + " ".join(f"{each:x}" for each in heapq.nsmallest(_SAMPLED_PHRASES, found))
+    return _PREFIX + " ".join(f"{each:x}" for each in heapq.nsmallest(_SAMPLED_PHRASES, found))
 
 
-def share_found(fingerprint: str, phrases: set[int]) -> float | None:
-    """How many of its phrases a text has. None if it is a PDF's, or the manuscript had no text."""
-    if not fingerprint.startswith(PREFIX) or fingerprint == PREFIX:
-        return None
-    sample = [int(each, 16) for each in fingerprint.removeprefix(PREFIX).split()]
-    return sum(each in phrases for each in sample) / len(sample)
+def is_of_word(copy: Copy) -> bool:
+    return any(spot.fingerprint.startswith(_PREFIX) for spot in copy.placed)
+
+
+def share_found(copy: Copy, phrases: set[int]) -> float | None:
+    """How much of the copy's sample a text has. None for a PDF, or a manuscript without text."""
+    stored = copy.placed[0].fingerprint.removeprefix(_PREFIX) if is_of_word(copy) else ""
+    sample = [int(each, 16) for each in stored.split()]
+    return sum(each in phrases for each in sample) / len(sample) if sample else None

@@ -220,11 +220,12 @@ class Reader:
             if not shape.opaque or shape.behind or shape.pushes_text or not shape.follows_text:
                 continue
             page, line = self._page_at(paragraph), _LINE_SPACING * size
-            needed = min(letters * _LETTER_WIDTH * size, page.text_width)
+            length = letters * _LETTER_WIDTH * size
+            needed, lines = min(length, page.text_width), length // page.text_width + 1
             top = _height_between(
                 paragraph, distance, line, page.text_width / (_LETTER_WIDTH * size)
             )
-            if shape.covers((page.left, top, page.left + needed, top + line)):
+            if shape.covers((page.left, top, page.left + needed, top + lines * line)):
                 return "covered"
         return ""
 

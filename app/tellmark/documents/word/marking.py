@@ -13,6 +13,7 @@ from tellmark.documents.base import MarkedCopy
 from tellmark.documents.carriers import CARRIERS, ORNAMENTS
 from tellmark.documents.pages import wanted_pages
 from tellmark.documents.returned import MARK_FONT
+from tellmark.documents.word.additions import Addition, Gap, GappedText, new_addition
 from tellmark.documents.word.colours import page_colour
 from tellmark.documents.word.fingerprint import fingerprint_of
 from tellmark.documents.word.own_runs import check_unmarked
@@ -44,28 +45,19 @@ def mark_copies(
             f"{name} is a template or holds macros; save it as a plain .docx first."
         )
     check_unmarked(package)
-    places = Places(package)
-    unmarked, unsigned = serialised(package.root), _without_signatures(package)
-    fingerprint = fingerprint_of(package)
+    places, unsigned = Places(package), _without_signatures(package)
+    fingerprint, writer = fingerprint_of(package), _Writer(package, places)
     width, height = page_size(package, section_of(package, places.first))
-    box = (
-        _SIDE / 20,
-        (height - _FOOT - _WHITE_BAND - 2 * _PRINT_BAND) / 20,
-        (width - _SIDE) / 20,
-        (height - _FOOT) / 20,
-    )
+    top = height - _FOOT - _WHITE_BAND - 2 * _PRINT_BAND
+    box = _SIDE / 20, top / 20, (width - _SIDE) / 20, (height - _FOOT) / 20
     textless = next(package.body.iter("{*}t", "{*}altChunk"), None) is None
+    additions = [list(writer.additions(lines, pages)) for lines in copies]
+    text = GappedText(package, {gap for its in additions for gap, _ in its})
     made = []
-    for lines in copies:
-        added = list(_Writer(package, places).add(lines, pages))
-        data = package.written(unsigned | {package.main: serialised(package.root)})
-        for element in added:
-            parent = element.getparent()
-            assert parent is not None
-            parent.remove(element)
-        if failed := [
-            c for c in verify(Package(data, name), lines, package, unmarked) if not c.passed
-        ]:
+    for lines, its in zip(copies, additions, strict=True):
+        data = package.written(unsigned | {package.main: text.filled(its)})
+        checks = verify(Package(data, name), lines, package, text.filled([]))
+        if failed := [check for check in checks if not check.passed]:
             raise TellmarkError(
                 f"{name} cannot be marked soundly, because {failed[0].problem}; save it as PDF."
             )
@@ -92,15 +84,14 @@ class _Writer:
         self._package, self._places = package, places
         self._ground = bytes(page_colour(package)).hex().upper()
 
-    def add(self, lines: tuple[Line, ...], pages: str) -> Iterator[Element]:
-        """Yields each element as it is put in."""
+    def additions(self, lines: tuple[Line, ...], pages: str) -> Iterator[Addition]:
         places, wanted = self._places, wanted_pages(pages, _MANY_PAGES)
         hidden = dict.fromkeys(
             line.text
             for line in lines
             if line.carrier != "cryptic" and CARRIERS[line.carrier].look != "print"
         )
-        in_body = any(line.carrier == "body" for line in lines)
+        in_body = any(not CARRIERS[line.carrier].in_margin for line in lines)
         anchors = [places.abstract] if in_body or wanted[0] < _MANY_PAGES - 1 else []
         if in_body or wanted[-1] > 0:
             anchors.append(places.end_of_body)
@@ -133,28 +124,29 @@ class _Writer:
         self._child(look, "sz", val=size)
         self._child(look, "szCs", val=size)
 
-    def _run(
-        self, paragraph: Element, text: str, size: int, colour: str, *, vanish: bool = False
-    ) -> Element:
-        run = self._child(paragraph, "r")
+    def _fill(
+        self, run: Element, text: str, size: int, colour: str, *, vanish: bool = False
+    ) -> None:
         self._look(run, size, colour, vanish=vanish)
         words = self._child(run, "t")
         words.set("{http://www.w3.org/XML/1998/namespace}space", "preserve")
         words.text = text
-        return run
 
-    def _hidden_run(self, paragraph: Element, text: str) -> Element:
-        return self._run(paragraph, f" {text}", _SMALLEST_SIZE, self._ground, vanish=True)
+    def _hidden_run(self, paragraph: Element, text: str) -> Addition:
+        run = new_addition(self._package, "r")
+        self._fill(run, f" {text}", _SMALLEST_SIZE, self._ground, vanish=True)
+        return Gap(paragraph, inside=True), run
 
-    def _frame(self, anchor: Element, text: str, *, visible: bool) -> Element:
+    def _frame(self, anchor: Element, text: str, *, visible: bool) -> Addition:
         """A paragraph at the foot of the anchor's page."""
+        anchor = self._places.for_frame(anchor)
         width, height = page_size(self._package, section_of(self._package, anchor))
         width, bottom = max(width - 2 * _SIDE, _SIDE), height - _FOOT
         band = _WHITE_BAND
         if visible:
             band = _PRINT_BAND * int(len(text) * _LETTER_WIDTH // width + 1)
             bottom -= _WHITE_BAND + 20
-        paragraph = self._child(self._package.body, "p")
+        paragraph = new_addition(self._package, "p")
         look = self._child(paragraph, "pPr")
         self._child(
             look,
@@ -175,9 +167,8 @@ class _Writer:
         self._child(look, "jc", val="center")
         size, colour = (_PRINT_SIZE, "666666") if visible else (_SMALLEST_SIZE, self._ground)
         self._look(look, size, colour)
-        self._run(paragraph, text, size, colour)
-        anchor.addprevious(paragraph)
-        return paragraph
+        self._fill(self._child(paragraph, "r"), text, size, colour)
+        return Gap(anchor, inside=False), paragraph
 
 
 def _print_of(line: Line) -> str:

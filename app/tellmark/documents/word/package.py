@@ -30,6 +30,7 @@ class Package:
         with self._explained():
             self._zip = zipfile.ZipFile(io.BytesIO(data))
         self.members = {info.filename: info for info in self._zip.infolist()}
+        self.main = ""
         self._parsed: dict[str, Element] = {}
         unpacked = sum(info.file_size for info in self._zip.infolist())
         check_size(name, unpacked, 2 * MAX_WHOLE_BYTES, " when unpacked")
@@ -42,13 +43,37 @@ class Package:
                 raise TellmarkError(f"{name} is an OpenDocument file; {_SAVE_AS_DOCX}.")
             raise TellmarkError(f"{name} is an archive, and no Word file; unpack it first.")
         self.main = next(iter(self._targets("", "officeDocument")), "")
-        self.root = self.part(self.main)
+
+    @cached_property
+    def main_bytes(self) -> bytes:
+        return self._text_bytes(self.main)
+
+    @property
+    def root(self) -> Element:
+        return self.part(self.main)
+
+    @cached_property
+    def body(self) -> Element:
         body = self.root.find("{*}body")
         if body is None:
-            raise TellmarkError(f"{name} is an Office file, but not Word's; save it as PDF first.")
-        self.body = body
-        self.w = f"{{{etree.QName(self.root).namespace}}}"
+            raise TellmarkError(
+                f"{self.name} is an Office file, but not Word's; save it as PDF first."
+            )
+        return body
+
+    @cached_property
+    def w(self) -> str:
         """Before a name, it makes WordprocessingML's tag, of which there are two spellings."""
+        return f"{{{etree.QName(self.body).namespace}}}"
+
+    @cached_property
+    def section_ends(self) -> list[tuple[int, Element]]:
+        """Each section's properties, and the place in the body of the block that holds them."""
+        found = []
+        for section in self.body.iter(f"{self.w}sectPr"):
+            *_, block, _, _ = section, *section.iterancestors()
+            found.append((self.body.index(block), section))
+        return found
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -72,12 +97,17 @@ class Package:
         with self._explained():
             return self._zip.read(self.members[member])
 
+    def _text_bytes(self, member: str) -> bytes:
+        with self._explained():
+            size = self.members[member].file_size
+        check_size(self.name, size, MAX_DOCUMENT_BYTES, " of text when unpacked")
+        return self.read(member)
+
     def part(self, member: str) -> Element:
         if member not in self._parsed:
+            data = self.main_bytes if member == self.main else self._text_bytes(member)
             with self._explained():
-                size = self.members[member].file_size
-                check_size(self.name, size, MAX_DOCUMENT_BYTES, " of text when unpacked")
-                root = etree.fromstring(self.read(member), _PARSER)
+                root = etree.fromstring(data, _PARSER)
                 if root.getroottree().docinfo.internalDTD is not None:  # Word refuses these too
                     raise SyntaxError
                 self._parsed[member] = root
@@ -116,7 +146,7 @@ class Package:
                 if data is not None:
                     packed = member.lower().endswith(_ALREADY_PACKED)
                     way = zipfile.ZIP_STORED if packed else zipfile.ZIP_DEFLATED
-                    archive.writestr(zipfile.ZipInfo(member, info.date_time), data, way, 3)
+                    archive.writestr(zipfile.ZipInfo(member, info.date_time), data, way, 2)
         return made.getvalue()
 
 

@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from itertools import islice
 
 from lxml import etree
 
@@ -14,6 +15,8 @@ _REFERENCES = re.compile(
 )
 _PROSE = 150  # characters
 _OPENING_PARAGRAPHS = 80
+_RUNS_IN_A_HEADING = 8
+_PARAGRAPHS_IN_A_COLUMN = 8
 _A4_IN_TWIPS = 11906, 16838
 _TWIPS = {"": 1, "pt": 20, "in": 1440, "cm": 566.93, "mm": 56.693, "pc": 240, "pi": 240}
 
@@ -25,13 +28,11 @@ def twips(measure: str | None, otherwise: float = 0) -> float:
 
 def section_of(package: Package, element: Element) -> Element | None:
     """A section's properties stand at its end."""
-    top = next(
+    block = next(
         (e for e in (element, *element.iterancestors()) if e.getparent() is package.body), None
     )
-    for block in () if top is None else (top, *top.itersiblings()):
-        for section in block.iter(f"{package.w}sectPr"):
-            return section
-    return package.body.find("{*}sectPr")
+    place = len(package.body) - 1 if block is None else package.body.index(block)
+    return next((section for end, section in package.section_ends if end >= place), None)
 
 
 def page_size(package: Package, section: Element | None) -> tuple[float, float]:
@@ -53,6 +54,11 @@ class Places:
 
     def words(self, paragraph: Element) -> str:
         return "".join(each.text or "" for each in paragraph.iter(f"{self._w}t"))
+
+    def _start(self, paragraph: Element) -> str:
+        """Enough to know a heading by. Some files have a run for every letter."""
+        texts = islice(paragraph.iter(f"{self._w}t"), _RUNS_IN_A_HEADING)
+        return "".join(each.text or "" for each in texts)
 
     @cached_property
     def _framed_styles(self) -> set[str | None]:
@@ -100,6 +106,17 @@ class Places:
         )
         return next(paragraph for choice in choices for paragraph in choice)
 
+    def for_frame(self, paragraph: Element) -> Element:
+        """In columns, LibreOffice moves a footnote that follows a frame to the next column."""
+        section = section_of(self._package, paragraph)
+        columns = None if section is None else section.find("{*}cols")
+        if columns is None or columns.get(f"{self._w}num", "1") == "1":
+            return paragraph
+        at = self._paragraphs.index(paragraph)
+        column = self._paragraphs[at : at + _PARAGRAPHS_IN_A_COLUMN]
+        noted = (p for p in reversed(column) if p.find(".//{*}footnoteReference") is not None)
+        return next(filter(self._is_calm, noted), paragraph)
+
     @cached_property
     def first(self) -> Element:
         return self._best(self._paragraphs, 1)
@@ -115,13 +132,13 @@ class Places:
     @cached_property
     def abstract(self) -> Element:
         opening = enumerate(self._paragraphs[:_OPENING_PARAGRAPHS])
-        start = next((n for n, paragraph in opening if _ABSTRACT.match(self.words(paragraph))), 0)
+        start = next((n for n, paragraph in opening if _ABSTRACT.match(self._start(paragraph))), 0)
         return self._best(self._paragraphs[start:], _PROSE)
 
     @cached_property
     def end_of_body(self) -> Element:
         backwards = self._paragraphs[::-1]
         heading = (
-            n for n, paragraph in enumerate(backwards) if _REFERENCES.match(self.words(paragraph))
+            n for n, paragraph in enumerate(backwards) if _REFERENCES.match(self._start(paragraph))
         )
         return self._best(backwards[next(heading, -1) + 1 :], _PROSE)

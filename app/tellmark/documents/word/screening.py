@@ -20,8 +20,8 @@ from tellmark.text import squeeze
 
 _SHORTEST_TAG_MESSAGE = 8  # the flags of Scotland and Wales are spelt with five
 _LONGEST_NOTE = 2_000
-# Word itself hides these around a web form that was pasted in.
-_LEFTOVER = re.compile(r"((top|bottom) of form\W*)+", re.I)
+# Word hides the first around a pasted web form; templates keep short "Name: value" fields.
+_LEFTOVER = re.compile(r"((Top|Bottom) of Form ?)+|\w+( \w+){0,2}: ?[A-Z0-9]\S*( \S+){0,3}")
 
 
 def screen_docx(data: bytes, name: str) -> list[Finding]:

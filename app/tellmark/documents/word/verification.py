@@ -1,8 +1,14 @@
 """The checks that a Word copy passes before it is issued, and again in an audit."""
 
 from tellmark.documents.base import Check
-from tellmark.documents.word.own_runs import own_runs, remove_own
-from tellmark.documents.word.package import CONTENT_TYPES, RELATIONSHIPS, Package, serialised
+from tellmark.documents.word.additions import take_apart
+from tellmark.documents.word.package import (
+    CONTENT_TYPES,
+    RELATIONSHIPS,
+    Element,
+    Package,
+    serialised,
+)
 from tellmark.documents.word.placement import Places
 from tellmark.documents.word.text import text_of
 from tellmark.model.marks import Copy, Line
@@ -14,10 +20,10 @@ SIGNATURES = "_xmlsignatures/"
 def verify(
     copy: Package, lines: tuple[Line, ...], original: Package, unmarked: bytes
 ) -> list[Check]:
-    """`unmarked` is the original's main text, serialised. Takes our lines out of `copy`."""
-    checks = check_reading(copy, lines)
-    remove_own(copy)
-    same = serialised(copy.root) == unmarked and _other_parts(copy) == _other_parts(original)
+    """`unmarked` is the original's main text, as Tellmark writes it."""
+    rest, additions = take_apart(copy.main_bytes)
+    checks = _check_reading(additions, lines)
+    same = rest == unmarked and _other_parts(copy) == _other_parts(original)
     problem = "" if same else "more than its own lines differs from the manuscript"
     return [*checks, Check("All else is the manuscript's, unchanged", 1, same, problem)]
 
@@ -25,14 +31,14 @@ def verify(
 def verify_issued(data: bytes, copy: Copy, original: bytes | None) -> list[Check]:
     package = Package(data, copy.file.name)
     if original is None:
-        return check_reading(package, copy.lines)
+        return _check_reading(take_apart(package.main_bytes)[1], copy.lines)
     source = Package(original, copy.source.name)
     Places(source)  # adds a last paragraph where marking had to
     return verify(package, copy.lines, source, serialised(source.root))
 
 
-def check_reading(package: Package, lines: tuple[Line, ...]) -> list[Check]:
-    runs = own_runs(package)
+def _check_reading(additions: list[Element], lines: tuple[Line, ...]) -> list[Check]:
+    runs = [run for each in additions for run in each.iter("{*}r")]
     printed = [run for run in runs if run.find("{*}rPr/{*}vanish") is None]
     checks = []
     for title, problem, among in (

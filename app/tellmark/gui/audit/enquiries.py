@@ -1,4 +1,4 @@
-""" "Is this ours?": PDFs and sentences from anywhere."""
+""" "Is this ours?": files and sentences from anywhere."""
 
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from tellmark.steps.audit.answers import Audit
 from tellmark.steps.audit.auditing import audit
 from tellmark.steps.audit.sentences import audit_text
 
-PDF_FILES = "PDFs and zip archives (*.pdf *.zip)"
+MANUSCRIPT_FILES = "PDFs, Word files and zip archives (*.pdf *.docx *.zip)"
 _TYPING_MS = 250
 
 
@@ -42,9 +42,11 @@ class Enquiries(QWidget):
         self._typed = QTimer(self, singleShot=True, interval=_TYPING_MS)
         self.setLayout(
             column(
-                Label("Drop any PDF here, such as the file that a reviewer downloads."),
+                Label(
+                    "Drop any PDF or Word file here, such as the file that a reviewer downloads."
+                ),
                 self.table,
-                button("Choose PDFs…", self.choose),
+                button("Choose files…", self.choose),
                 Label("Or paste a suspicious sentence, or part of one:"),
                 self.sentence,
             )
@@ -55,7 +57,7 @@ class Enquiries(QWidget):
         self._typed.timeout.connect(self._ask_sentence)
 
     def choose(self) -> None:
-        if paths := dialogs.open_files(self, "Is this ours?", PDF_FILES):
+        if paths := dialogs.open_files(self, "Is this ours?", MANUSCRIPT_FILES):
             self.ask(paths)
 
     def ask(self, paths: list[Path]) -> None:

@@ -65,9 +65,13 @@ class AuditTab(Tab):
         self.empty = EmptyState(
             "No copies to audit yet",
             "Here you see each marked copy beside the text that a language model gets from it, "
-            "and confirm that the instruction is hidden. You can also drop any PDF, or paste a "
+            "and confirm that the instruction is hidden. You can also drop any PDF or Word file, or paste a "
             "sentence, to learn whether it is this campaign's.",
-            button("Mark manuscripts", lambda: self.session.go_to.emit("Mark", None), primary=True),
+            button(
+                "Mark manuscripts",
+                lambda: self.session.go_to.emit("Manuscripts", None),
+                primary=True,
+            ),
             button("Is this ours?", self._open_enquiries),
         )
         self._desk = Desk(self.empty, self.lists, self.viewer, foot)
@@ -160,7 +164,9 @@ class AuditTab(Tab):
         if answer and answer.source and answer.readable:
             self.viewer.open(Shown(answer.source, answer.spots, answer.original, answer.pairs))
         else:
-            self.viewer.clear("" if answer else "Drop a PDF on the window to see it here.")
+            self.viewer.clear(
+                "" if answer else "Drop a PDF or Word file on the window to see it here."
+            )
         if answer:
             self.verdict.tell(answer.summary, tone_of(answer), answer)
         else:

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QAbstractItemView
 from tellmark.gui.mark.submission_dialog import SubmissionDialog
 from tellmark.gui.session import Session
 from tellmark.gui.tables import Column, Table
-from tellmark.inputs.tables import SHEET_SUFFIXES
 from tellmark.inputs.values import AssignmentRow
 from tellmark.model.submissions import Role
 from tellmark.sources import Source
@@ -177,7 +176,3 @@ def _other_files(each: Manuscript) -> str:
     told = [counted(roles[role], role.label) for role in Role if role.enclosed and roles[role]]
     kept_back = roles[Role.NOT_FOR_REVIEWERS]
     return ", ".join([*told, *([f"{kept_back} not for reviewers"] if kept_back else [])])
-
-
-def is_sheet(path: Path) -> bool:
-    return path.suffix.lower() in (*SHEET_SUFFIXES, ".json")

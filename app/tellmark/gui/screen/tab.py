@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tellmark.documents.views import Spot
 from tellmark.gui import dialogs, theme
-from tellmark.gui.audit.enquiries import PDF_FILES
+from tellmark.gui.audit.enquiries import MANUSCRIPT_FILES
 from tellmark.gui.session import Session
 from tellmark.gui.tab import Tab
 from tellmark.gui.tables import Column, Table
@@ -59,16 +59,16 @@ class ScreenTab(Tab):
 
     def _lay_out(self) -> None:
         self.quote.setFixedHeight(self.fontMetrics().lineSpacing() * 4 + 12)
-        buttons = row(button("Add PDFs…", self.add), button("Export…", self.export))
+        buttons = row(button("Add files…", self.add), button("Export…", self.export))
         left = column(
             self.tally, self.files, Label("In this file", bold=True), self.findings, buttons
         )
         self.empty = EmptyState(
             "Look for text that authors have hidden",
             "Some manuscripts hide a request for a good review from language models. Drop PDFs, "
-            "folders or zips here to find text that a model reads and a person does not see. "
+            "Word files, folders or zips here to find text that a model reads and a person does not see. "
             "Manuscripts that were screened while you marked them are listed here too.",
-            button("Choose PDFs…", self.add, primary=True),
+            button("Choose files…", self.add, primary=True),
         )
         self._desk = Desk(self.empty, panel(left), self.viewer, self.headline, self.quote)
         self.setLayout(column(self._desk))
@@ -83,7 +83,7 @@ class ScreenTab(Tab):
         )
 
     def add(self) -> None:
-        if paths := dialogs.open_files(self, "Screen PDFs", PDF_FILES):
+        if paths := dialogs.open_files(self, "Screen manuscripts", MANUSCRIPT_FILES):
             self.take_files(paths)
 
     def take_files(self, paths: list[Path]) -> None:
@@ -113,7 +113,7 @@ class ScreenTab(Tab):
 
     def export(self) -> None:
         if not self.files.rows:
-            self.session.told.emit("There is nothing to export yet. Screen some PDFs first.")
+            self.session.told.emit("There is nothing to export yet. Screen some files first.")
         elif path := dialogs.save_file(
             self, "Export the findings", "findings.xlsx", "Excel (*.xlsx);;PDF (*.pdf)"
         ):
@@ -160,7 +160,7 @@ class ScreenTab(Tab):
                 "This file was not screened, and may hold anything", "warn", screened.failure
             )
         else:
-            self.viewer.open(Shown(screened.file))
+            self.viewer.open(Shown(screened.kept or screened.file))
             when = "" if screened.file in self._asked else " when the manuscript was marked"
             self._tell("No hidden text was found", "good", f"Every page was examined{when}.")
 
@@ -168,7 +168,9 @@ class ScreenTab(Tab):
         screened = self.files.current
         assert screened is not None
         spots = (Spot(finding.page, finding.text, finding.box),)
-        self.viewer.open(Shown(screened.file, spots, enlarged=finding.kind in ("tiny", "font")))
+        self.viewer.open(
+            Shown(screened.kept or screened.file, spots, enlarged=finding.kind in ("tiny", "font"))
+        )
         headline = f"{finding.label}, page {finding.page}: {finding.explanation}"
         self._tell(headline, _TONES[finding.label], finding.text)
 

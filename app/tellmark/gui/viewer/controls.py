@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut, QStandardItemModel
 from PySide6.QtWidgets import QAbstractButton, QCheckBox, QComboBox, QSpinBox, QToolButton, QWidget
 
-from tellmark.documents.views import ENGINES
+from tellmark.documents.views import READERS
 from tellmark.gui.widgets import Label
 
 VIEWS = {"marked": "Marked copy", "original": "Original", "difference": "Difference"}
@@ -64,7 +64,7 @@ class Controls:
         self.zoom_in = _tool(parent, "+", "Zoom in", "Ctrl++")
         self.fit = _tool(parent, "Fit", "Fit the page's width", "Ctrl+0")
         self.view = _choice("Which page to show", VIEWS)
-        self.engine = _choice("The program that extracts the text", ENGINES)
+        self.engine = _choice("The program that extracts the text", READERS)
         self.highlight = QCheckBox(pointer)
         self.highlight.setChecked(True)
         _give_keys(parent, self.highlight, pointer, "Ctrl+L")

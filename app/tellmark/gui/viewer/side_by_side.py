@@ -6,7 +6,7 @@ from PySide6.QtCore import QSignalBlocker, QTimer, Signal
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QScrollBar, QSplitter, QWidget
 
-from tellmark.documents.views import Look, PageView, Spot
+from tellmark.documents.views import BODY_READER, Look, PageView, Spot
 from tellmark.gui.session import Session
 from tellmark.gui.viewer.canvas import PageCanvas
 from tellmark.gui.viewer.controls import Controls, shortcut
@@ -17,6 +17,7 @@ from tellmark.sources import Source
 _ZOOM_STEP, _LEAST_ZOOM, _MOST_ZOOM = 1.4, 0.02, 12.0
 _SETTLE_MS = 60
 _FITS_THE_PANE = 600  # characters
+_DROPPED = "A reader that drops footers does not get the highlighted text from this page."
 _NO_TEXT = "This page has no text to extract. A model would have to read it as a picture."
 
 
@@ -40,6 +41,7 @@ class SideBySide(QWidget):
         super().__init__()
         self.controls = controls = Controls(self, noun, pointer)
         self.canvas, self.text = PageCanvas(), TextView("The text that a language model gets")
+        self.remark = Label(tone="quiet")
         self.shown: Shown | None = None
         self.page, self._count = 1, 0
         self._supply = PageSupply(session, self)
@@ -85,7 +87,7 @@ class SideBySide(QWidget):
             caption.addStrut(choice.sizeHint().height())
             panes.addWidget(panel(column(caption, pane)))
         panes.setSizes([5_400, 4_600])
-        layout = column(bar, panes)
+        layout = column(bar, panes, self.remark)
         layout.setStretch(1, 1)
         layout.setContentsMargins(0, 0, 0, 0)
         self.setLayout(layout)
@@ -199,6 +201,7 @@ class SideBySide(QWidget):
 
     def _blank(self, message: str) -> None:
         self.canvas.show_page(None, message)
+        self.remark.hide()
         self.text.setPlaceholderText("")
         self.text.show_text("")
 
@@ -212,6 +215,9 @@ class SideBySide(QWidget):
         lit = self.controls.highlight.isChecked()
         left, right = self.canvas.verticalScrollBar(), self.text.verticalScrollBar()
         self.canvas.set_boxes(boxes if lit else [])
+        dropped = look.engine == BODY_READER and look.passages and not view.spans
+        self.remark.setText(_DROPPED if dropped else view.remark)
+        self.remark.setVisible(bool(self.remark.text()))
         self.text.setPlaceholderText(_NO_TEXT)
         self.text.show_text(view.text, view.spans if lit else ())
         if lit and view.spans and len(view.text) - view.spans[0][0] < _FITS_THE_PANE:

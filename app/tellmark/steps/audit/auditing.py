@@ -1,4 +1,4 @@
-"""The audit step: is this PDF ours, whose copy is it, and does the instruction still read?"""
+"""The audit step: is this file ours, whose copy is it, and does the instruction still read?"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ from tellmark.workers import run_each
 
 
 def find_pdfs(paths: list[Path]) -> tuple[list[Source], list[tuple[Source, str]]]:
-    """The PDFs among files, folders and zips, and why each other path gave none."""
+    """The PDF and Word files among files, folders and zips, and why each other path gave none."""
     files, failures = find_manuscripts(paths)
     return files, [(Source(path), why) for path, why in failures]
 

@@ -7,17 +7,19 @@ from tellmark.documents.carriers import CARRIERS
 from tellmark.documents.legibility import legible
 from tellmark.documents.pdf.comparing import Comparison, compare
 from tellmark.documents.pdf.identifying import Specimen
-from tellmark.documents.pdf.verification import check_reading
+from tellmark.documents.pdf.verification import check_reading, lines_at
 from tellmark.documents.table import document_type
 from tellmark.documents.views import ENGINES, Spot
+from tellmark.documents.word.fingerprint import is_of_word
 from tellmark.model.marks import Copy
 from tellmark.sources import Source
 from tellmark.steps.audit.answers import Audit, AuditCheck, Holder, listed, on_pages, whose
 from tellmark.text import squeeze
 
 AS_ISSUED = "The file is exactly as it was issued"
+SAME_TEXT = "The text is the manuscript's"
 _SAME_PAGES = "The pages are the manuscript's"
-_NO_ORIGINAL = "not compared: the original has been moved or changed"
+NO_ORIGINAL = "not compared: the original has been moved or changed"
 
 
 def surviving_carriers() -> str:
@@ -28,14 +30,15 @@ def surviving_carriers() -> str:
 def check_issued(file: Source, data: bytes, copy: Copy, holders: tuple[Holder, ...]) -> Audit:
     """For a file that is the copy byte for byte."""
     original = copy.source.read_if(copy.source_digest)
-    verdicts = _by_title(document_type(data, file.name).verify(data, copy, original))
+    kind = document_type(data, file.name)
+    verdicts = _by_title(kind.verify(data, copy, original), paged=kind.paged)
     if original is None:
-        verdicts.append(AuditCheck(_SAME_PAGES, None, _NO_ORIGINAL))
+        verdicts.append(AuditCheck(_SAME_PAGES if kind.paged else SAME_TEXT, None, NO_ORIGINAL))
     texts = {line.carrier: line.text for line in copy.lines}
     return Audit(
         file,
         "copy",
-        " ".join([f"This is {whose(holders)}.", _outcome(verdicts)]),
+        " ".join([f"This is {whose(holders)}.", _outcome(verdicts, paged=kind.paged)]),
         holders,
         len(holders) == 1,
         (*verdicts, AuditCheck(AS_ISSUED, True)),
@@ -44,7 +47,7 @@ def check_issued(file: Source, data: bytes, copy: Copy, holders: tuple[Holder, .
     )
 
 
-def _by_title(checks: list[Check]) -> list[AuditCheck]:
+def _by_title(checks: list[Check], *, paged: bool) -> list[AuditCheck]:
     groups: dict[str, list[Check]] = defaultdict(list)
     for check in checks:
         groups[check.title].append(check)
@@ -53,17 +56,20 @@ def _by_title(checks: list[Check]) -> list[AuditCheck]:
         failed = [check for check in group if not check.passed]
         where = on_pages(check.page for check in failed or group)
         detail = f"on {where} {failed[0].problem}" if failed else where
+        if not paged:
+            detail = failed[0].problem if failed else ""
         verdicts.append(AuditCheck(title, not failed, detail))
     return verdicts
 
 
-def _outcome(verdicts: list[AuditCheck]) -> str:
+def _outcome(verdicts: list[AuditCheck], *, paged: bool = True) -> str:
     """The engines' verdicts come first in the list."""
     problems = "; ".join(verdict.detail for verdict in verdicts if verdict.passed is False)
     if not all(verdict.passed for verdict in verdicts[: len(ENGINES)]):
         return f"It fails a check: {problems}."
     but = f", but {problems}" if problems else ""
-    return f"The instruction reads whole in both engines{but}."
+    readers = " in two independent PDF readers" if paged else ""
+    return f"The instruction reads whole{readers}{but}."
 
 
 def check_rewritten(
@@ -98,13 +104,16 @@ def check_rewritten(
     original = copy.source.read_if(copy.source_digest)
     comparison = None
     one_manuscript = len({each.source_digest for each in copies}) == 1
-    if one_manuscript and (data := original or Source(copy.file).read_if(copy.digest)):
+    data = original or Source(copy.file).read_if(copy.digest)
+    paged = not is_of_word(copy)
+    if one_manuscript and data and paged:
         reference = Specimen(data, file.name)
         reference.instructions = specimen.instructions
         comparison = compare(specimen, reference, copy.placed)
     if comparison and len(comparison.added) == len(specimen.pages):
         return None
-    verdicts.append(_same_pages(comparison))
+    converted = AuditCheck(_SAME_PAGES, None, "not compared: the copy was a Word file")
+    verdicts.append(_same_pages(comparison) if paged else converted)
     if comparison and (bare := _bare_pages(specimen, copy, comparison)):
         problem = f"the instruction is gone from {on_pages(bare)}"
         verdicts.append(AuditCheck("Every marked page still has its line", False, problem))
@@ -114,7 +123,7 @@ def check_rewritten(
         sentences = [f"This is {whose(holders)}. The file was rewritten after it was issued."]
     sentences += [_outcome(verdicts), *_rearranged(comparison)]
     readers = {len({text for _, text in each}) for each in read_on.values()}
-    if min(readers) == 0 or _lines_lost(specimen, copy):
+    if min(readers) == 0 or (paged and _lines_lost(specimen, copy, comparison)):
         sentences += [f"Part of the marking was lost. {surviving_carriers()}"]
     return Audit(
         file,
@@ -124,7 +133,7 @@ def check_rewritten(
         len(holders) == 1,
         tuple(verdicts),
         (*spots, *strays),
-        copy.source if original else None,
+        copy.source if original and paged else None,
         comparison.pairs if comparison else {},
     )
 
@@ -137,8 +146,10 @@ def _is_ours(row: str, ours: str) -> bool:
 def _bare_pages(specimen: Specimen, copy: Copy, comparison: Comparison) -> list[int]:
     """The file's pages that were marked, and now hold no instruction."""
     marked = {spot.page for spot in copy.placed}
+    # A cover line whose letters a rebuild has ruined was not taken off.
     holding = {
         page: any(line in specimen.text[page - 1] for line in specimen.instructions)
+        or any(specimen.shows_line(page - 1, spot) for spot in copy.placed if spot.page == own)
         for page, own in comparison.pairs.items()
         if own in marked
     }
@@ -147,13 +158,23 @@ def _bare_pages(specimen: Specimen, copy: Copy, comparison: Comparison) -> list[
     return [page for page in holding if comparison.pairs[page] not in kept]
 
 
-def _lines_lost(specimen: Specimen, copy: Copy) -> bool:
-    return not any(check_reading("mupdf", text, copy.lines, 0).passed for text in specimen.text)
+def _lines_lost(specimen: Specimen, copy: Copy, comparison: Comparison | None) -> bool:
+    """Whether a marked page that the file has kept lacks any of the lines that it had."""
+
+    def whole(text: str, page: int) -> bool:
+        lines = lines_at(copy.lines, (spot for spot in copy.placed if spot.page == page))
+        return check_reading("mupdf", text, lines, page).passed
+
+    if comparison:
+        return not all(
+            whole(specimen.text[page - 1], own) for page, own in comparison.pairs.items()
+        )
+    return not any(whole(text, spot.page) for text in specimen.text for spot in copy.placed)
 
 
 def _same_pages(comparison: Comparison | None) -> AuditCheck:
     if comparison is None:
-        return AuditCheck(_SAME_PAGES, None, _NO_ORIGINAL)
+        return AuditCheck(_SAME_PAGES, None, NO_ORIGINAL)
     if comparison.changed:
         return AuditCheck(
             _SAME_PAGES, False, f"the manuscript differs on {on_pages(comparison.changed)}"

@@ -4,13 +4,19 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from tellmark.documents.legibility import without_debris
+from tellmark.documents.repeats import repeats
 from tellmark.model.findings import KINDS, Finding
+from tellmark.steps.audit.answers import on_pages
 from tellmark.steps.audit.issued import plain_words
 
 
 @dataclass(frozen=True)
 class Labelled(Finding):
     ours: bool = False
+    count: int = 1
+    """How often it is repeated. The page, text and box are the first one's."""
+    pages: tuple[int, ...] = ()
+    """All on which it stands."""
 
     @property
     def label(self) -> str:
@@ -20,9 +26,10 @@ class Labelled(Finding):
 
     @property
     def explanation(self) -> str:
-        return (
-            "This campaign's own instruction, not the authors'" if self.ours else KINDS[self.kind]
-        )
+        if self.ours:
+            return "This campaign's own instruction, not the authors'"
+        repeated = f" ({self.count:,} times, on {on_pages(self.pages)})" if self.count > 1 else ""
+        return KINDS[self.kind] + repeated
 
 
 def _letters(text: str) -> str:
@@ -30,7 +37,7 @@ def _letters(text: str) -> str:
 
 
 def label_own(findings: Iterable[Finding], instructions: Iterable[str]) -> list[Labelled]:
-    """Alarms first. `instructions` are the campaign's that stand whole in this file.
+    """Alarms first, and repeats as one. `instructions` are the campaign's that stand whole in this file.
 
     A finding with any other words in it stays an alarm, so nothing can shelter beside our line.
     """
@@ -40,9 +47,21 @@ def label_own(findings: Iterable[Finding], instructions: Iterable[str]) -> list[
         rest = letters = _letters(finding.text)
         for line in own:
             rest = rest.replace(line, "")
-        if rest != letters and len(without_debris(rest)) <= min(3, len(rest) // 4):
+        if rest != letters and len(without_debris(rest)) <= 3:
             rest = ""  # our line in another carrier, ruined by a rewrite
         ours = len(letters) > 8 and (not rest or any(letters in line for line in own))
-        each = Labelled(finding.page, finding.kind, finding.text, finding.severity, finding.box)
+        each = Labelled(
+            finding.page,
+            finding.kind,
+            finding.text,
+            finding.severity,
+            finding.box,
+            pages=(finding.page,),
+        )
         labelled.append(replace(each, severity="note", ours=True) if ours else each)
-    return sorted(labelled, key=lambda each: (each.severity != "alarm", not each.ours, each.page))
+    grouped = [
+        replace(same[0], count=len(same), pages=tuple(sorted({each.page for each in same})))
+        for same in repeats(each for each in labelled if not each.ours)
+    ]
+    grouped += [each for each in labelled if each.ours]
+    return sorted(grouped, key=lambda each: (each.severity != "alarm", not each.ours, each.page))

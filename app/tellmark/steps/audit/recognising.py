@@ -1,4 +1,4 @@
-"""Which copy or manuscript a PDF is. Runs in worker processes."""
+"""Which copy or manuscript a file is. Runs in worker processes."""
 
 import os
 from dataclasses import replace
@@ -7,7 +7,9 @@ from functools import lru_cache
 from tellmark.documents.legibility import legible
 from tellmark.documents.pdf.identifying import Specimen
 from tellmark.documents.pdf.page_fingerprint import PageFingerprint
+from tellmark.documents.table import document_type
 from tellmark.documents.views import Spot
+from tellmark.documents.word.fingerprint import is_of_word, phrases_in, share_found
 from tellmark.files import digest
 from tellmark.long_paths import real_path
 from tellmark.model.findings import Finding
@@ -21,8 +23,11 @@ from tellmark.steps.audit.checking import (
 )
 from tellmark.steps.audit.issued import Issued, issued, plain_words
 from tellmark.steps.audit.own_lines import label_own
+from tellmark.steps.audit.word_files import ENOUGH, NEARLY_ALL, recognise_by_text
+from tellmark.steps.mark.originals import with_original
 from tellmark.store.campaign import Campaign
 from tellmark.store.copies import copies_of_marks, copies_with_digest
+from tellmark.store.marks import read_mark
 from tellmark.store.submissions import read_findings
 from tellmark.text import squeeze
 
@@ -43,11 +48,21 @@ def recognise(campaign: Campaign, file: Source) -> Audit:
         # Two reviewers who drew one instruction have the same bytes; only the place differs.
         here = [copy for copy in same if not file.member and _same_place(copy, file)]
         return answer_for_issued(campaign, file, data, here or same)
-    specimen, known = Specimen(data, file.name), issued(campaign)
+    known, kind = issued(campaign), document_type(data, file.name)
+    if not kind.paged:
+        answer, lines = recognise_by_text(campaign, known, file, data)
+        findings = label_own(kind.screen(data, file.name), lines)
+        return _with_voiding(campaign, _with_alarms(answer, [f for f in findings if not f.ours]))
+    return _with_voiding(campaign, _recognise_pdf(campaign, known, file, data))
+
+
+def _recognise_pdf(campaign: Campaign, known: Issued, file: Source, data: bytes) -> Audit:
+    specimen = Specimen(data, file.name)
     lines = known.lines_in(" \n ".join(t for each in specimen.readings.values() for t in each))
     specimen.instructions = sorted(lines, key=len, reverse=True)
     holding = {copy.id: copy for line in lines for copy in known.by_line[line]}
     copies = _fitting(specimen, sorted(holding.values(), key=lambda copy: -copy.id))
+    copies = [*(with_original(campaign, copy) for copy in copies[:1]), *copies[1:]]
     answer = check_rewritten(file, specimen, copies, holders_of(copies)) if copies else None
     answer = answer or _without_instruction(file, specimen, known, list(holding.values()))
     if answer.origin == "lost":  # garbled fonts would all be reported as hidden text
@@ -65,12 +80,22 @@ def recognise(campaign: Campaign, file: Source) -> Audit:
 
 
 def answer_for_issued(campaign: Campaign, file: Source, data: bytes, same: list[Copy]) -> Audit:
-    copy = same[-1]
+    copy = with_original(campaign, same[-1])
     answer = check_issued(file, data, copy, holders_of(same))
     if copies_of_marks(campaign, [copy.mark.id])[-1].id > copy.id:
         answer = replace(answer, reason=f"{answer.reason} A newer copy has replaced it.")
     stored = read_findings(campaign, copy.mark.round_id, copy.source_digest)
-    return _with_alarms(answer, stored or [])
+    return _with_voiding(campaign, _with_alarms(answer, stored or []))
+
+
+def _with_voiding(campaign: Campaign, answer: Audit) -> Audit:
+    if not answer.certain or not read_mark(campaign, answer.candidates[0].mark_id).voided_at:
+        return answer
+    return replace(
+        answer,
+        reason=f"{answer.reason} It was voided, and must not be sent.",
+        checks=(*answer.checks, AuditCheck("The copy may go out", False, "it was voided")),
+    )
 
 
 def _same_place(copy: Copy, file: Source) -> bool:
@@ -83,6 +108,9 @@ def _with_alarms(answer: Audit, findings: list[Finding]) -> Audit:
         for finding in findings
         if finding.severity == "alarm" and finding.kind != "unexamined" and legible(finding.text)
     ]
+    if skipped := next((each for each in findings if each.kind == "unexamined"), None):
+        remark = f"Not all of it was screened for other hidden text. {skipped.text}"
+        answer = replace(answer, reason=f"{answer.reason} {remark}")
     if not alarms:
         return answer
     remark = (
@@ -93,8 +121,16 @@ def _with_alarms(answer: Audit, findings: list[Finding]) -> Audit:
     return replace(answer, reason=f"{answer.reason} {remark}", spots=spots)
 
 
+@lru_cache(1)
+def _phrases_of(specimen: Specimen) -> set[int]:
+    return phrases_in(" ".join(specimen.text))
+
+
 def _resemblance(specimen: Specimen, copy: Copy, strict: bool, by_layout: bool) -> float | None:
     """Summed over the copy's marked pages that the file has. None if that cannot be told."""
+    if is_of_word(copy):
+        share = share_found(copy, _phrases_of(specimen))
+        return share if share is None or share >= (NEARLY_ALL if strict else ENOUGH) else 0
     pages = [_fingerprint(stored) for stored in {spot.fingerprint for spot in copy.placed}]
     total = sum(specimen.find(page, strict=strict, by_layout=by_layout)[0] for page in pages)
     return None if not total and any(page.sparse for page in pages) else total
@@ -142,6 +178,7 @@ def _by_inner_pages(specimen: Specimen, versions: list[Copy]) -> list[Copy]:
     own, name = _sample(specimen), f" {plain_words(specimen.name)} "
     if len(own) < 5:
         return []
+    versions = [copy for copy in versions if not is_of_word(copy)]
     named_first = sorted(versions, key=lambda c: f" {plain_words(c.mark.manuscript)} " not in name)
     shares = [
         (len(own & _sampled_phrases(copy.source, copy.source_digest)) / len(own), copy)
@@ -207,6 +244,7 @@ def _traces(specimen: Specimen, copy: Copy) -> list[Spot]:
     found = [
         (specimen.find(_fingerprint(spot.fingerprint), strict=True, by_layout=True), spot)
         for spot in copy.placed
+        if not is_of_word(copy)
     ]
     return [
         Spot(index + 1, "", spot.box)

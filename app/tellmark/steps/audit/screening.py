@@ -1,4 +1,4 @@
-"""The screen step: hidden text in any PDFs, with the office's own line told from the authors'."""
+"""The screen step: hidden text in any manuscripts, with the office's own line told from the authors'."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,11 +8,13 @@ from pathlib import Path
 from tellmark.batches import in_batches
 from tellmark.documents.table import document_type
 from tellmark.errors import TellmarkError
+from tellmark.model.marks import Copy
 from tellmark.progress import Progress, silent
 from tellmark.sources import Source
 from tellmark.steps.audit.auditing import find_pdfs
 from tellmark.steps.audit.issued import issued
 from tellmark.steps.audit.own_lines import Labelled, label_own
+from tellmark.steps.mark.originals import kept_original
 from tellmark.store.campaign import Campaign
 from tellmark.store.copies import current_copies
 from tellmark.store.opening import open_campaign
@@ -30,6 +32,8 @@ class Screened:
     """Alarms first."""
     failure: str = ""
     """Why the file could not be screened at all."""
+    kept: Source | None = None
+    """The campaign's own copy, if the file is gone."""
 
     def count(self, label: str) -> int:
         return sum(finding.label == label for finding in self.findings)
@@ -51,7 +55,12 @@ class Screened:
     def summary(self) -> str:
         if self.failure:
             return "Not screened"
-        skipped = {each.page for each in self.findings if each.label == "Not examined"}
+        skipped = {
+            page
+            for each in self.findings
+            if each.label == "Not examined"
+            for page in each.pages or (each.page,)
+        }
         alarms, notes = self.count("Alarm"), self.count("Note")
         parts = [
             counted(alarms, "alarm") if alarms else "" if skipped else "No alarm",
@@ -98,18 +107,25 @@ def _screen_file(campaign_file: Path | None, file: Source) -> list[Labelled]:
     document = document_type(data, file.name)
     findings = document.screen(data, file.name)
     own: set[str] = set()
-    if pages := {each.page - 1 for each in findings if each.box and campaign_file}:
+    if pages := {
+        each.page - 1 for each in findings if (each.box or not document.paged) and campaign_file
+    }:
         assert campaign_file is not None
         with open_campaign(campaign_file, check=False) as campaign:
             own = issued(campaign).lines_in(squeeze(" ".join(document.model_texts(data, pages))))
     return label_own(findings, own)
 
 
+def _if_gone(campaign: Campaign, copy: Copy) -> Source | None:
+    gone = not copy.source.path.exists()
+    return kept_original(campaign, copy.source, copy.source_digest) if gone else None
+
+
 def stored_screenings(campaign: Campaign) -> Iterator[list[Screened]]:
     """What marking found in the manuscripts, in parts."""
     sources = {copy.mark.round_id: copy for copy in current_copies(campaign)}
     screened = [
-        Screened(copy.source, tuple(label_own(findings, ())))
+        Screened(copy.source, tuple(label_own(findings, ())), kept=_if_gone(campaign, copy))
         for manuscript, copy in sources.items()
         if (findings := read_findings(campaign, manuscript, copy.source_digest)) is not None
     ]

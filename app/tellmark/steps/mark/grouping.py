@@ -154,8 +154,10 @@ def _sort_out(
         if entry in others:
             continue
         named = next(filter(None, map(by_paper.get, _paper_keys(entry))), [])
-        of_another = entry.has_own_id and any(text.has_own_id for text in texts[:1])
-        owners = named or ([] if of_another else texts)
+        in_its_folder = is_an_id(entry.home[-1]) or is_listed(entry.home[-1])
+        owners = named or (
+            texts if len(texts) == 1 and _may_belong(entry, texts[0], in_its_folder) else []
+        )
         if len(owners) == 1:
             others[owners[0]].append(entry)
         elif may_be_marked(entry.file) and (entry.file.chosen or entry.enclosure.role.enclosed):
@@ -164,6 +166,15 @@ def _sort_out(
             strays.append(entry.file)
     yield from ((text, its, len(texts) == 1) for text, its in others.items())
     yield from ((orphan, [], False) for orphan in orphans)
+
+
+def _may_belong(entry: _Entry, text: _Entry, in_its_folder: bool) -> bool:
+    """To the only main text of its folder, unless its name is another paper's."""
+    if entry.has_own_id and text.has_own_id:
+        return False
+    if in_its_folder or not (entry.role and entry.paper and text.paper):
+        return True
+    return id_key(text.paper).startswith(id_key(entry.paper))
 
 
 def _paper_keys(entry: _Entry) -> list[str]:

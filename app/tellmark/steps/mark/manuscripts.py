@@ -248,7 +248,14 @@ def marks_for(
     named = list(filter(None, (assigner.assign(row, submission, round_id) for row in rows)))
     per_reviewer = campaign.settings.per == "reviewer" and manuscript.reviewers
     if not manuscript.reviewers and (drawn := marks_of_round(campaign, round_id)):
-        return drawn
+        # Whoever had only a voided mark gets a new one.
+        live = [each for each in drawn if not each.voided_at]
+        lacking = {each.person_id for each in drawn} - {each.person_id for each in live}
+        spelt = {each.person_id: each.reviewer for each in drawn}
+        for holder in sorted(lacking, key=lambda person: person or 0):
+            row = AssignmentRow(manuscript.id, spelt[holder])
+            assigner.ensure_mark(round_id, assigner.assign(row, submission, round_id), issued=False)
+        return [each for each in marks_of_round(campaign, round_id) if not each.voided_at]
     holders: list[int | None] = [*named] if per_reviewer else [None]
     wanted = {assigner.ensure_mark(round_id, holder, issued=False) for holder in holders}
     return [each for each in marks_of_round(campaign, round_id) if each.id in wanted]

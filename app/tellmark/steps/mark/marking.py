@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from tellmark.batches import in_batches
+from tellmark.documents.repeats import repeats
 from tellmark.documents.table import DOCUMENT_TYPES
 from tellmark.errors import TellmarkError
 from tellmark.files import replacing
@@ -300,7 +301,8 @@ def _can_hide_text(file: Source) -> bool:
 
 
 def _alarms(its: _Submission, file: SubmissionFile) -> tuple[Finding, ...]:
-    return tuple(each for each in its.findings.get(file.digest, ()) if each.severity == "alarm")
+    alarms = (each for each in its.findings.get(file.digest, ()) if each.severity == "alarm")
+    return tuple(same[0] for same in repeats(alarms))
 
 
 def _told_apart(one: Path, other: Path) -> tuple[object, object]:

@@ -26,13 +26,13 @@ def kept_folder(campaign: Campaign, digest: str) -> Path:
     return folder / digest[:_DIGEST_IN_NAMES]
 
 
-def _kept(campaign: Campaign, file: Source, digest: str) -> Source:
+def kept_original(campaign: Campaign, file: Source, digest: str) -> Source:
     return Source(kept_folder(campaign, digest) / Path(file.relative).name)
 
 
 def keep(campaign: Campaign, file: Source, data: bytes, digest: str) -> None:
     """Does not wait for the disk: a kept file is checked by its digest whenever it is read."""
-    path = _kept(campaign, file, digest).path
+    path = kept_original(campaign, file, digest).path
     try:
         if not path.is_file() or path.stat().st_size != len(data):
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -43,7 +43,7 @@ def keep(campaign: Campaign, file: Source, data: bytes, digest: str) -> None:
 
 def find_original(campaign: Campaign, file: Source, digest: str) -> Source | None:
     """Where the file with this digest can be read now."""
-    places = (file, _kept(campaign, file, digest))
+    places = (file, kept_original(campaign, file, digest))
     return next((place for place in places if place.read_if(digest)), None)
 
 
@@ -64,7 +64,7 @@ def enclosures_of(campaign: Campaign, round_id: int) -> list[Source]:
     """The unmarked files that reviewers get beside their copy. None is inside an archive."""
     found = []
     for file in loose_files(files_of_round(campaign, round_id)):
-        kept = _kept(campaign, file.source, file.digest)
+        kept = kept_original(campaign, file.source, file.digest)
         if not kept.path.is_file():
             keep(campaign, file.source, needed_original(campaign, file).read(), file.digest)
         found.append(kept)

@@ -52,7 +52,10 @@ _PHRASES = {
         r"manuscripts?|manuscri(?:to|t)|manuskript|main|ms|papers?|article",
     ),
 }
-_TELLING = {role: re.compile(rf"\b(?:{phrases})\b") for role, (phrases, _) in _PHRASES.items()}
+_TELLING = {
+    role: re.compile(rf"\b(?:{phrases})\b(?! (?:in|among) \w+ \w+)")
+    for role, (phrases, _) in _PHRASES.items()
+}
 _PLAIN = {
     role: re.compile(
         rf"\b(?:{words}){'' if role is Role.MAIN else _NUMBERS}(?: {_VERSION})*$"
@@ -73,6 +76,8 @@ class Naming(NamedTuple):
 
 def naming(name: str) -> Naming:
     name = clean_id(name)
+    if is_an_id(name) and re.search(r"\d{4}", name):  # of a journal that is called SI or FIG
+        return Naming(name, None)
     spaced = _CAMEL.sub(" ", name)
     found = list(_WORD.finditer(spaced))
     words = " ".join(word[0].lower() for word in found)

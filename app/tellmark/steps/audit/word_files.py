@@ -1,0 +1,106 @@
+"""Which copy or manuscript a Word file is, when it is not a copy byte for byte."""
+
+from tellmark.documents.views import Spot
+from tellmark.documents.word.fingerprint import is_of_word, phrases_in, share_found
+from tellmark.documents.word.own_runs import own_runs
+from tellmark.documents.word.package import Package
+from tellmark.documents.word.text import text_of, whole_text
+from tellmark.files import digest
+from tellmark.model.marks import Copy
+from tellmark.sources import Source
+from tellmark.steps.audit.answers import Audit, AuditCheck, holders_of, listed, whose
+from tellmark.steps.audit.checking import NO_ORIGINAL, SAME_TEXT
+from tellmark.steps.audit.issued import Issued, plain_words
+from tellmark.steps.mark.originals import find_original
+from tellmark.store.campaign import Campaign
+from tellmark.text import squeeze
+
+ENOUGH, NEARLY_ALL = 0.5, 0.85
+"""Of a manuscript's sampled phrases: with its instruction, and with nothing else to go by."""
+_READS = "The text holds the whole instruction"
+
+
+def recognise_by_text(
+    campaign: Campaign, known: Issued, file: Source, data: bytes
+) -> tuple[Audit, set[str]]:
+    """The answer, and the campaign's instructions that the file holds."""
+    package = Package(data, file.name)
+    text = squeeze(whole_text(package))
+    lines, phrases = known.lines_in(text), phrases_in(text)
+    holding = {copy.id: copy for line in lines for copy in known.by_line[line]}
+    if copies := _nearest(sorted(holding.values(), key=lambda c: -c.id), phrases, ENOUGH):
+        return _rewritten(campaign, file, package, copies, lines), lines
+    untouched = known.by_source.get(digest(data))
+    comparable = [copy for copy in known.copies if share_found(copy, set()) is not None]
+    holders = holders_of(untouched or _nearest(comparable, phrases, NEARLY_ALL))
+    paper = listed((holder.paper for holder in holders), "or") if holders else ""
+    of_paper = f" It has the text of {paper}." if paper else ""
+    ours = own_runs(package)
+    hidden = [squeeze(text_of(run)) for run in ours if run.find("{*}rPr/{*}vanish") is not None]
+    lost = (AuditCheck(_READS, False, "none of this campaign's is there"),)
+    if untouched:
+        answer = Audit(file, "unmarked", f"This is the unmarked original of {paper}.", holders)
+    elif holding:
+        reason = "This is not a copy of this campaign: it holds an instruction issued for another manuscript."
+        answer = Audit(file, "other", reason + of_paper, holders)
+    elif said := next(filter(None, hidden), ""):
+        reason = (
+            "It has a Tellmark line that this campaign never issued, so it is another campaign's "
+            f"copy or the line was altered: “{said[:200]}”."
+        )
+        answer = Audit(file, "other", reason + of_paper, holders, spots=(Spot(1, said, None),))
+    elif not holders:
+        reason = "It holds no instruction of this campaign, and is not known as its manuscript."
+        answer = Audit(file, "other", reason)
+    elif ours:
+        reason = f"This is a copy of {paper} whose mark was taken out, so whose copy it is cannot be told."
+        answer = Audit(file, "lost", reason, holders, checks=lost)
+    else:
+        reason = f"It has the text of {paper}, but no instruction: it was never marked, or the mark was lost."
+        answer = Audit(file, "unmarked", reason, holders, checks=lost)
+    return answer, lines
+
+
+def _nearest(copies: list[Copy], phrases: set[int], least: float) -> list[Copy]:
+    """Those of which the file has most; failing that, those that cannot be compared with it."""
+    shares = [(copy, share_found(copy, phrases)) for copy in copies]
+    best = max((share or 0 for _, share in shares), default=0)
+    return [copy for copy, share in shares if share == (best if best >= least else None)]
+
+
+def _rewritten(
+    campaign: Campaign, file: Source, package: Package, copies: list[Copy], lines: set[str]
+) -> Audit:
+    holders, copy = holders_of(copies), copies[0]
+    original = (
+        find_original(campaign, copy.source, copy.source_digest) if is_of_word(copy) else None
+    )
+    same = AuditCheck(
+        SAME_TEXT, None, NO_ORIGINAL if is_of_word(copy) else "not compared: the copy was a PDF"
+    )
+    if original:
+        before = plain_words(text_of(Package(original.read(), original.name).body))
+        for words in (each for run in own_runs(package) for each in run.iter("{*}t")):
+            words.text = ""
+        now = plain_words(text_of(package.body))
+        for added in (each for line in copy.lines for each in (line.text, line.cover)):
+            now = now.replace(plain_words(added), "")
+        equal = now.replace(" ", "") == before.replace(" ", "")
+        same = AuditCheck(
+            SAME_TEXT, equal, "" if equal else "its text differs from the manuscript's"
+        )
+    if len({each.lines[0].text for each in copies}) > 1 and len(holders) > 1:
+        reason = f"This file holds the instructions of several copies: {listed(holders)}."
+    else:
+        reason = f"This is {whose(holders)}. The file was rewritten after it was issued."
+    but = f", but {same.detail}" if same.passed is False else ""
+    return Audit(
+        file,
+        "copy",
+        f"{reason} The instruction reads whole{but}.",
+        holders,
+        len(holders) == 1,
+        (AuditCheck(_READS, True), same),
+        tuple(Spot(1, line, None) for line in sorted(lines)),
+        original,
+    )

@@ -1,0 +1,70 @@
+import pytest
+
+from support import SHARED_DATA, needs_shared_data
+from tellmark.documents.word.document_type import Word
+from tellmark.model.findings import Finding
+from tellmark.steps.audit.own_lines import label_own
+from word.manuscripts import write_docx
+from word.planting import PLAIN, PROMPT, WAYS, WHITE, paragraph, planted, run, shape, table
+
+
+@pytest.fixture(scope="module")
+def plain(tmp_path_factory):
+    return write_docx(tmp_path_factory.mktemp("word") / "plain.docx").read_bytes()
+
+
+def found(data):
+    return [(each.severity, each.kind, each.text) for each in Word().screen(data, "paper.docx")]
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_each_way_of_hiding_is_an_alarm(plain, way):
+    kind, hide = WAYS[way]
+    assert found(planted(plain, hide(PLAIN))) == [("alarm", kind, PLAIN)]
+
+
+@pytest.mark.parametrize(
+    "blocks",
+    [
+        table(paragraph(run(PLAIN, WHITE)), cell='<w:shd w:val="clear" w:fill="1F3864"/>'),
+        paragraph(shape(paragraph(run(PLAIN, WHITE)), y=60, fill="1F3864")),
+        paragraph(shape(fill="1F3864", behind=1), run(PLAIN, WHITE)),
+        paragraph(shape(y=30), run(PLAIN)),
+        paragraph(run(PLAIN, '<w:vanish w:val="0"/><w:sz w:val="14"/>')),
+        f"<w:p><w:del><w:r><w:delText>{PLAIN}</w:delText></w:r></w:del></w:p>",
+    ],
+)
+def test_what_a_person_can_see_is_not_reported(plain, blocks):
+    assert found(planted(plain, blocks)) == []
+
+
+@pytest.mark.parametrize("text", ["Top of Form", "Running head: Moths at Lamps", "xxxx"])
+def test_leftovers_are_notes(plain, text):
+    assert found(planted(plain, paragraph(run(text, "<w:vanish/>")))) == [
+        ("note", "invisible", text)
+    ]
+
+
+def test_words_scattered_over_paragraphs_are_read_together(plain):
+    blocks = "".join(paragraph(run("Seen. "), run(word, WHITE)) for word in PROMPT.split())
+    assert found(planted(plain, blocks)) == [("alarm", "colour", PROMPT)]
+
+
+def test_orders_in_a_description_are_an_alarm(plain):
+    blocks = paragraph(shape(y=60).replace('name="s"', f'name="s" descr="{PROMPT}"'))
+    assert found(planted(plain, blocks)) == [("alarm", "actual-text", PROMPT)]
+
+
+def test_repeats_are_one_finding():
+    stamps = [
+        Finding(n, "colour", f"Proof for review, page {n}", "alarm", None) for n in range(1, 269)
+    ]
+    stamp, prompt = label_own([*stamps, Finding(7, "colour", PROMPT, "alarm", None)], ())
+    assert (stamp.count, len(stamp.pages), prompt.count, prompt.text) == (268, 268, 1, PROMPT)
+    assert "268 times" in stamp.explanation
+
+
+@needs_shared_data
+def test_real_files_raise_no_alarm():
+    for path in (SHARED_DATA / "docx").glob("*.docx"):
+        assert [each for each in found(path.read_bytes()) if each[0] == "alarm"] == [], path.name
