@@ -57,17 +57,18 @@ def mark(
     as_json: AsJson = False,
 ) -> None:
     """Make verified review copies. Run it again to resume, or for more reviewers."""
-    from tellmark.inputs.assignments import read_assignments
+    from tellmark.inputs.assignments import read_assignment_list
     from tellmark.model.findings import KINDS
     from tellmark.steps.mark import marking
     from tellmark.steps.mark.manuscripts import take_in
     from tellmark.store.opening import open_campaign
 
+    sheet = read_assignment_list(assignments) if assignments else None
     with open_campaign(campaign) as opened, progress_bar() as progress:
         intake = take_in(
             opened,
             pdfs,
-            read_assignments(assignments) if assignments else None,
+            sheet.rows if sheet else None,
             round_=round_,
             reviewers=tuple(reviewer or ()),
             ids_from_names=ids_from_names,
@@ -87,6 +88,7 @@ def mark(
     copies += marking.refusals(intake)
     made = [copy for copy in copies if copy.file]
     notice(
+        *(sheet.notices if sheet else ()),
         *intake.notices,
         *marking.notes(copies),
         *dict.fromkeys(copy.reason for copy in copies if not copy.file),
