@@ -53,7 +53,7 @@ def detect(
 ) -> None:
     """Import reviews, test them, and list the flags. The same file again changes nothing."""
     from tellmark.inputs.mapping import load_mapping
-    from tellmark.inputs.prefetch import reading_ahead
+    from tellmark.inputs.reading_ahead import reading_ahead
 
     columns = load_mapping(mapping) if mapping else None
     with progress_bar() as progress, reading_ahead(reviews, columns, progress) as batch:

@@ -146,7 +146,7 @@ class ImportDialog(QDialog):
                 "matching rows",
                 on_campaign(count_matches, self._sheets[number].paths, mapping),
                 done=lambda found: say(found.sentence, is_good=found.manuscripts == found.rows),
-                failed=lambda sentence: say(sentence, is_good=False),
+                failed=lambda error: say(str(error), is_good=False),
                 slow=True,
             )
 

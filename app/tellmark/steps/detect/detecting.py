@@ -1,14 +1,14 @@
 """The whole detect step: read the files, import, test, and list what they held."""
 
-from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tellmark.errors import TellmarkError
-from tellmark.inputs.reading import read_reviews
+from tellmark.inputs.reading_ahead import Reading
 from tellmark.inputs.values import Batch
 from tellmark.model.reviews import Result
 from tellmark.progress import Progress, silent
+from tellmark.steps.detect.collecting import collect_reviews
 from tellmark.steps.detect.forecast import warnings_before
 from tellmark.steps.detect.importing import import_reviews
 from tellmark.steps.detect.ledger import Request, Standing, standing
@@ -30,7 +30,7 @@ class Detection:
 
 def detect(
     campaign: Campaign,
-    reviews: list[Path] | Batch | Future[Batch],
+    reviews: list[Path] | Batch | Reading,
     request: Request | None = None,
     *,
     round_: int | None = None,
@@ -41,12 +41,10 @@ def detect(
     request.checked_alpha(campaign)
     if isinstance(reviews, Batch):
         batch = replace(reviews, reviews=[*reviews.reviews])
-    elif isinstance(reviews, Future):
-        for scheme in campaign.schemes:
-            scheme.prepare()
-        batch = reviews.result()
     else:
-        batch = read_reviews(reviews, progress=progress)
+        for scheme in campaign.schemes:
+            scheme.prepare()  # while a reading that is under way goes on
+        batch = collect_reviews(campaign, reviews, progress=progress)
     failures, notices = batch.failures, batch.notices
     with campaign.writing():
         if not batch.reviews:
