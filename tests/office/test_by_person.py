@@ -135,7 +135,7 @@ def test_one_page_for_a_person(window, journal, both):
     assert spelt_date(IN_A_WEEK) in letter.editor.toPlainText()
     letter.reject()
     press(window, tab.decision.decide["waiting"])
-    assert [row[-1] for row in cells(tab.table)] == [f"Reply by {IN_A_WEEK}"] * 2
+    assert [row[-1] for row in cells(tab.table)] == [f"Due {IN_A_WEEK.day} {IN_A_WEEK:%b}"] * 2
     press(window, tab.decision.undo)
     assert [row[-1] for row in cells(tab.table)] == ["Undecided"] * 2
 
@@ -165,6 +165,9 @@ def test_mending_in_the_window(window, journal, answers):
     window.settle()
     press(window, people.mend)
     form = open_dialog(window)
+    form.mistakes.setCurrentRow(1)
+    assert form.others.search.isVisible()
+    form.mistakes.setCurrentRow(0)
     form.name.setText("Tove Lind")
     press(window, form.go)
     assert people.names.toPlainText().split("\n") == ["Tove Lind", TOVE]

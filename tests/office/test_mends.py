@@ -196,3 +196,13 @@ def test_the_commands(journal):
     refused = tellmark("mend", "void", path, "42", "--by", "Pat")
     assert (refused.returncode, "no shared copy" in refused.stderr) == (2, True)
     assert len(tellmark("mend", "history", path, "--json").json["mends"]) == 4
+
+
+def test_marking_again_after_a_mend_leaves_the_earlier_files_alone(campaign, paper):
+    journal = Journal(campaign)
+    made = {copy.file: copy.file.read_bytes() for copy in journal.mark(paper, ZOE, BOLA)}
+    void_copy(campaign, find_copy(campaign, "paper", ZOE, None), "Pat")
+    reassign_copy(campaign, find_copy(campaign, "paper", BOLA, None), TOVE, "Pat")
+    again = {copy.reviewer: copy.file for copy in journal.mark(paper, ZOE, BOLA, TOVE)}
+    assert again[TOVE] in made and again[ZOE] not in made and again[BOLA] not in made
+    assert {path: path.read_bytes() for path in made} == made

@@ -95,7 +95,7 @@ def test_two_rounds_from_an_ojs_export_to_a_decided_case(window, answers, tmp_pa
     ojs.comments["42", "tlind", 1] = complaint(marks["42", "tlind", 1])
     take_back(window, ojs.export())
     cases = show_tab(window, "Cases")
-    assert cells(cases.table) == [("42", "1", "tlind", "Held", "Undecided")]
+    assert cells(cases.table) == [("42", "1", "Sample Tlind", "Held", "Undecided")]
     cases.decision.person.setText("Ed Itor")
     press(window, cases.decision.decide["dismissed"])
 
@@ -112,7 +112,7 @@ def test_two_rounds_from_an_ojs_export_to_a_decided_case(window, answers, tmp_pa
     press(window, detect.reader.open_case)
     assert window.workspace.tab is cases
     assert cells(cases.table) == [
-        ("42", "1", "tlind", "Held", "Dismissed"),
+        ("42", "1", "Sample Tlind", "Held", "Dismissed"),
         ("41", "2", "bokafor", "Flagged", "Undecided"),
     ]
     assert cases.table.current.result.reviewer == "bokafor"

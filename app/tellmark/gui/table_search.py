@@ -1,6 +1,6 @@
 """A table's search field, which folds into a magnifier at the end of its header."""
 
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QLineEdit, QTableView, QToolButton
 
@@ -49,6 +49,11 @@ class TableSearch(QLineEdit):
             for widget, width in ((self._magnifier, header.height()), (self, _WIDTH)):
                 widget.setGeometry(header.adjusted(max(0, header.width() - width), 0, 0, 0))
                 widget.raise_()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.ParentChange and self.parent():
+            self.place()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)

@@ -97,7 +97,7 @@ def _pages(board: Board, title: str) -> Iterator[Flowable]:
     yield pdf.paragraph("For the board. It names no reviewer, author or manuscript.", pdf.SMALL)
     yield pdf.facts(_summary(board), (1, 3.4))
     yield KeepTogether([pdf.heading("Flagged and held, per 100 tested reviews"), _Chart(board)])
-    yield pdf.table(_HEADER, _rows(board))
+    yield KeepTogether([pdf.heading("The numbers"), pdf.table(_HEADER, _rows(board))])
 
 
 class _Chart(Flowable):

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from tellmark.model.mends import Import, Mend, MendKind
+from tellmark.model.names import names_in
 from tellmark.store.campaign import AMONG, Campaign, as_list
 from tellmark.text import id_key, now
 
@@ -39,7 +40,9 @@ def split_person(
 
     def bearing_them(table: str) -> str:
         rows = campaign._db.execute(f"SELECT id, reviewer FROM {table} WHERE person_id = ?", (old,))
-        return as_list(number for number, name in rows if name.casefold() in spellings)
+        return as_list(
+            number for number, name in rows if spellings.intersection(names_in(name.casefold()))
+        )
 
     def among(name: str) -> str:
         return AMONG.replace("?", f":{name}")

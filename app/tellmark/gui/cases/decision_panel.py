@@ -66,7 +66,7 @@ class DecisionPanel(QWidget):
         self._numbers: tuple[int, ...] = ()
         self._drafts: dict[tuple[int, ...], str] = {}
         self._saving = False
-        self.state = Label(scale=1.25, bold=True)
+        self.state = Label(scale=1.25, bold=True, wrap=False)
         self.history = TextView("History, latest first")
         self.history.setPlaceholderText(
             "No history yet. Read the review, and ask the reviewer before you confirm anything."

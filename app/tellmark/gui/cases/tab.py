@@ -33,9 +33,9 @@ _MOST_AT_ONCE = 50
 def _next_step(case: Case) -> tuple[str, theme.Tone | None]:
     due_on = case.decision.due_on if case.decision else None
     if case.is_overdue:
-        return f"Overdue: {due_on}", "warn"
+        return "Reply overdue", "warn"
     if due_on and case.state is CaseState.WAITING:
-        return f"Reply by {due_on}", "info"
+        return f"Due {due_on.day} {due_on:%b}", "info"
     return case.state.label, STATE_TONES.get(case.state)
 
 
@@ -49,7 +49,13 @@ _COLUMNS: list[Column[Case]] = [
         64,
         lambda case: theme.STATUS_TONES.get(case.result.status),
     ),
-    Column("Decision", lambda case: _next_step(case)[0], 100, lambda case: _next_step(case)[1]),
+    Column(
+        "Decision",
+        lambda case: _next_step(case)[0],
+        100,
+        lambda case: _next_step(case)[1],
+        order=lambda case: f"{case.state} {case.decision and case.decision.due_on}",
+    ),
 ]
 
 
@@ -65,7 +71,7 @@ class CasesTab(Tab):
         self._person: int | None = None
         self._listing = False
         self.dossiers: list[Dossier] = []
-        self.table = Table("Cases", _COLUMNS, ids=True)
+        self.table = Table("Cases", _COLUMNS)
         self.table.selectionModel().selectionChanged.connect(self._choose)
         self.table.arranged.connect(self._choose)
         self.summary = Label()
@@ -131,7 +137,7 @@ class CasesTab(Tab):
             )
         )
         splitter.addWidget(self.decision)
-        splitter.setSizes([510, 480, 300])
+        splitter.setSizes([530, 470, 300])
         splitter.setStretchFactor(1, 1)
         page = QWidget()
         page.setLayout(column(splitter))

@@ -85,8 +85,8 @@ class MendManuscriptDialog(MendForm):
         self.reassigned, self.holder = _choice(copies, mark), QLineEdit()
         self.offer(
             "A copy went to someone else",
-            "Its mark is then tested in the review of the person who has it. If it is found in "
-            "the review of the person it was made for, that review is held and not flagged.",
+            "Its mark is then tested in the review of the person who has it. A flag that it gave "
+            "the person it was made for becomes a held case.",
             {"The copy:": self.reassigned, "Who has it:": self.holder},
             "Reassign",
             lambda staff: on_campaign(

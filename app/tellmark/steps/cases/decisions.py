@@ -93,6 +93,8 @@ def _cases(campaign: Campaign, reviews: list[int], history: dict[int, list[Event
 
 def _name(person: Person) -> str:
     """Someone first met under an address or an id is called by their name, once it is known."""
+    if person.name.isalpha() and person.name.istitle():
+        return person.name
     names = (person.name, *person.names)
     return next((name for name in names if kind_of_name(name) is NameKind.FULL_NAME), person.name)
 

@@ -24,7 +24,7 @@ HELD_MEANS = (
     "in the records can each cause it."
 )
 CLEAR_THE_AUTHORS = (
-    "This review seems to report the hidden line, and its reader may blame the authors. Tell "
+    "A review seems to report the hidden line, and its readers may blame the authors. Tell "
     "whoever decides on the manuscript that the line is yours, and take it out of what the "
     "authors are sent."
 )

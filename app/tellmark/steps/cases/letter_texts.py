@@ -42,7 +42,7 @@ Thank you for your {{reviews}} for {{journal}}. We have a question, and we have 
 conclusion.
 
 {_OUR_LINE} We placed that line, not the authors. The text that reached us under your name \
-contains one of these watermarks:
+contains such a watermark:
 
     {{passage}}
 

@@ -81,7 +81,7 @@ def pack(lines: Sequence[ListLine], names: Sequence[str], counts: Mapping[Any, i
 
 
 def list_reviews(campaign: Campaign) -> Listing:
-    """Each review once, flags first. Its repeats and later texts are in the reconciliation."""
+    """Each review once, flags first. Its further parts are in the reconciliation."""
     results = [result for result in read_results(campaign) if result.follows is None]
     lines = [
         (r.id, r.status, r.manuscript, r.reviewer, r.round, r.reason, r.found_in) for r in results
