@@ -50,6 +50,7 @@ def test_it_names_nobody(journal, tmp_path):
     done = tellmark(
         "board", journal.campaign.path, tmp_path / "b.xlsx", "--to", "2026-12-31", "--json"
     )
+    assert "at least 40%" in pdf_text(tmp_path / "board.pdf")
     sheets = str([list(sheet.values) for sheet in openpyxl.load_workbook(tmp_path / "b.xlsx")])
     for text in (pdf_text(tmp_path / "board.pdf"), sheets, str(done.json)):
         assert "2026-03" in text

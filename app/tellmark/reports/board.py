@@ -15,6 +15,7 @@ from tellmark.progress import Progress, silent
 from tellmark.reports import pdf
 from tellmark.reports.export import check_report_path, own_files
 from tellmark.reports.fonts import REGULAR
+from tellmark.reports.sentences import least_share
 from tellmark.reports.sheets import Cell, Table, write_tables
 from tellmark.steps.cases.board import Board, Period, read_board
 from tellmark.steps.cases.dossier import HELD_MEANS
@@ -88,8 +89,16 @@ def _summary(board: Board) -> Iterator[tuple[str, str]]:
         yield status.label, said
     cases = ", ".join(f"{n:,} {state.label.lower()}" for state, n in whole.decisions.items() if n)
     yield "Cases", cases or "None"
+    yield "Written by a model", _share(board)
     yield "How sure a flag is", board.guarantee
     yield "Method", _METHOD
+
+
+def _share(board: Board) -> str:
+    if not board.guaranteed:
+        return "No share can be stated, since the method in use bounds each review's error alone."
+    flagged, reviews = board.whole.count(Status.FLAGGED), board.whole.reviews
+    return f"Flagged: {flagged:,} of {counted(reviews, 'review')}. {least_share(flagged, reviews)}"
 
 
 def _pages(board: Board, title: str) -> Iterator[Flowable]:
