@@ -14,7 +14,8 @@ from tellmark.steps.create import change_settings
 from tellmark.steps.desk.attention import list_manuscripts
 from tellmark.steps.desk.delivering import Wanted, draft_mails, note_sent, pack
 from tellmark.steps.desk.inbox import arrived
-from tellmark.steps.desk.sorting import sort_arrivals
+from tellmark.steps.desk.sorting import Arrival, Purpose, sort_arrivals
+from tellmark.steps.desk.taking import take_reviews
 from tellmark.steps.detect.detecting import detect
 from tellmark.steps.mark.manuscripts import take_in
 from tellmark.steps.mark.marking import mark
@@ -74,7 +75,21 @@ def test_each_kind_of_file_is_told_from_the_others(campaign, tmp_path):
         tmp_path / "mixed" / "MS-1__Bo.docx": "review",
     }
     assert {each.path: each.purpose for each in found} == expected | mixed
+    (tmp_path / "Figure 1.png").write_bytes(b"\x89PNG")
+    loose = [tmp_path / "MS-3" / name for name in ("main.docx", "response to reviewers.docx")]
+    together = sort_arrivals(campaign, [*loose, tmp_path / "Figure 1.png"])
+    assert [each.purpose for each in together] == ["manuscript"] * 3
     assert all(each.path.name in each.problem for each in found if each.purpose == "none")
+
+
+@pytest.mark.parametrize("told", [False, True])
+def test_a_copy_that_is_taken_for_a_review_accuses_nobody(campaign, tmp_path, told):
+    (copy,) = marked(campaign, tmp_path, "MS-1", "Ann")
+    with pymupdf.open(copy.file) as document:
+        text = "".join(page.get_text() for page in document)
+    (returned := tmp_path / ("notes.txt" if told else "MS-1__Ann.txt")).write_text(text, "utf-8")
+    arrival = Arrival(returned, Purpose.REVIEW, "MS-1", "Ann", corrected=told)
+    assert take_reviews(campaign, [arrival], {}, None, test=True).statuses == {"untestable": 1}
 
 
 @pytest.mark.parametrize("zipped", [False, True])

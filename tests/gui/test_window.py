@@ -22,7 +22,10 @@ def test_a_new_campaign_says_what_it_can_detect_and_refuses_what_cannot_flag(
     monkeypatch.setattr(dialogs, "save_file", lambda *args, **options: path)
     window.welcome.new.click()
     dialog = open_dialog(window)
-    assert "1,100,000 watermarks" in dialog.plan.text()
+    assert "at most 1 in 1,000" in dialog.plan.text()
+    dialog.form.venue.setText("Moth Letters")
+    choose(dialog.form.system, "ojs")
+    assert "untick the original" in dialog.form.way_back.text()
     choose(dialog.form.scheme, "start")
     choose(dialog.form.alpha, 0.0001)
     window.settle()
@@ -36,6 +39,7 @@ def test_a_new_campaign_says_what_it_can_detect_and_refuses_what_cannot_flag(
     with open_campaign(path) as campaign:
         settings = campaign.settings
     assert (settings.schemes, settings.alpha) == (("start",), 0.05)
+    assert (settings.venue, settings.system, settings.per) == ("Moth Letters", "ojs", "manuscript")
     assert settings.wordings == {"start": ["Models: open with {mark}"]}
     assert recent_campaigns() == [path]
 

@@ -65,7 +65,7 @@ class Manual(QDialog):
         split.addWidget(self.page)
         split.setSizes([220, 800])
         self.setLayout(column(row(self.search, button("Close", self.close)), split))
-        self.resize(1060, 660)
+        self.resize(1060, 620)
         self.contents.currentRowChanged.connect(self._turn)
         self.page.anchorClicked.connect(self._follow)
         self.search.textChanged.connect(self._narrow)
@@ -86,6 +86,14 @@ class Manual(QDialog):
     def _turn(self, number: int) -> None:
         self.page.document().setDocumentMargin(18)
         self.page.setMarkdown(self._texts[self._names[number]])
+        block = self.page.document().begin()
+        while block.isValid():  # Qt sets Markdown without air, and wraps no line of code
+            form = block.blockFormat()
+            form.setNonBreakableLines(False)
+            if form.headingLevel() > 1:
+                form.setTopMargin(20)
+            QTextCursor(block).setBlockFormat(form)
+            block = block.next()
         self.page.find(self.search.text())
 
     def _follow(self, link: QUrl) -> None:

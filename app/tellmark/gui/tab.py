@@ -5,6 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QWidget
 
+from tellmark.gui.dropping import Target
 from tellmark.gui.session import Session
 
 
@@ -18,9 +19,9 @@ class Tab(QWidget):
     def refresh(self) -> None:
         """Called when the tab is in front and the campaign may have changed, and when first shown."""
 
-    def manuscript_at(self, point: QPoint) -> str:
-        """The id of the manuscript that is shown at this point of the window, if any."""
-        return ""
+    def aim_at(self, point: QPoint) -> Target | None:
+        """Files are held over this point of the window: selects the row there, and says whose it is."""
+        return None
 
     def take_files(self, paths: list[Path]) -> None:
         """For a tab that looks into documents: these were dropped on it."""

@@ -8,6 +8,8 @@ from tellmark.model.statuses import Status
 
 Tone = Literal["good", "bad", "warn", "info", "quiet"]
 
+ACCENT = QColor("#1f63b8")
+"""Behind white text, in light and in dark."""
 _ON_LIGHT = {
     "good": "#17703a",
     "bad": "#b3261e",

@@ -1,10 +1,13 @@
 """The first screen, and the list of recent campaigns."""
 
+from importlib.resources import files
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt, Signal
-from PySide6.QtWidgets import QCommandLinkButton, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QCommandLinkButton, QLabel, QListWidget, QListWidgetItem, QWidget
 
+from tellmark.gui import icons
 from tellmark.gui.widgets import Label, column, panel, row
 
 _MOST_RECENT = 8
@@ -34,6 +37,10 @@ class Welcome(QWidget):
             "Try the sample",
             "See the whole job on made-up manuscripts and reviews. It takes a few seconds.",
         )
+        for choice, icon in ((self.new, "add"), (self.open, "folder"), (self.sample, "rehearse")):
+            choice.setIcon(icons.named(icon, "info"))
+        logo = QLabel()
+        logo.setPixmap(QIcon(str(files("tellmark_resources") / "icon.png")).pixmap(56))
         self._recent_title = Label("Recent campaigns", bold=True)
         self._recent = QListWidget()
         self._recent.setAccessibleName("Recent campaigns")
@@ -44,7 +51,7 @@ class Welcome(QWidget):
             lambda item: self.chosen.emit(item.data(Qt.ItemDataRole.UserRole))
         )
         layout = column(
-            Label("Tellmark", scale=2.4, bold=True),
+            row(logo, Label("Tellmark", scale=2.4, bold=True, wrap=False), None),
             Label(
                 "Finds peer reviews written by a language model. Mark each review copy with a hidden "
                 "request for a harmless watermark, see for yourself that it is hidden, and later look "

@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Iterable
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QColor, QPalette, QTextCursor
+from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent, QPalette, QTextCursor
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QCommonStyle,
     QHBoxLayout,
     QLabel,
     QLayout,
     QPlainTextEdit,
     QPushButton,
+    QStyle,
+    QStyleOptionButton,
     QTextEdit,
     QVBoxLayout,
     QWidget,
@@ -59,6 +62,29 @@ class Label(QLabel):
         super().changeEvent(event)
 
 
+class _PrimaryButton(QPushButton):
+    """Painted here, since no system's style can be asked for a filled button."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self.isEnabled():
+            super().paintEvent(event)
+            return
+        fill = theme.ACCENT.darker(125 if self.isDown() else 110 if self.underMouse() else 100)
+        option = QStyleOptionButton()
+        self.initStyleOption(option)
+        option.palette.setColor(QPalette.ColorRole.ButtonText, Qt.GlobalColor.white)
+        option.icon = QIcon(self.icon().pixmap(32, QIcon.Mode.Selected))
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(self.palette().windowText().color() if self.hasFocus() else fill)
+            painter.setBrush(fill)
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
+            # The common style's label takes the palette's colour on every system.
+            QCommonStyle().drawControl(
+                QStyle.ControlElement.CE_PushButtonLabel, option, painter, self
+            )
+
+
 def heading(text: str) -> Label:
     return Label(text, bold=True, scale=1.15, wrap=False)
 
@@ -78,7 +104,7 @@ def button(
     tip: str = "",
     icon: str = "",
 ) -> QPushButton:
-    made = QPushButton(text)
+    made = _PrimaryButton(text) if primary else QPushButton(text)
     if icon:
         made.setIcon(icons.named(icon))
     made.clicked.connect(lambda: clicked())

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from tellmark.errors import Cancelled, TellmarkError
 from tellmark.gui import dialogs
-from tellmark.gui.dropping import dropped_files
+from tellmark.gui.dropping import Target, accept_files, dropped_files
 from tellmark.gui.feedback import Banner, ProgressStrip, show_failure
 from tellmark.gui.session import Session
 from tellmark.gui.welcome import Welcome, remember_campaign
@@ -160,28 +160,28 @@ class Window(QMainWindow):
         question = "Tellmark is still working. Stop it? What is already finished is kept."
         return not self.session.work_queue.busy or dialogs.confirm(self, question, "Stop")
 
-    def take_files(self, paths: list[Path], manuscript: str = "") -> None:
+    def take_files(self, paths: list[Path], target: Target | None = None) -> None:
         if paths[0].suffix.lower() == ".tellmark":
             self.open_campaign(paths[0])
         elif self.workspace:
-            self.workspace.take_files(paths, manuscript)
+            self.workspace.take_files(paths, target)
         else:
             self.banner.tell("Make or open a campaign first, then drop the files again.")
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(bool(dropped_files(event)))
+        accept_files(event)
 
     def dragMoveEvent(self, event: QDragMoveEvent) -> None:
-        self._manuscript_under(event)
-
-    def _manuscript_under(self, event: QDropEvent) -> str:
-        return (
-            self.workspace.tab.manuscript_at(event.position().toPoint()) if self.workspace else ""
-        )
+        accept_files(event)
+        self._target_of(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
+        accept_files(event)
         if paths := dropped_files(event):
-            self.take_files(paths, self._manuscript_under(event))
+            self.take_files(paths, self._target_of(event))
+
+    def _target_of(self, event: QDropEvent) -> Target | None:
+        return self.workspace.tab.aim_at(event.position().toPoint()) if self.workspace else None
 
     def show_manual(self) -> None:
         from tellmark.gui.manual import FIRST_PAGE, PAGE_OF_TAB, Manual

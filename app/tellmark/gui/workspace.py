@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QTabBar, QTabWidget, QWidget
 
 from tellmark.gui import icons
 from tellmark.gui.desk.reception import Reception
+from tellmark.gui.dropping import Target
 from tellmark.gui.session import Session
 from tellmark.gui.tab import Tab
 from tellmark.gui.widgets import column, panel
@@ -104,13 +105,13 @@ class Workspace(QTabWidget):
         self._bring_up_to_date()
         return self.tab
 
-    def take_files(self, paths: list[Path], manuscript: str = "") -> None:
+    def take_files(self, paths: list[Path], target: Target | None = None) -> None:
         """Audit and Screen are there to look into documents. All else is sorted by what it is."""
         documents = all(path.suffix.lower() in _DOCUMENTS or not path.suffix for path in paths)
         if documents and self.title in _INSPECTING:
             self.tab.take_files(paths)
         else:
-            self.reception.receive(paths, manuscript)
+            self.reception.receive(paths, target)
 
     def add_files(self) -> None:
         if self.title in _INSPECTING:

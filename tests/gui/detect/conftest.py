@@ -22,7 +22,13 @@ def crowded(tmp_path):
         for n in range(30):
             held = [f'"{marks[f"M{n}", "Ann"]}"'] if n < 3 else [others[0], others[n]]
             held += others[40:48] if n == 29 else []
-            rows.append((f"M{n}", "Ann", f"{HUMAN_TEXT} It studies {' and '.join(held)} well."))
+            rows.append(
+                (
+                    f"M{n}",
+                    "Ann",
+                    f"{HUMAN_TEXT} The authors of the paper study the role of {' and '.join(held)} in the results.",
+                )
+            )
         campaign.rows, campaign.sheet = rows, write_csv(tmp_path / "reviews.csv", rows)
         yield campaign
 

@@ -5,14 +5,14 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
+from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QComboBox, QDialog, QWidget
 
 from tellmark.errors import Cancelled, TellmarkError
 from tellmark.gui import dialogs, theme
 from tellmark.gui.desk import places
 from tellmark.gui.detect.import_dialog import ImportDialog
-from tellmark.gui.dropping import dropped_files
+from tellmark.gui.dropping import Target, accept_files, dropped_files
 from tellmark.gui.feedback import ProgressStrip, show_sentences
 from tellmark.gui.mark.pending import REVIEWERS_COLUMN, PendingTable
 from tellmark.gui.session import Session
@@ -31,22 +31,25 @@ from tellmark.text import clean_id, counted
 _REVIEWS = (Purpose.REVIEW, Purpose.REVIEWS)
 _TO_MARK = (Purpose.MANUSCRIPT, Purpose.ASSIGNMENTS)
 _OUTLOOKS = {
-    Purpose.MANUSCRIPT: "Marked, as listed below",
-    Purpose.REVIEW: "Recorded as a review",
-    Purpose.REVIEWS: "Its reviews are recorded",
+    Purpose.MANUSCRIPT: "See below",
+    Purpose.REVIEW: "Joined to its copy",
+    Purpose.REVIEWS: "Each review is joined to its copy",
     Purpose.ASSIGNMENTS: "Gives the manuscripts below their reviewers",
     Purpose.COPY: "Opened in Audit",
     Purpose.NONE: "Nothing",
 }
-_ROWS_IN_SIGHT = 6
+_ROWS_IN_SIGHT = 4
+
+
+def _set_round(each: Arrival, text: str) -> Arrival:
+    return replace(each, round=int(text) if text.strip().isdecimal() else None, corrected=True)
 
 
 class ArrivalDialog(QDialog):
     dealt_with = Signal(list)
     """The paths."""
 
-    def __init__(self, parent: QWidget, session: Session, target: str = "") -> None:
-        """`target` is the manuscript that the files were dropped on."""
+    def __init__(self, parent: QWidget, session: Session, target: Target | None = None) -> None:
         super().__init__(parent)
         self._session, self._target = session, target
         self._mappings: dict[Path, Mapping] = {}
@@ -72,6 +75,7 @@ class ArrivalDialog(QDialog):
         layout.addLayout(row(self.test, None, progress, self.cancel, self.go))
         self.setLayout(layout)
         self.go.setDefault(True)
+        self.test.toggled.connect(self._arrange)
         for table in (self.files, self.pending):
             table.source.modelReset.connect(self._arrange)
             table.source.dataChanged.connect(self._arrange)
@@ -82,7 +86,7 @@ class ArrivalDialog(QDialog):
             return value if each.purpose is Purpose.REVIEW else "–"
 
         columns: list[Column[Arrival]] = [
-            Column("File", lambda each: each.path.name, 230),
+            Column("File", lambda each: each.path.name, 210),
             Column("Taken as", lambda each: each.purpose.label, 150),
             Column(
                 "Review of",
@@ -97,6 +101,9 @@ class ArrivalDialog(QDialog):
                 140,
                 edit=lambda each, text: replace(each, reviewer=clean_id(text), corrected=True),
                 hint="Name, if known",
+            ),
+            Column(
+                "Round", lambda each: of_review(str(each.round or ""), each), 56, edit=_set_round
             ),
             Column("What will happen", self._outlook, tone=self._tone),
         ]
@@ -145,6 +152,7 @@ class ArrivalDialog(QDialog):
         )
 
     def add(self, paths: list[Path]) -> None:
+        self._set_busy(True)
         sorting = on_campaign(sort_arrivals, paths, progress=to_window)
         self._session.work("Looking at the files", sorting, done=self.take, failed=self._failed)
 
@@ -158,13 +166,16 @@ class ArrivalDialog(QDialog):
         self._planned((intake, None))
 
     def _aimed(self, each: Arrival) -> Arrival:
-        if (
-            self._target
-            and not each.manuscript
-            and each.purpose in (Purpose.REVIEW, Purpose.UNSURE)
-        ):
-            return replace(each, manuscript=self._target, corrected=True)
-        return each
+        """A review's own name comes first. Where it was dropped fills in what that leaves open."""
+        target = self._target
+        if not target or each.purpose not in (Purpose.REVIEW, Purpose.UNSURE):
+            return each
+        if each.manuscript and (each.reviewer or each.manuscript != target.manuscript):
+            return each
+        reviewer, round_ = each.reviewer or target.reviewer, each.round or target.round
+        return replace(
+            each, manuscript=target.manuscript, reviewer=reviewer, round=round_, corrected=True
+        )
 
     def _plan(self) -> None:
         self._set_busy(True)
@@ -187,11 +198,11 @@ class ArrivalDialog(QDialog):
 
     def _appear(self) -> None:
         rows, marking = self.files.rows, self._marking_part.isVisibleTo(self)
-        in_sight = min(len(rows), 3 if marking else 2 * _ROWS_IN_SIGHT)
+        in_sight = min(len(rows), _ROWS_IN_SIGHT * (1 if marking else 3))
         line = self.files.verticalHeader().defaultSectionSize()
         self.files.setFixedHeight(line * (in_sight + 1) + 8)
         self._files_part.setVisible(bool(rows))
-        self.resize(1040, 520 if marking else 0)
+        self.resize(1040, 560 if marking else 0)
         if self.isVisible():
             return
         self.open()
@@ -206,7 +217,7 @@ class ArrivalDialog(QDialog):
             return "Choose what to take it as"
         if each.purpose is Purpose.REVIEW and each.corrected and not each.manuscript:
             return "Say which manuscript it reviews"
-        unmapped = each.preview and not each.preview.mapping and each.path not in self._mappings
+        unmapped = each.preview and not each.mapping and each.path not in self._mappings
         # A sheet that nobody could map may still serve another, as OpenReview's list of papers does.
         alone = len(paths_for(self.files.rows, *_REVIEWS)) == 1
         return (
@@ -220,10 +231,10 @@ class ArrivalDialog(QDialog):
             return question
         if each.purpose is Purpose.REVIEW and not each.manuscript:
             return "Its name gives no manuscript, so it may stay unmatched"
-        mapping = self._mappings.get(each.path) or (each.preview and each.preview.mapping)
-        if each.purpose is Purpose.REVIEWS and each.preview and mapping:
-            if each.preview.system and each.path not in self._mappings:
-                return f"Read as an export of {each.preview.system}"
+        chosen = self._mappings.get(each.path)
+        if each.purpose is Purpose.REVIEWS and each.system and not chosen:
+            return f"Read as an export of {each.system}"
+        if each.purpose is Purpose.REVIEWS and (mapping := chosen or each.mapping):
             texts = ", ".join(f"“{text}”" for text in mapping.texts)
             return f"Read with ids from “{mapping.manuscript}”, text from {texts}"
         return _OUTLOOKS[each.purpose]
@@ -243,14 +254,25 @@ class ArrivalDialog(QDialog):
         self.purpose.setCurrentIndex(self.purpose.findData(chosen.purpose.value) if chosen else -1)
         asked = next((f"{e.path.name}: {q.lower()}." for e in rows if (q := self._question(e))), "")
         refused = chosen.problem if chosen and chosen.purpose is Purpose.NONE else ""
-        self.trouble.setText(asked or self.pending.trouble or refused)
+        problem = asked or self.pending.trouble or refused
+        doubts = (
+            e.preview.doubt
+            for e in rows
+            if e.preview
+            and e.mapping is e.preview.mapping
+            and e.path in set(reviews) - self._mappings.keys()
+        )
+        self.trouble.setText(problem or next(filter(None, doubts), ""))
+        self.trouble.set_tone("bad" if problem else "warn")
+        verb = "test" if self.test.isChecked() else "import"
+        several = len(reviews) > 1 or bool(paths_for(rows, Purpose.REVIEWS))
         actions = [
             *(
                 [f"mark {counted(len(self.pending.rows), 'manuscript')}"]
                 if self.pending.rows
                 else []
             ),
-            *(["take in the reviews"] if reviews else []),
+            *([f"{verb} the review{'s' * several}"] if reviews else []),
             *(["open Audit"] if copies else []),
         ]
         self.go.setText(
@@ -366,7 +388,12 @@ class ArrivalDialog(QDialog):
             self.reject()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(bool(dropped_files(event)) and not self._busy)
+        if not self._busy:
+            accept_files(event)
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        accept_files(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
+        accept_files(event)
         self.add(dropped_files(event))

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from tellmark.gui import dialogs
 from tellmark.gui.desk.inbox import Inbox
+from tellmark.gui.dropping import Target
 from tellmark.gui.session import Session
 from tellmark.gui.worker import on_campaign
 
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from tellmark.gui.desk.arrival_dialog import ArrivalDialog
 
 _DOCUMENTS = "*.pdf *.docx *.zip"
-_ANYTHING = f"Manuscripts, reviews and sheets ({_DOCUMENTS} *.txt *.eml *.xlsx *.xls *.ods *.csv *.tsv *.json)"
+_ANYTHING = f"Manuscripts, reviews and sheets ({_DOCUMENTS} *.txt *.xml *.xlsx *.xls *.ods *.csv *.tsv *.json)"
 
 
 class Reception(QObject):
@@ -24,7 +25,7 @@ class Reception(QObject):
         self._parent, self._session = parent, session
         self.inbox = Inbox(self, session)
 
-    def _dialog(self, target: str = "") -> "ArrivalDialog":
+    def _dialog(self, target: Target | None = None) -> "ArrivalDialog":
         from tellmark.gui.desk.arrival_dialog import ArrivalDialog
 
         dialog = ArrivalDialog(self._parent, self._session, target)
@@ -32,17 +33,16 @@ class Reception(QObject):
         dialog.finished.connect(dialog.deleteLater)
         return dialog
 
-    def receive(self, paths: list[Path], target: str = "") -> None:
-        """`target` is the manuscript that a review goes to if its own name gives none."""
+    def receive(self, paths: list[Path], target: Target | None = None) -> None:
         if paths:
             self._dialog(target).add(paths)
 
     def choose_files(self) -> None:
         self.receive(dialogs.open_files(self._parent, "Add files", _ANYTHING))
 
-    def choose_reviews(self, manuscript: str) -> None:
+    def choose_reviews(self, target: Target) -> None:
         self.receive(
-            dialogs.open_files(self._parent, f"A review of {manuscript}", _ANYTHING), manuscript
+            dialogs.open_files(self._parent, f"A review of {target.manuscript}", _ANYTHING), target
         )
 
     def choose_revision(self, submission: int) -> None:
@@ -69,10 +69,10 @@ class Reception(QObject):
         else:
             self.choose_inbox()
 
-    def paste(self, manuscript: str, reviewer: str, round_: int) -> None:
+    def paste(self, target: Target) -> None:
         from tellmark.gui.detect.steps import Steps
         from tellmark.steps.detect.ledger import Request
 
         steps = Steps(self._parent, self._session, lambda _: Request())
         steps.tested.connect(lambda review: self._session.go_to.emit("Detect", review))
-        steps.paste(0).fill(manuscript, reviewer, round_)
+        steps.paste(0).fill(*target)

@@ -6,6 +6,8 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QMenu, QPushBut
 from tellmark.gui import dialogs, icons, theme
 from tellmark.gui.desk import places
 from tellmark.gui.desk.outbox import DraggingTable, SendButton
+from tellmark.gui.dropping import Target
+from tellmark.gui.office import menu as office
 from tellmark.gui.session import Session
 from tellmark.gui.tables import Column
 from tellmark.gui.widgets import Label, button, column, row
@@ -29,6 +31,8 @@ _LONGEST_TITLE = 120
 
 
 def _copy_state(each: Handout) -> tuple[str, theme.Tone | None]:
+    if each.sent and each.person_id and not each.sent.person_id and each.files:
+        return "Has the copy for all", "quiet"
     if each.sent and each.readiness is not Readiness.VOIDED:
         return f"{each.sent.way.label} {each.sent.made_at[:10]}", "good"
     if each.review and each.readiness is Readiness.READY:
@@ -49,9 +53,9 @@ _COLUMNS: list[Column[Handout]] = [
 
 
 class RoundPanel(QWidget):
-    paste_wanted = Signal(str, str, int)
-    """A manuscript, a reviewer and a round."""
-    review_wanted = Signal(str)
+    paste_wanted = Signal(object)
+    review_wanted = Signal(object)
+    """Both with a `Target`."""
     revision_wanted = Signal(int)
 
     def __init__(self, session: Session) -> None:
@@ -92,7 +96,9 @@ class RoundPanel(QWidget):
         self.send = SendButton("Send", self._session, self._wanted)
         self.audit = button("Audit", self._audit, icon="audit", tip="See what a model reads in it.")
         self.alarm = button("See the alarm", self._see_alarm, icon="screen")
-        self.paste = button("Paste a review…", self._paste, icon="review")
+        self.paste = button(
+            "Paste a review…", lambda: self.paste_wanted.emit(self.target), icon="review"
+        )
         self.revision = button(
             "Add a revision…",
             lambda: self.revision_wanted.emit(self._shown.submission.id),
@@ -100,11 +106,12 @@ class RoundPanel(QWidget):
         )
         self.more = QPushButton("More")
         menu = QMenu(self.more)
-        menu.addAction(
-            "Add a review from a file…", lambda: self.review_wanted.emit(self.manuscript)
-        )
+        menu.addAction("Add a review from a file…", lambda: self.review_wanted.emit(self.target))
         self._in_folder = menu.addAction("Show the copy in its folder", self._show_file)
         menu.addAction("Make the copies again", lambda: self._make(()))
+        menu.addSeparator()
+        menu.addAction("Mend a mistake…", self._mend)
+        self._void = menu.addAction("Void or reassign this copy…", self._mend_copy)
         self.more.setMenu(menu)
         grid = QGridLayout()
         buttons = self.send, self.audit, self.alarm, self.paste, self.revision, self.more
@@ -120,6 +127,12 @@ class RoundPanel(QWidget):
     @property
     def manuscript(self) -> str:
         return self.view.submission.name if self.view else ""
+
+    @property
+    def target(self) -> Target:
+        chosen = self.handouts.current
+        reviewer = chosen.reviewer if chosen and chosen.person_id else ""
+        return Target(self.manuscript, reviewer, self._shown.number)
 
     def load(self, submission: int | None, number: int | None = None) -> None:
         if not self.view or self.view.submission.id != submission:
@@ -160,6 +173,7 @@ class RoundPanel(QWidget):
         self.send.setEnabled(bool(chosen and chosen.files))
         self._in_folder.setEnabled(bool(chosen and chosen.files))
         self.audit.setEnabled(bool(chosen and chosen.mark_id))
+        self._void.setEnabled(self.audit.isEnabled())
         self.alarm.setEnabled(bool(view and view.alarming))
         self.alarm.setIcon(
             icons.named("warn", "bad") if self.alarm.isEnabled() else icons.named("screen")
@@ -186,7 +200,9 @@ class RoundPanel(QWidget):
         def made(marked: Marked) -> None:
             self.reviewer.clear()
             self._added = before
-            self._session.told.emit(marked.summary)
+            self._session.told.emit(
+                f"Added {'; '.join(names)}. {marked.summary}" if names else marked.summary
+            )
 
         how = Marking(places.copies_folder(self._session))
         adding = on_campaign(add_reviewers, self._shown.round_id, names, how, progress=to_window)
@@ -207,10 +223,12 @@ class RoundPanel(QWidget):
     def _see_alarm(self) -> None:
         self._session.go_to.emit("Screen", self._shown.alarming)
 
-    def _paste(self) -> None:
-        chosen = self.handouts.current
-        reviewer = chosen.reviewer if chosen and chosen.person_id else ""
-        self.paste_wanted.emit(self.manuscript, reviewer, self._shown.number)
+    def _mend(self) -> None:
+        office.mend_manuscript(self, self._session, self._shown.submission.id)
+
+    def _mend_copy(self) -> None:
+        if chosen := self.handouts.current:
+            office.mend_manuscript(self, self._session, self._shown.submission.id, chosen.mark_id)
 
     def _show_file(self) -> None:
         if chosen := self.handouts.current:

@@ -10,6 +10,7 @@ from tellmark.gui.desk.outbox import SendButton
 from tellmark.gui.desk.reception import Reception
 from tellmark.gui.desk.round_panel import RoundPanel
 from tellmark.gui.desk.today import Tile
+from tellmark.gui.dropping import Target
 from tellmark.gui.session import Session
 from tellmark.gui.tab import Tab
 from tellmark.gui.tables import Column, Table
@@ -22,7 +23,18 @@ from tellmark.steps.desk.delivering import Wanted
 from tellmark.store.desk import Tally
 
 _TILES: dict[Need, tuple[str, str, theme.Tone, str]] = {
-    Need.DECISION: ("To decide", "case", "bad", "Manuscripts with a flagged or held review."),
+    Need.DECISION: (
+        "To decide",
+        "case",
+        "bad",
+        "Manuscripts with a case that is new, or whose reply is overdue.",
+    ),
+    Need.AUTHORS: (
+        "To put right",
+        "person",
+        "warn",
+        "A reviewer found our hidden line, and may blame the authors for it.",
+    ),
     Need.ALARM: (
         "With an alarm",
         "warn",
@@ -53,16 +65,32 @@ _COLUMNS: list[Column[Line]] = [
     Column(
         "Next",
         lambda line: line.needs[0].label if line.needs else "",
-        135,
+        150,
         lambda line: _TILES[line.needs[0]][2],
     ),
     Column("Round", lambda line: line.tally.round, 52),
-    Column("Sent", lambda line: _of(line.tally.sent, line.tally.copies), 56),
+    Column(
+        "Sent",
+        lambda line: _of(line.tally.sent, line.tally.copies),
+        56,
+        about="How many of this round's copies have left the office.",
+    ),
     Column("Reviews", lambda line: _of(line.tally.reviews, len(_reviewers(line.tally))), 64),
-    Column("Alarms", lambda line: line.tally.alarms or None, 56, lambda _: "warn"),
-    Column("Cases", lambda line: line.cases or None, 50),
-    Column("Reviewers", lambda line: "; ".join(_reviewers(line.tally)), 130),
-    Column("Title", lambda line: line.tally.title, 150),
+    Column(
+        "Alarms",
+        lambda line: line.tally.alarms or None,
+        56,
+        lambda _: "warn",
+        about="Passages that the authors may have hidden from people.",
+    ),
+    Column(
+        "Cases",
+        lambda line: line.cases or None,
+        50,
+        about="Reviews that were flagged or held, in any round.",
+    ),
+    Column("Reviewers", lambda line: "; ".join(_reviewers(line.tally)), 110),
+    Column("Title", lambda line: line.tally.title, 100),
 ]
 
 
@@ -114,7 +142,7 @@ class ManuscriptsTab(Tab):
             tile.setCheckable(True)
             tile.clicked.connect(partial(self._filter, need))
         tip = "Reviews that name no manuscript of this campaign. Match them on the Detect tab."
-        self.unmatched = Tile("Unmatched reviews", "review", "warn", tip)
+        self.unmatched = Tile("Unmatched", "review", "warn", tip)
         self.unmatched.clicked.connect(lambda: self.session.go_to.emit("Detect", Status.UNMATCHED))
         self.inbox = Tile(
             "In the inbox", "inbox", "info", "New files in the folder that is watched."
@@ -184,7 +212,8 @@ class ManuscriptsTab(Tab):
         line = self.table.current
         if line and line.review:
             self.session.go_to.emit(
-                "Cases" if Need.DECISION in line.needs else "Detect", line.review
+                "Cases" if {Need.DECISION, Need.AUTHORS} & set(line.needs) else "Detect",
+                line.review,
             )
         elif line and Need.ALARM in line.needs:
             self.panel.alarm.click()
@@ -198,15 +227,19 @@ class ManuscriptsTab(Tab):
         self._wanted = value
         self.refresh()
 
-    def manuscript_at(self, point: QPoint) -> str:
+    def aim_at(self, point: QPoint) -> Target | None:
         under = self.window().childAt(point)
-        if under is self.table.viewport():
-            index = self.table.indexAt(under.mapFrom(self.window(), point))
-            if not index.isValid():
-                return ""
-            self.table.setCurrentIndex(index)  # shows which row a review would go to
-            return self.table.rows[self.table.source.shown[index.row()]].tally.name
-        return self.panel.manuscript if under and self.panel.isAncestorOf(under) else ""
+        for table in (self.table, self.panel.handouts):
+            if under is table.viewport():
+                index = table.indexAt(under.mapFrom(self.window(), point))
+                if not index.isValid():
+                    return None
+                table.setCurrentIndex(index)
+                line = self.table.current
+                return (
+                    Target(line.tally.name) if line and table is self.table else self.panel.target
+                )
+        return None
 
     def add(self) -> None:
         self._reception.choose_files()

@@ -98,10 +98,10 @@ class IdDialog(QDialog):
     def ids(self) -> tuple[str, str, int | None]:
         return self.manuscript.text(), self.reviewer.text(), self.round.chosen
 
-    def fill(self, manuscript: str, reviewer: str, round_: int) -> None:
+    def fill(self, manuscript: str, reviewer: str, round_: int | None) -> None:
         self.manuscript.setText(manuscript)
         self.reviewer.setText(reviewer)
-        self.round.setValue(round_)
+        self.round.setValue(round_ or 0)
 
     def refuse(self, failure: TellmarkError | None) -> None:
         """None: the user thought better of it."""
@@ -137,7 +137,7 @@ class PasteDialog(IdDialog):
         self.setTabOrder(self.round, self.text)
         self.resize(640, 460)
 
-    def fill(self, manuscript: str, reviewer: str, round_: int) -> None:
+    def fill(self, manuscript: str, reviewer: str, round_: int | None) -> None:
         super().fill(manuscript, reviewer, round_)
         (self.text if reviewer else self.reviewer).setFocus()
 

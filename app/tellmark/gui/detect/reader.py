@@ -8,7 +8,7 @@ from tellmark.gui.detect.jobs import review_and_doubt
 from tellmark.gui.detect.legend import describe
 from tellmark.gui.evidence_view import EvidenceView
 from tellmark.gui.session import Session
-from tellmark.gui.widgets import button, column, row
+from tellmark.gui.widgets import button, column, keep_place, row
 from tellmark.gui.worker import on_campaign
 from tellmark.model.reviews import Result
 from tellmark.model.statuses import Status
@@ -31,6 +31,7 @@ class Reader(QWidget):
         layout = column(self.view, row(self.open_case, self.match, None))
         layout.setContentsMargins(8, 0, 0, 0)
         self.setLayout(layout)
+        keep_place(self.open_case)
         self._show((None, False))
 
     def show_review(self, review: int) -> None:

@@ -140,7 +140,7 @@ class Steps(QObject):
     def correct(self, result: Result) -> None:
         text = f"Say which copy {result.found_in} belongs to."
         dialog = IdDialog(self._tab, self._session, "Match a review", text, "Match")
-        dialog.fill(result.manuscript, result.reviewer, result.round or 0)
+        dialog.fill(result.manuscript, result.reviewer, result.round)
         dialog.submitted.connect(
             lambda: self._session.work(
                 "Matching the review",

@@ -33,7 +33,8 @@ class Summary(QWidget):
         self._bar.setFixedSize(170, 10)
         self._budget = panel(column(self.left, self._bar, None))
         self._budget.setToolTip(_BUDGET_TIP)
-        self.advice = Label(tone="info")
+        self.advice = Label(tone="info", wrap=False)
+        self.advice.setMinimumWidth(1)
         counts = row(*self.counts.values())
         counts.addWidget(self.advice, 1)
         counts.setSpacing(20)
@@ -49,6 +50,7 @@ class Summary(QWidget):
         for status, label in self.counts.items():
             count = counts.get(status, 0)
             label.setText(f"{count:,} {status.label.lower()}")
+            label.set_tone(theme.STATUS_TONES.get(status) if count else None)
             label.setVisible(count > 0 or (status == Status.FLAGGED and standing.runs > 0))
         self.advice.setText(next((said for status, said in _NEXT.items() if status in counts), ""))
         single = standing.method == "single"

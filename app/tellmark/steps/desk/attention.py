@@ -22,6 +22,7 @@ class Need(StrEnum):
     """What a manuscript waits for the office to do, the most pressing first."""
 
     DECISION = auto()
+    AUTHORS = auto()
     ALARM = auto()
     MARKING = auto()
     SENDING = auto()
@@ -34,6 +35,7 @@ class Need(StrEnum):
 
 _NEEDS = {
     Need.DECISION: "Decide a case",
+    Need.AUTHORS: "Clear its authors",
     Need.ALARM: "See the alarm",
     Need.MARKING: "Mark it again",
     Need.SENDING: "Send the copy",
@@ -71,9 +73,11 @@ def list_manuscripts(campaign: Campaign) -> Iterator[Today | list[Line]]:
     for submission in pressing:
         of_reviews[submission].add(Need.TEST)
     for case in cases:
-        if case.unsettled and case.state is not CaseState.WAITING:
-            of_reviews[submission_of[case.result.id]].add(Need.DECISION)
-            pressing[submission_of[case.result.id]] = case.result.id
+        undecided = case.is_overdue if case.state is CaseState.WAITING else case.unsettled
+        for need, applies in ((Need.DECISION, undecided), (Need.AUTHORS, case.authors_to_clear)):
+            if applies:
+                of_reviews[submission_of[case.result.id]].add(need)
+                pressing[submission_of[case.result.id]] = case.result.id
     case_counts = Counter(submission_of[case.result.id] for case in cases)
     lines = [
         Line(each, case_counts[each.id], _needs(each, of_reviews[each.id]), pressing.get(each.id))

@@ -10,16 +10,22 @@ from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 from pathlib import Path
 
-from tellmark.documents.base import Content
+from tellmark.documents.content import Content
+from tellmark.documents.returned import reads_like_a_manuscript
 from tellmark.errors import TellmarkError
 from tellmark.files import digest
 from tellmark.inputs.assignments import read_assignments
+from tellmark.inputs.documents import read_document
 from tellmark.inputs.file_names import document_ids
 from tellmark.inputs.formats.kinds import Kind, kind_of
+from tellmark.inputs.mapping import Mapping
 from tellmark.inputs.preview import Preview, preview_sheet
+from tellmark.inputs.systems.table import read_export
 from tellmark.inputs.tables import is_sheet
 from tellmark.progress import Progress, silent
 from tellmark.sources import Source, damaged, walk
+from tellmark.steps.detect.intake import remembered_for
+from tellmark.steps.mark.roles import PICTURES, naming
 from tellmark.steps.submissions import Catalogue
 from tellmark.store.campaign import Campaign
 from tellmark.store.copies import copies_with_digest
@@ -79,10 +85,15 @@ class Arrival:
     manuscript: str = ""
     """The campaign's manuscript that its name gives, if any."""
     reviewer: str = ""
+    round: int | None = None
     corrected: bool = False
     """A person gave it these ids, which then count instead of its name."""
     preview: Preview | None = None
     """Of a sheet."""
+    mapping: Mapping | None = None
+    """The columns that will be read."""
+    system: str = ""
+    """Whose export it is."""
     problem: str = ""
 
 
@@ -91,24 +102,25 @@ class _Glance:
     digest: str
     paper: bool
     """It has a manuscript's length or headings."""
+    marked: bool
     commented: bool
     review_words: int
 
 
 def _glance(source: Source) -> _Glance:
-    from tellmark.documents.pdf.review_text import read_pdf
-    from tellmark.documents.word.review_text import read_docx
-
     data = source.read()
-    read = read_pdf if kind_of(source) is Kind.PDF else read_docx
     try:
-        content = read(source)
-    except TellmarkError:  # such as a scan; marking or importing it says what is wrong
+        content = read_document(source)
+    except TellmarkError:  # marking or importing it says what is wrong
         content = Content(())
     text = "\n".join(content.fields)
-    paper = content.returned or all(heading.search(text) for heading in _PAPER_HEADINGS)
-    words = len({word.casefold() for word in _REVIEW_WORDS.findall(text)})
-    return _Glance(digest(data), paper, content.returned and bool(text.strip()), words)
+    return _Glance(
+        digest(data),
+        reads_like_a_manuscript(content) or all(each.search(text) for each in _PAPER_HEADINGS),
+        content.is_our_copy,
+        bool(content.comments or content.insertions or content.gap),
+        len({word.casefold() for word in _REVIEW_WORDS.findall(text)}),
+    )
 
 
 def sort_arrivals(
@@ -116,7 +128,27 @@ def sort_arrivals(
 ) -> list[Arrival]:
     paths = list(dict.fromkeys(paths))
     sorter = _Sorter(campaign, paths, progress)
-    return [arrival for path in paths for arrival in sorter.sort(path)]
+    arrivals = [arrival for path in paths for arrival in sorter.sort(path)]
+    if all(each.purpose is not Purpose.MANUSCRIPT for each in arrivals):
+        return arrivals
+    return [
+        Arrival(each.path, Purpose.MANUSCRIPT) if _goes_with_a_manuscript(each) else each
+        for each in arrivals
+    ]
+
+
+def _goes_with_a_manuscript(each: Arrival) -> bool:
+    """Such as a figure, a table of data or a cover letter, whose role marking then works out."""
+    if each.purpose in (Purpose.COPY, Purpose.ASSIGNMENTS) or _is_plainly_reviews(each):
+        return False
+    path = each.path
+    return path.is_file() and bool(naming(path.stem).role or path.suffix.lower() in PICTURES)
+
+
+def _is_plainly_reviews(each: Arrival) -> bool:
+    if each.purpose is Purpose.REVIEW:
+        return bool(each.manuscript)
+    return each.purpose is Purpose.REVIEWS and bool(each.system or each.mapping)
 
 
 class _Sorter:
@@ -161,13 +193,6 @@ class _Sorter:
         """It is taken whole, since its folders say which files belong together, unless it is mixed."""
         inside = [self._file(source) for source in sources]
         purposes = {each.purpose for each in inside}
-        # A cover letter or a table of data among a submission's files names no manuscript of ours.
-        has_reviews = any(
-            each.manuscript
-            if each.purpose is Purpose.REVIEW
-            else each.preview and each.preview.mapping
-            for each in inside
-        )
         if Purpose.MANUSCRIPT not in purposes:
             whole = (
                 Purpose.REVIEWS
@@ -177,7 +202,7 @@ class _Sorter:
                 else Purpose.UNSURE
             )
             yield Arrival(path, whole)
-        elif not has_reviews:
+        elif not any(map(_is_plainly_reviews, inside)):
             yield Arrival(path, Purpose.MANUSCRIPT)
             yield from (each for each in inside if each.purpose is Purpose.ASSIGNMENTS)
         elif path.is_dir():
@@ -197,13 +222,19 @@ class _Sorter:
                 ".docx",
             ):
                 raise damaged(source)  # such as a login page, saved in place of a download
-            if kind is Kind.JSON or is_sheet(source, kind):
+            if export := read_export(source, kind):
+                only_assigns = export.assignments and not export.reviews
+                purpose = Purpose.ASSIGNMENTS if only_assigns else Purpose.REVIEWS
+                return Arrival(source.path, purpose, system=export.system)
+            if is_sheet(source, kind):
                 return (
-                    Arrival(source.path, Purpose.REVIEWS) if source.member else _sheet(source.path)
+                    Arrival(source.path, Purpose.REVIEWS)
+                    if source.member
+                    else self._sheet(source.path)
                 )
         except TellmarkError as error:
             return Arrival(source.path, Purpose.NONE, problem=str(error))
-        ids = document_ids(source.folders, source.file.stem)
+        ids = document_ids(source.folders, source.file.stem, source.surroundings)
         name, reviewer, new_round = "", ids.reviewer, False
         for written, by in ((ids.manuscript, ids.reviewer), *ids.other_ids):
             found, revision = self._catalogue.find(written)
@@ -216,7 +247,7 @@ class _Sorter:
                     (ids.round or revision or 0) > latest,
                 )
                 break
-        arrival = Arrival(source.path, Purpose.UNSURE, name, reviewer)
+        arrival = Arrival(source.path, Purpose.UNSURE, name, reviewer, ids.round)
         return replace(arrival, purpose=self._document(source, kind, arrival, new_round))
 
     def _document(self, source: Source, kind: Kind, named: Arrival, new_round: bool) -> Purpose:
@@ -234,21 +265,23 @@ class _Sorter:
             return Purpose.COPY
         if glance.digest in self._originals or new_round:
             return Purpose.MANUSCRIPT
-        if glance.commented:  # by a reviewer, or tracked changes by its authors
-            return Purpose.REVIEW if named.manuscript else Purpose.UNSURE
-        if glance.paper:  # under the id of a round that is out, it may be a copy on its way back
-            return Purpose.UNSURE if named.manuscript else Purpose.MANUSCRIPT
-        if glance.review_words > 1 or called_review or (named.manuscript and named.reviewer):
+        if glance.marked:  # a system has rewritten it, or a reviewer has written in it
+            return Purpose.REVIEW if glance.commented else Purpose.UNSURE
+        if glance.paper:  # the comments may be a reviewer's, or its authors' tracked changes
+            return Purpose.UNSURE if glance.commented and named.manuscript else Purpose.MANUSCRIPT
+        if glance.review_words > 1 or called_review:
             return Purpose.REVIEW
-        if named.manuscript:
-            return Purpose.REVIEW if glance.review_words else Purpose.UNSURE
-        return Purpose.MANUSCRIPT
+        if not named.manuscript or naming(source.file.stem).role:
+            return Purpose.MANUSCRIPT
+        return Purpose.REVIEW if glance.review_words or named.reviewer else Purpose.UNSURE
 
-
-def _sheet(path: Path) -> Arrival:
-    preview = preview_sheet(path)
-    if preview and not preview.mapping:
-        with suppress(TellmarkError):
-            read_assignments(path)
-            return Arrival(path, Purpose.ASSIGNMENTS, preview=preview)
-    return Arrival(path, Purpose.REVIEWS, preview=preview)
+    def _sheet(self, path: Path) -> Arrival:
+        if not (preview := preview_sheet(path)):
+            return Arrival(path, Purpose.REVIEWS)
+        chosen = remembered_for(self._campaign, path.name, preview)
+        mapping, system = chosen or preview.mapping, "" if chosen else preview.system or ""
+        if not mapping:
+            with suppress(TellmarkError):
+                read_assignments(path)
+                return Arrival(path, Purpose.ASSIGNMENTS, preview=preview)
+        return Arrival(path, Purpose.REVIEWS, preview=preview, mapping=mapping, system=system)

@@ -3,15 +3,17 @@
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from tellmark.errors import TellmarkError
-from tellmark.inputs.assignments import read_assignments
+from tellmark.inputs.assignments import read_assignment_list, read_assignments
 from tellmark.inputs.mapping import Mapping
 from tellmark.inputs.reading import read_reviews
-from tellmark.inputs.values import AssignmentRow, ReviewRow
+from tellmark.inputs.values import AssignmentRow, Batch
 from tellmark.model.statuses import Status
 from tellmark.progress import Progress, silent
 from tellmark.steps.desk.sorting import Arrival, Purpose
+from tellmark.steps.detect.collecting import collect_reviews, remember_mapping
 from tellmark.steps.detect.corrections import one_submission
 from tellmark.steps.detect.forecast import warnings_before
 from tellmark.steps.detect.importing import import_reviews
@@ -95,14 +97,15 @@ def plan_marking(
     campaign: Campaign, arrivals: list[Arrival]
 ) -> tuple[Intake, list[AssignmentRow] | None]:
     """Changes nothing. A sheet that comes alone adds its reviewers to the manuscripts that are in."""
-    sheets = paths_for(arrivals, Purpose.ASSIGNMENTS)
-    rows = [row for sheet in sheets for row in read_assignments(sheet)] if sheets else None
+    sheets = list(map(read_assignment_list, paths_for(arrivals, Purpose.ASSIGNMENTS)))
+    rows = [row for sheet in sheets for row in sheet.rows] if sheets else None
+    told = [notice for sheet in sheets for notice in sheet.notices]
     paths = paths_for(arrivals, Purpose.MANUSCRIPT)
     intake = take_in(campaign, paths, rows if paths else None)
     if paths and not rows:
         return _with_exported_reviewers(intake, arrivals), None
     if paths or not rows:
-        return intake, rows
+        return replace(intake, notices=told + intake.notices), rows
     catalogue, again, unknown = Catalogue(campaign), [], []
     for listed in by_manuscript(rows).values():
         name, number = listed[0].manuscript, max(row.round or 0 for row in listed)
@@ -114,14 +117,14 @@ def plan_marking(
             unknown.append(name)
     some = ", ".join(unknown[:5]) + (", …" if len(unknown) > 5 else "")
     notice = f"Drop the files of {counted(len(unknown), 'assigned manuscript')} here too: {some}."
-    return replace(intake, manuscripts=again, notices=[notice] if unknown else []), rows
+    return replace(intake, manuscripts=again, notices=[*told, notice] if unknown else told), rows
 
 
 def _with_exported_reviewers(intake: Intake, arrivals: list[Arrival]) -> Intake:
     """An export that comes with manuscripts may list their reviewers too, as that of OJS does."""
     rows: list[AssignmentRow] = []
     for each in arrivals:
-        if each.purpose is Purpose.REVIEWS and each.preview:
+        if each.purpose is Purpose.REVIEWS and each.system:
             with suppress(TellmarkError):
                 rows += read_assignments(each.path)
     assigned = by_manuscript(rows)
@@ -171,6 +174,31 @@ def add_reviewers(
     return marked
 
 
+class _Ids(NamedTuple):
+    manuscript: str
+    reviewer: str
+    round: int | None
+
+    def given_to(self, batch: Batch) -> Batch:
+        batch.reviews[:] = [row._replace(**self._asdict(), other_ids=()) for row in batch.reviews]
+        return batch
+
+
+def _collect(
+    campaign: Campaign,
+    paths: list[Path],
+    mapping: Mapping | None,
+    ids: _Ids | None,
+    progress: Progress,
+) -> Batch:
+    if ids is None:
+        return collect_reviews(campaign, paths, mapping, progress)
+    one_submission(campaign, ids.manuscript)
+    # Given first too, so that a copy which came back is compared with the right manuscript.
+    read = collect_reviews(campaign, lambda _: ids.given_to(read_reviews(paths)), progress=progress)
+    return ids.given_to(read)
+
+
 def take_reviews(
     campaign: Campaign,
     arrivals: list[Arrival],
@@ -181,31 +209,21 @@ def take_reviews(
     progress: Progress = silent,
 ) -> Taken:
     """A test that needs a person's agreement is left for the Detect tab, where they are asked."""
-    rows: list[ReviewRow] = []
-    failures: list[str] = []
-    notices: list[str] = []
-    groups: dict[tuple[Mapping | None, tuple[str, str] | None], list[Path]] = {}
+    groups: dict[tuple[Mapping | None, _Ids | None], list[Path]] = {}
     for each in arrivals:
         if each.purpose in (Purpose.REVIEW, Purpose.REVIEWS):
             told = each.corrected and each.purpose is Purpose.REVIEW
-            ids = (each.manuscript, each.reviewer) if told else None
+            ids = _Ids(each.manuscript, each.reviewer, each.round) if told else None
             groups.setdefault((mappings.get(each.path), ids), []).append(each.path)
-    for (mapping, ids), paths in groups.items():
-        batch = read_reviews(paths, mapping, progress)
-        if ids:
-            one_submission(campaign, ids[0])
-            rows += [
-                r._replace(manuscript=ids[0], reviewer=ids[1], other_ids=()) for r in batch.reviews
-            ]
-        else:
-            rows += batch.reviews
-        batch.reviews.clear()
-        failures += batch.failures
-        notices += batch.notices
-    if not rows:
+    batch = Batch.joined(_collect(campaign, paths, *how, progress) for how, paths in groups.items())
+    failures, notices = batch.failures, batch.notices
+    if not batch.reviews:
         return Taken(failures=failures, notices=notices)
     with campaign.writing():
-        stored = import_reviews(campaign, rows, round_=round_, progress=progress)
+        stored = import_reviews(campaign, batch.reviews, round_=round_, progress=progress)
+        for each in arrivals:
+            if each.preview and each.path in mappings:
+                remember_mapping(campaign, each.preview.header, mappings[each.path])
         if test and (warnings := warnings_before(campaign, Request())):
             notices = [*warnings, "So nothing was tested yet.", *notices]
         elif test:
