@@ -12,11 +12,13 @@ from statistics import mean
 from tempfile import TemporaryDirectory
 
 from corpus import human_texts, paper_pools, records
-from tellmark.inputs.values import Batch, KeyRow, ReviewRow
+from tellmark.inputs.values import KeyRow, ReviewRow
 from tellmark.model.settings import Settings
 from tellmark.schemes.base import PoolOptions
 from tellmark.steps.create import create_campaign, make_schemes
-from tellmark.steps.detect.detecting import detect
+from tellmark.steps.detect.importing import import_reviews
+from tellmark.steps.detect.results import read_results
+from tellmark.steps.detect.testing import run_test
 from tellmark.steps.keys import store_keys
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "in_context"))
@@ -46,15 +48,15 @@ def campaign_with(name, marks, alpha=0.001, options=None):
 
 
 def statuses(name, reviews, at_a_time=None, **settings):
-    """Each review is (mark, text). The result is its status when it arrived."""
+    """Each review is (mark, text). It is all one transaction, which saves thousands of commits."""
     rows = [ReviewRow(str(n), f"r{n}@example.org", text) for n, (_, text) in enumerate(reviews)]
     step = at_a_time or len(rows)
     with campaign_with(name, [mark for mark, _ in reviews], **settings) as campaign:
-        return [
-            result.status.value
-            for start in range(0, len(rows), step)
-            for result in detect(campaign, Batch(rows[start : start + step])).results
-        ]
+        with campaign.writing():
+            for start in range(0, len(rows), step):
+                import_reviews(campaign, rows[start : start + step])
+                run_test(campaign)
+        return [result.status.value for result in read_results(campaign)]
 
 
 def shares(found):

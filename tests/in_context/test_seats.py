@@ -25,7 +25,7 @@ def levels_in_runs(p_values, promises, runs, alpha):
     left, levels = alpha, np.zeros(len(p_values))
     for run in np.unique(runs):
         here = runs == run
-        stepped = seated(p_values[here], promises[here], 3, alpha, left, 1 / KEYS)
+        stepped = seated(p_values[here], promises[here], (2, 3), alpha, left, 1 / KEYS)
         left, levels[here] = left - stepped.cost, stepped.levels
     return levels
 
@@ -49,10 +49,16 @@ def test_no_other_review_can_raise_a_humans_level(seed):
 
 def test_a_flag_frees_its_seat_and_a_miss_keeps_it():
     p_values = np.array([0.01, 0.5, 0.01, 0.01, 0.5, 0.01])
-    stepped = seated(p_values, np.array([6.0, 5, 4, 3, 2, 1]), 1, 0.025, 0.025, 0.01)
+    stepped = seated(p_values, np.array([6.0, 5, 4, 3, 2, 1]), (0, 1), 0.025, 0.025, 0.01)
     assert np.flatnonzero(stepped.hits).tolist() == [0, 2, 3]
     assert np.flatnonzero(stepped.levels == 0).tolist() == [5]
     assert (stepped.cost, stepped.refunded) == pytest.approx((0.02, 0.03))
+
+
+def test_misses_of_lesser_promise_leave_seats_for_the_greatest():
+    drained = seated(np.ones(999), np.linspace(1, 2.9, 999), (2, 3), 0.5, 0.5, 1 / KEYS)
+    left = 0.5 - drained.cost
+    assert seated(np.array([1 / KEYS]), np.array([3.0]), (2, 3), 0.5, left, 1 / KEYS).hits.all()
 
 
 def test_the_allowance_is_the_same_singly_as_in_a_batch_and_never_passes_alpha():

@@ -1,6 +1,7 @@
 """Spends the budget on p-values, for the schemes that have no matrix. See docs/in-context.md."""
 
 import math
+from bisect import bisect_right
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,8 +10,9 @@ from tellmark.detection.matrix import Bools, Floats
 
 MOST_REVIEWS = 1_000_000
 _HEAD_START = 3
-_STRIKING_SHARE, _ORDINARY_SHARE = 20, 400
 SEAT_RESERVE = 0.25
+_SEATING = ((SEAT_RESERVE, 400), (SEAT_RESERVE / 2, 30), (0.0, 20))
+"""For each grade of promise: the share of seats kept from it, and it takes one in so many of the rest."""
 
 
 @dataclass(frozen=True)
@@ -46,20 +48,23 @@ def holm(p_values: Floats, allowed: float) -> Stepped:
 
 
 def seated(
-    p_values: Floats, promises: Floats, striking: float, alpha: float, left: float, seat: float
+    p_values: Floats,
+    promises: Floats,
+    grades: tuple[float, float],
+    alpha: float,
+    left: float,
+    seat: float,
 ) -> Stepped:
     """For a scheme with so few keys that an equal share would be below its smallest p-value.
 
     The budget is seats of that size, kept from run to run. The most promising reviews sit first. A
-    flag frees its seats and a miss keeps them. A quarter is kept for those with `striking` promise.
+    flag frees its seats and a miss keeps them. `grades` are the promises that earn more seats.
     """
-    free, reserve = (math.floor(each / seat + 1e-6) for each in (left, alpha * SEAT_RESERVE))
+    free, total = (math.floor(each / seat + 1e-6) for each in (left, alpha))
     taken, hits = np.zeros(len(p_values)), np.zeros(len(p_values), np.bool_)
     for review in np.argsort(-promises, kind="stable").tolist():
-        if promises[review] >= striking:
-            seats = math.ceil(free / _STRIKING_SHARE)
-        else:
-            seats = math.ceil(max(0, free - reserve) / _ORDINARY_SHARE)
+        kept, one_in = _SEATING[bisect_right(grades, promises[review])]
+        seats = math.ceil(max(0, free - int(kept * total)) / one_in)
         taken[review], hits[review] = seats, round(p_values[review] / seat) <= seats
         free -= 0 if hits[review] else seats
     levels = taken * seat

@@ -173,8 +173,9 @@ class ScoredScheme(Scheme):
 
     smallest_p: float
     """No review can have a smaller p-value."""
-    striking: ClassVar[float | None] = None
-    """Set by a scheme with so few keys that its budget is seats: a promise that few people reach."""
+    grades: ClassVar[tuple[float, float] | None] = None
+    """Set by a scheme with so few keys that its budget is seats: a promise that few people reach,
+    and one that hardly any do."""
     needs: ClassVar[str]
     """The least text that it can test, such as "50 words"."""
 

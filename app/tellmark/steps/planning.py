@@ -22,7 +22,7 @@ def check_can_flag(schemes: list[Scheme], alpha: float) -> None:
             able = entries_allowed(alpha, scheme.size) >= len(schemes)
         else:
             assert isinstance(scheme, ScoredScheme)
-            first = 1 if scheme.striking else allowance(1, 1, 1, 0)
+            first = 1 if scheme.grades else allowance(1, 1, 1, 0)
             needed, cure = scheme.smallest_p * len(schemes) / first, ""
             able = alpha >= needed
         if not able:
@@ -55,7 +55,7 @@ def usable_alpha(scheme: Scheme, alpha: float) -> float | None:
     if isinstance(scheme, PoolScheme):
         return math.floor(entries_allowed(alpha, scheme.size) * (1 - RESERVE_SHARE)) / scheme.size
     assert isinstance(scheme, ScoredScheme)
-    return alpha * (1 - SEAT_RESERVE) if scheme.striking else None
+    return alpha * (1 - SEAT_RESERVE) if scheme.grades else None
 
 
 def roughly(number: float) -> int:

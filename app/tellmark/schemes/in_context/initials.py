@@ -36,7 +36,7 @@ Counts = NDArray[np.int64]
 class Initials(ScoredScheme):
     name = "initials"
     needs = f"{FEWEST_WORDS} words"
-    striking = 1.5  # about one ordinary review in five hundred has more
+    grades = (1.5, 2.0)  # about one ordinary review in five hundred passes the first
     title = "Favoured first letters"
     explanation = (
         "The review favours words that start with ten random letters. It survives editing, but "

@@ -60,11 +60,11 @@ def _step(
         return Stepped(p_values <= share, np.full(len(scores), share), share * len(scores), 0.0)
     before = ledger.read_spending(run.campaign, Book.GUARANTEED, layer)
     left = max(0.0, share - before.alpha)
-    if scheme.striking is None:
+    if scheme.grades is None:
         # The allowance depends on how many reviews came, and on nothing that they say.
         return holm(p_values, allowance(share, left, offered, before.reviews))
     promises = np.array([score.promise for score in scores])
-    return seated(p_values, promises, scheme.striking, share, left, scheme.smallest_p)
+    return seated(p_values, promises, scheme.grades, share, left, scheme.smallest_p)
 
 
 def _open_candidates(run: OpenRun, layer: int) -> list[tuple[int, int]]:
