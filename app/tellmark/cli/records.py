@@ -49,6 +49,21 @@ def restore(
 
 
 @app.command()
+def merge(
+    campaign: CampaignFile,
+    other: Annotated[Path, Argument(metavar="OTHER", help="It is only read.")],
+    as_json: AsJson = False,
+) -> None:
+    """Take in a diverged copy of the same campaign."""
+    from tellmark.steps.safety import merging
+    from tellmark.store.opening import open_campaign
+
+    with open_campaign(campaign) as opened, progress_bar() as progress:
+        merged = merging.merge(opened, other, progress)
+    tell(as_json, asdict(merged), " ".join(merged.sentences))
+
+
+@app.command()
 def take_over(campaign: CampaignFile, as_json: AsJson = False) -> None:
     """End a colleague's claim on the campaign, when they are no longer working in it."""
     from tellmark.store.claims import end_claim

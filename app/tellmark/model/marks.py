@@ -36,6 +36,8 @@ class Mark:
     """Its copy must not go out. A review that carries it is still found."""
     presumed: bool = False
     """It was derived for a review after a loss, with no record that its copy went out."""
+    turn: int = 0
+    """Picks its wording. It was its id in the file where it was drawn, and a merge keeps it."""
 
 
 @dataclass(frozen=True)

@@ -23,9 +23,10 @@ SELECT manuscript_id, person_id, NULL, coalesce(
 ), NULL FROM old_assignments AS a JOIN person_of USING (reviewer_key) ORDER BY a.rowid;
 
 INSERT INTO marks (id, round_id, person_id, reviewer, number, watermarks, shared, imported, issued,
-    drawn_at, cryptic, cryptic_source, seal)
+    drawn_at, cryptic, cryptic_source, seal, uid, turn)
 SELECT id, manuscript_id, person_id, reviewer, number, watermarks, shared, imported, issued,
-    drawn_at, cryptic, cryptic_source, seal_of(watermarks)
+    drawn_at, cryptic, cryptic_source, keyed_hash(watermarks),
+    keyed_hash(id || drawn_at || watermarks), id
 FROM old_marks LEFT JOIN person_of USING (reviewer_key);
 INSERT INTO copies (id, mark_id, file, digest, source, source_member, source_digest, lines, pages,
     placed, made_at, confirmed_at, confirmed_by)
@@ -90,3 +91,5 @@ INSERT INTO openings SELECT * FROM old_openings;
 -- An erased row's id is never given out again.
 DELETE FROM sqlite_sequence WHERE name IN ('marks', 'copies', 'history', 'parts');
 UPDATE sqlite_sequence SET name = iif(name = 'old_reviews', 'parts', substr(name, 5)) WHERE name GLOB 'old_*';
+
+DELETE FROM edits;  -- the upgrade is nobody's choice

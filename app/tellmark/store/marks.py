@@ -15,13 +15,13 @@ def _read(campaign: Campaign, where: str, *values: object) -> list[Mark]:
     rows = campaign._db.execute(
         "SELECT marks.id, round_id, name, rounds.number, person_id, reviewer, marks.number,"
         " watermarks, shared, imported, issued, drawn_at, cryptic, cryptic_source,"
-        " voided_at, presumed, seal FROM marks"
+        " voided_at, presumed, turn, seal FROM marks"
         " JOIN rounds ON rounds.id = round_id JOIN submissions ON submissions.id = submission_id"
         f" WHERE {where} ORDER BY marks.id",
         values,
     )
     unseal = _unsealer(campaign)
-    return [Mark(*_typed(row, unseal(row[7], row[16]))) for row in rows]
+    return [Mark(*_typed(row, unseal(row[7], row[17]))) for row in rows]
 
 
 def _unsealer(campaign: Campaign) -> Callable[[str, bytes], tuple[str, ...]]:
@@ -36,7 +36,7 @@ def _unsealer(campaign: Campaign) -> Callable[[str, bytes], tuple[str, ...]]:
 
 
 def _typed(row: tuple[Any, ...], watermarks: tuple[str, ...]) -> tuple[Any, ...]:
-    return *row[:7], watermarks, *map(bool, row[8:11]), *row[11:15], bool(row[15])
+    return *row[:7], watermarks, *map(bool, row[8:11]), *row[11:15], bool(row[15]), row[16]
 
 
 def read_marks(campaign: Campaign, ids: Collection[int] | None = None) -> list[Mark]:
@@ -91,15 +91,16 @@ def add_mark(
     presumed: bool = False,
 ) -> int:
     """Without a label, it is an imported one."""
-    lines = "\n".join(watermarks)
+    lines, seed = "\n".join(watermarks), campaign_seed(campaign)
+    uid = keyed_hash(seed, f"{label or round_name(campaign, round_id)} {reviewer} {lines}")
     mark = campaign._db.execute(
         "INSERT INTO marks (round_id, person_id, reviewer, number, watermarks, shared, imported, issued,"
-        " drawn_at, label, seal, since, presumed)"
+        " drawn_at, label, seal, since, presumed, uid, turn)"
         " SELECT ?1, ?2, ?3, iif(?2 IS NULL, 0, coalesce(max(number), 0) + 1),"
-        " ?4, ?2 IS NULL, ?7 IS NULL, ?5, ?6, ?7, ?8, ?9, ?10 FROM marks WHERE round_id = ?1",
+        " ?4, ?2 IS NULL, ?7 IS NULL, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12 FROM marks WHERE round_id = ?1",
         (
             *(round_id, person, reviewer, lines, issued, now(), label and label.text),
-            *(keyed_hash(campaign_seed(campaign), lines), since, presumed),
+            *(keyed_hash(seed, lines), since, presumed, uid, newest_mark(campaign) + 1),
         ),
     ).lastrowid
     assert mark is not None

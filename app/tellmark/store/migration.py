@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections import defaultdict
+from functools import partial
 from importlib.resources import files
 
 from tellmark.errors import TellmarkError
@@ -74,7 +75,7 @@ def _from_format_1(campaign: Campaign) -> None:
     for key, value in secret_values(seed, primes_from(seed)).items():
         campaign._remember(key, value)
     _find_people(campaign)
-    db.create_function("seal_of", 1, lambda watermarks: keyed_hash(seed, watermarks))
+    db.create_function("keyed_hash", 1, partial(keyed_hash, seed))
     db.create_function("gap_of", 1, _gap_of)
     _run(db, read_script("from_format_1.sql"))
     for kind, name in objects:

@@ -59,6 +59,7 @@ def create_file(
         for layer, scheme in enumerate(schemes):
             pool = zlib.compress(json.dumps(scheme.pool).encode(), 1)
             db.execute("INSERT INTO layers VALUES (?, ?, ?)", (layer, scheme.name, pool))
+        db.execute("DELETE FROM edits")  # a recovered campaign's defaults must lose in a merge
         db.commit()
         with creating(path) as partial:
             partial.write_bytes(db.serialize())

@@ -22,6 +22,12 @@ def id_if_legible(path: Path) -> str | None:
     return None
 
 
+def is_backup(path: Path) -> bool:
+    with suppress(sqlite3.Error), closing(_connect(path)) as db:
+        return bool(db.execute("SELECT 1 FROM meta WHERE key = 'backup of'").fetchone())
+    return False
+
+
 def _connect(path: Path) -> sqlite3.Connection:
     return sqlite3.connect(path, timeout=WAIT_SECONDS)
 

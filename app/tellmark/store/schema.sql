@@ -88,6 +88,8 @@ CREATE TABLE marks (
     cryptic_source TEXT,
     voided_at TEXT,  -- its copy must not go out. A review that carries it is still found
     label TEXT,  -- what it was derived from; NULL if it was imported, or drawn by format 1
+    uid BLOB NOT NULL,  -- the same in every copy of the campaign, whoever holds the mark now
+    turn INTEGER NOT NULL,  -- picks its wording
     seal BLOB NOT NULL,  -- a keyed hash of the watermarks
     presumed INTEGER NOT NULL DEFAULT 0,  -- derived for a review, with no record that it went out
     since INTEGER  -- parts whose last_mark is at least this can carry it; NULL: its own id
@@ -337,3 +339,46 @@ CREATE TABLE openings (
     number INTEGER NOT NULL REFERENCES receipt_entries,
     line TEXT NOT NULL  -- the salt and the facts, exactly as they were hashed
 );
+
+-- When each value that can be changed was last set, so that a merge keeps the later one.
+CREATE TABLE edits (
+    what TEXT NOT NULL,
+    key TEXT NOT NULL,
+    made_at TEXT NOT NULL,
+    PRIMARY KEY (what, key)
+) WITHOUT ROWID;
+CREATE VIEW edited AS SELECT what, key FROM edits;
+CREATE TRIGGER stamp_edit INSTEAD OF INSERT ON edited BEGIN
+    DELETE FROM edits WHERE what = NEW.what AND key = CAST(NEW.key AS TEXT);
+    INSERT INTO edits VALUES (NEW.what, NEW.key, strftime('%Y-%m-%d %H:%M:%f'));
+END;
+CREATE TRIGGER submission_renamed AFTER UPDATE OF name ON submissions
+WHEN (OLD.name) IS NOT (NEW.name)
+BEGIN INSERT INTO edited VALUES ('submission', NEW.id); END;
+CREATE TRIGGER person_renamed AFTER UPDATE OF name ON people
+WHEN (OLD.name) IS NOT (NEW.name)
+BEGIN INSERT INTO edited VALUES ('person name', NEW.id); END;
+CREATE TRIGGER person_permitted AFTER UPDATE OF permitted ON people
+WHEN (OLD.permitted) IS NOT (NEW.permitted)
+BEGIN INSERT INTO edited VALUES ('person permitted', NEW.id); END;
+CREATE TRIGGER name_moved AFTER UPDATE OF person_id ON names
+WHEN (OLD.person_id) IS NOT (NEW.person_id)
+BEGIN INSERT INTO edited VALUES ('names', NEW.person_id); END;
+CREATE TRIGGER terms_changed AFTER UPDATE OF permitted, due_on ON assignments
+WHEN (OLD.permitted, OLD.due_on) IS NOT (NEW.permitted, NEW.due_on)
+BEGIN INSERT INTO edited VALUES ('assignment', NEW.round_id || ' ' || NEW.person_id); END;
+CREATE TRIGGER mark_moved AFTER UPDATE OF round_id, person_id ON marks
+WHEN (OLD.round_id, OLD.person_id) IS NOT (NEW.round_id, NEW.person_id)
+BEGIN INSERT INTO edited VALUES ('mark', NEW.id); END;
+CREATE TRIGGER copy_confirmed AFTER UPDATE OF confirmed_at ON copies
+WHEN (OLD.confirmed_at) IS NOT (NEW.confirmed_at)
+BEGIN INSERT INTO edited VALUES ('copy', NEW.id); END;
+CREATE TRIGGER part_moved AFTER UPDATE OF manuscript, given_round, permitted, person_id, submission_id ON parts
+WHEN (OLD.manuscript, OLD.given_round, OLD.permitted, OLD.person_id, OLD.submission_id)
+IS NOT (NEW.manuscript, NEW.given_round, NEW.permitted, NEW.person_id, NEW.submission_id)
+BEGIN INSERT INTO edited VALUES ('part', NEW.id); END;
+CREATE TRIGGER part_removed AFTER DELETE ON parts
+WHEN NOT EXISTS (SELECT 1 FROM meta WHERE key = 'erasing')
+BEGIN INSERT INTO edited VALUES ('part removed', hex(OLD.identity)); END;
+CREATE TRIGGER value_set AFTER INSERT ON meta
+BEGIN INSERT INTO edited VALUES ('meta', NEW.key); END;
