@@ -44,7 +44,7 @@ class Session(QObject):
         self._pdf_queue = TaskQueue(self, _PDF_SECONDS)
         self._slow_queue = TaskQueue(self)
         self._queues = (self.work_queue, self._read_queue, self._pdf_queue, self._slow_queue)
-        self.work_queue.finished.connect(self._refresh)
+        self.work_queue.finished.connect(self.refresh)
 
     @property
     def idle(self) -> bool:
@@ -155,7 +155,7 @@ class Session(QObject):
         for queue in self._queues:
             queue.stop()
 
-    def _refresh(self) -> None:
+    def refresh(self) -> None:
         if self.path:
             from tellmark.steps.views.overview import overview
 

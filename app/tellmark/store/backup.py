@@ -118,13 +118,15 @@ def back_up_automatically(campaign: Campaign) -> Path:
     return path
 
 
-def back_up_if_due(campaign: Campaign, *, after_import: bool = False) -> None:
-    """A small campaign is backed up after every change. No import waits for a large one."""
-    changed = campaign.path.stat()
-    if changed.st_size >= _LARGE_BYTES and after_import:
-        return
-    if newest := list_backups([campaign.path], campaign_id(campaign))[:1]:
-        age = abs(datetime.now(UTC) - newest[0].made_at)
-        if changed.st_size >= _LARGE_BYTES and age < _BETWEEN_LARGE_BACKUPS:
-            return
-    back_up_automatically(campaign)
+def backup_is_due(campaign: Campaign) -> bool:
+    """A small campaign's is due after every change, and a large one's every few hours."""
+    newest = list_backups([campaign.path], campaign_id(campaign))[:1]
+    if not newest:
+        return campaign._last_id("marks") > 0
+    file, made_at = campaign.path.stat(), newest[0].made_at
+    is_spaced = abs(datetime.now(UTC) - made_at) > _BETWEEN_LARGE_BACKUPS
+    return file.st_mtime > made_at.timestamp() and (is_spaced or not is_large(campaign))
+
+
+def is_large(campaign: Campaign) -> bool:
+    return campaign.path.stat().st_size >= _LARGE_BYTES

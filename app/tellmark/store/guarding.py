@@ -8,7 +8,12 @@ from pathlib import Path
 from types import TracebackType
 
 from tellmark.errors import TellmarkError
-from tellmark.store.backup import back_up_if_due, is_automatic_backup
+from tellmark.store.backup import (
+    back_up_automatically,
+    backup_is_due,
+    is_automatic_backup,
+    is_large,
+)
 from tellmark.store.campaign import Campaign
 from tellmark.store.claims import release_claim, stake_claim
 from tellmark.store.witness import bear_witness, catch_up, progress_of
@@ -44,12 +49,16 @@ class GuardedCampaign(Campaign):
             bear_witness(self)
             self._witnessed = reached
 
+    def _may_back_up(self) -> bool:
+        """No import waits for the backup of a large file: the next other change makes it."""
+        return not is_large(self) or (not self._has_imported and backup_is_due(self))
+
     def __exit__(
         self, kind: type | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
         try:
-            if self._has_changed and not isinstance(error, sqlite3.Error):
-                back_up_if_due(self, after_import=self._has_imported)
+            if self._has_changed and not isinstance(error, sqlite3.Error) and self._may_back_up():
+                back_up_automatically(self)
         except (TellmarkError, sqlite3.Error, OSError) as failure:
             # The work itself is done. The window says when backups have fallen behind.
             logging.getLogger(__name__).warning("No backup was made: %s", type(failure).__name__)

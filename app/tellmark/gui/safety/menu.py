@@ -6,16 +6,19 @@ from tellmark.gui.menu_entry import MenuEntry
 from tellmark.gui.session import Session
 
 
-def save_receipt(window: QWidget, session: Session) -> None:
-    from tellmark.gui.safety import actions
+def _entry(text: str, action: str) -> MenuEntry:
+    def run(window: QWidget, session: Session) -> None:
+        from tellmark.gui.safety import actions
 
-    actions.save_receipt(window, session)
+        getattr(actions, action)(window, session)
 
-
-def back_up(window: QWidget, session: Session) -> None:
-    from tellmark.gui.safety import actions
-
-    actions.back_up(window, session)
+    return MenuEntry(text, run)
 
 
-ENTRIES = [MenuEntry("Re&ceipt…", save_receipt), MenuEntry("&Back up…", back_up)]
+ENTRIES = [
+    _entry("Re&ceipt…", "save_receipt"),
+    _entry("Reco&very sheet…", "save_recovery_sheet"),
+    _entry("&Back up…", "back_up"),
+    _entry("Rest&ore a backup…", "restore"),
+    _entry("Mer&ge a copy…", "merge"),
+]
