@@ -56,10 +56,16 @@ def contents(path):
         results, history = read_results(campaign), read_history(campaign)
         bound = standing(campaign)
         return {
-            "keys": sorted((k.manuscript, k.reviewer, k.round, k.watermark) for k in list_keys(campaign)),
-            "people": sorted((sorted(p.names), p.permitted) for p in read_people(campaign).values()),
+            "keys": sorted(
+                (k.manuscript, k.reviewer, k.round, k.watermark) for k in list_keys(campaign)
+            ),
+            "people": sorted(
+                (sorted(p.names), p.permitted) for p in read_people(campaign).values()
+            ),
             "reviews": sorted((r.manuscript, r.reviewer, r.status) for r in results),
-            "cases": sorted((c.result.manuscript, c.result.reviewer, c.state) for c in list_cases(campaign)),
+            "cases": sorted(
+                (c.result.manuscript, c.result.reviewer, c.state) for c in list_cases(campaign)
+            ),
             "history": sorted(
                 (r.manuscript, r.reviewer, e.action, e.person, e.note, e.undone)
                 for r in results

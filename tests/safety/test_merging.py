@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from safety.desks import contents, copy_of, flag, merged_both_ways, on, receive, statuses
-from support import HUMAN_TEXT, draw, look_alikes, model_text, tellmark
+from support import draw, look_alikes, model_text, tellmark
 from tellmark.errors import TellmarkError
 from tellmark.steps.cases.decisions import add_note, decide, list_cases, undo
 from tellmark.steps.create import change_settings
@@ -33,7 +33,12 @@ def test_it_unites_marks_reviews_cases_and_ledgers(path):
         spent += on(file, standing).spent
     united = contents(merged_both_ways(path, other))
     assert len(united["keys"]) == 6 and len(united["people"]) == 4
-    assert [state for *_, state in united["cases"]] == ["undecided", "confirmed", "confirmed", "undecided"]
+    assert [state for *_, state in united["cases"]] == [
+        "undecided",
+        "confirmed",
+        "confirmed",
+        "undecided",
+    ]
     assert united["ledger"] == (7, round(spent, 12), 0.001)
 
 
@@ -112,7 +117,9 @@ def test_another_campaign_or_a_damaged_copy_is_refused(path, campaign):
     assert path.read_bytes() == before
 
 
-@pytest.mark.parametrize("name", ["journal (Bo's conflicted copy 2027-01-04)", "journal-DESKTOP7", "journal 2"])
+@pytest.mark.parametrize(
+    "name", ["journal (Bo's conflicted copy 2027-01-04)", "journal-DESKTOP7", "journal 2"]
+)
 def test_a_conflicted_copy_is_noticed_and_cleared_away(path, campaign, name):
     other = copy_of(path, "laptop")
     on(other, draw, ("1", "ann"))
@@ -126,7 +133,9 @@ def test_a_conflicted_copy_is_noticed_and_cleared_away(path, campaign, name):
 
 def test_no_table_is_forgotten():
     store = files("tellmark.store")
-    code = "".join(f.read_text() for f in store.joinpath("merging").iterdir() if f.name.endswith(".py"))
+    code = "".join(
+        f.read_text() for f in store.joinpath("merging").iterdir() if f.name.endswith(".py")
+    )
     tables = set(re.findall(r"CREATE TABLE (\w+)", store.joinpath("schema.sql").read_text()))
     left_to_others = {"layers", "erased", "erasures_due", "ledger"}
     assert {table for table in tables if not re.search(rf"\b{table}\b", code)} <= left_to_others

@@ -39,7 +39,9 @@ def test_a_restored_file_finds_its_lost_marks_and_remembers_what_was_spent(path,
     case, spent = flag(path, "3", "cy"), spend(path, "4", 5)
     shutil.copyfile(old, path) if by_hand else restore(path, old)
     rows = [(*holder, model_text(mark)) for holder, mark in marks.items()]
-    results = receive(path, *rows, ("4", "human", HUMAN_TEXT), ("never marked", "Bo Ek", HUMAN_TEXT))
+    results = receive(
+        path, *rows, ("4", "human", HUMAN_TEXT), ("never marked", "Bo Ek", HUMAN_TEXT)
+    )
     assert [r.status for r in results] == [*["flagged"] * 3, "not_found", "unmatched"]
     assert min(result.id for result in results) > case
     bound = on(path, standing)
@@ -63,11 +65,18 @@ def test_a_backup_with_no_witness_states_a_wider_bound(path, sit_at, tmp_path):
     [
         (Settings(), PoolOptions()),
         (Settings(per="manuscript"), PoolOptions(surnames=5_000, years=(2001, 2020))),
-        (Settings(("citation", "term"), alpha=0.01), PoolOptions(terms=tuple(f"zorb{n} flux" for n in range(900)))),
+        (
+            Settings(("citation", "term"), alpha=0.01),
+            PoolOptions(terms=tuple(f"zorb{n} flux" for n in range(900))),
+        ),
     ],
 )
 def test_the_recovery_sheet_alone_is_enough(tmp_path, sit_at, settings, options):
-    sheet, receipt, lost = tmp_path / "sheet.txt", tmp_path / "receipt.txt", tmp_path / "a" / "c.tellmark"
+    sheet, receipt, lost = (
+        tmp_path / "sheet.txt",
+        tmp_path / "receipt.txt",
+        tmp_path / "a" / "c.tellmark",
+    )
     with create_campaign(lost, settings, options) as campaign:
         save_recovery_sheet(campaign, sheet), save_receipt(campaign, receipt)
         mark = next(iter(draw(campaign, ("JX-7", "Ann Lee", 2)).values())).split(" + ")[0]
@@ -76,7 +85,9 @@ def test_the_recovery_sheet_alone_is_enough(tmp_path, sit_at, settings, options)
     assert len(sheet.read_text().split("\f")[0].splitlines()) < 45
     found = recover(sheet, tmp_path / "new.tellmark")
     assert found.alpha == 2 * settings.alpha
-    model, human = receive(found.file, ("JX-7.R1", "Lee, Ann", model_text(mark)), ("JX-7.R1", "Bo Ek", HUMAN_TEXT))
+    model, human = receive(
+        found.file, ("JX-7.R1", "Lee, Ann", model_text(mark)), ("JX-7.R1", "Bo Ek", HUMAN_TEXT)
+    )
     assert (model.status, human.status) == ("flagged", "not_found")
     on(found.file, save_opening, model.id, tmp_path / "proof.txt")
     assert verify_opening(receipt, tmp_path / "proof.txt").entry == 0
@@ -85,7 +96,11 @@ def test_the_recovery_sheet_alone_is_enough(tmp_path, sit_at, settings, options)
 def test_a_typed_sheet_forgives_look_alikes_and_names_a_slip(path, tmp_path):
     sheet = tmp_path / "sheet.txt"
     assert tellmark("recovery", "save", path, sheet).returncode == 0
-    lines = [line.lower().replace("o", "0") for line in sheet.read_text().splitlines() if line[:2].isdecimal()]
+    lines = [
+        line.lower().replace("o", "0")
+        for line in sheet.read_text().splitlines()
+        if line[:2].isdecimal()
+    ]
     sheet.write_text("\r\n".join([*lines[:4], lines[4][:-9] + lines[4][-4:], *lines[5:]]))
     with pytest.raises(TellmarkError, match="Line 5 of"):
         recover(sheet, tmp_path / "new.tellmark")
@@ -95,7 +110,12 @@ def test_a_typed_sheet_forgives_look_alikes_and_names_a_slip(path, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "harm", [lambda data: data[: len(data) // 2], lambda data: b"", lambda data: data[:-40_000] + b"\xff" * 40_000]
+    "harm",
+    [
+        lambda data: data[: len(data) // 2],
+        lambda data: b"",
+        lambda data: data[:-40_000] + b"\xff" * 40_000,
+    ],
 )
 def test_a_damaged_campaign_gets_its_newest_sound_backup(path, harm):
     flag(path, "1", "ann")
@@ -135,12 +155,16 @@ def test_a_copy_torn_at_any_page_is_noticed_or_whole(path):
 def test_a_campaign_moved_alone_after_a_full_disk_opens(path, tmp_path, room):
     flag(path, "1", "ann")
     before, limit = contents(path), path.stat().st_size + room
-    sheet = write_csv(tmp_path / "r.csv", [("1", f"r{n}", f"{n} {HUMAN_TEXT * 300}") for n in range(250)])
+    sheet = write_csv(
+        tmp_path / "r.csv", [("1", f"r{n}", f"{n} {HUMAN_TEXT * 300}") for n in range(250)]
+    )
     script = (
         f"import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({limit}, {limit}));"
         "from tellmark.__main__ import main; main()"
     )
-    ran = subprocess.run([sys.executable, "-c", script, "detect", path, sheet], capture_output=True, text=True)
+    ran = subprocess.run(
+        [sys.executable, "-c", script, "detect", path, sheet], capture_output=True, text=True
+    )
     assert ran.returncode == 2 and "disk is full" in ran.stderr and "attrition" not in ran.stderr
     assert not list(path.parent.glob("*-journal"))
     assert contents(copy_of(path, "moved")) == before
@@ -174,7 +198,9 @@ def test_an_import_does_not_wait_for_a_large_backup(path, monkeypatch):
 
 def test_an_erasure_reaches_the_backups_and_outlasts_a_restore(path, tmp_path):
     def holders():
-        return [f for f in tmp_path.rglob("*") if f.is_file() and b"okaforth" in f.read_bytes().lower()]
+        return [
+            f for f in tmp_path.rglob("*") if f.is_file() and b"okaforth" in f.read_bytes().lower()
+        ]
 
     flag(path, "1", "Bola Okaforth"), flag(path, "1", "Ann Lee")
     own = on(path, back_up, tmp_path / "own.tellmark")
@@ -187,7 +213,9 @@ def test_an_erasure_reaches_the_backups_and_outlasts_a_restore(path, tmp_path):
 
 
 def test_a_killed_backup_leaves_no_empty_file_and_its_remains_are_swept(path, tmp_path):
-    script = "import os; os.fsync = lambda file: os._exit(9); from tellmark.__main__ import main; main()"
+    script = (
+        "import os; os.fsync = lambda file: os._exit(9); from tellmark.__main__ import main; main()"
+    )
     (folder := tmp_path / "safe").mkdir()
     assert subprocess.run([sys.executable, "-c", script, "backup", path, folder]).returncode == 9
     assert not list(folder.glob("*.tellmark"))

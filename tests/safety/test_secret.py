@@ -36,7 +36,8 @@ def test_draws_are_uniform_and_layers_independent():
     secret = Secret(primes_from(1), "id")
     signatures = (secret.sign(Label(str(n), 1, "").text) for n in range(1_800))
     pairs = Counter(
-        tuple(uniform_below(SignatureBits(each, layer), 6) for layer in (0, 1)) for each in signatures
+        tuple(uniform_below(SignatureBits(each, layer), 6) for layer in (0, 1))
+        for each in signatures
     )
     assert len(pairs) == 36 and chisquare(list(pairs.values())).pvalue > 0.001
     assert Secret(new_primes(), "id").sign("a") != secret.sign("a")
@@ -89,8 +90,12 @@ def test_one_receipt_covers_later_marks_and_a_proof_reveals_no_other(path, tmp_p
     assert (found.entry, found.facts["watermarks"]) == (0, [marks["41", "Ann Lee"]])
     assert marks["41", "Bo Ek"] not in proof.read_text() + receipt.read_text()
 
-    (script,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/records.md").read_text("utf-8"), re.S)
-    checked = subprocess.run([sys.executable, "-S", "-c", script], cwd=tmp_path, capture_output=True, text=True)
+    (script,) = re.findall(
+        r"```python\n(.*?)```", (ROOT / "docs/records.md").read_text("utf-8"), re.S
+    )
+    checked = subprocess.run(
+        [sys.executable, "-S", "-c", script], cwd=tmp_path, capture_output=True, text=True
+    )
     assert marks["41", "Ann Lee"] in checked.stdout, checked.stderr
 
     facts = json.loads(proof.read_text())
@@ -111,7 +116,11 @@ def test_one_receipt_covers_later_marks_and_a_proof_reveals_no_other(path, tmp_p
 
 def test_an_imported_mark_is_listed_singly(path, tmp_path):
     receipt, proof, mark = tmp_path / "receipt.txt", tmp_path / "proof.txt", "Smith et al. (2020)"
-    on(path, import_keys, [KeyRow(manuscript="1", reviewer="ann", round=None, watermark=mark, where="row 2")])
+    on(
+        path,
+        import_keys,
+        [KeyRow(manuscript="1", reviewer="ann", round=None, watermark=mark, where="row 2")],
+    )
     (case,) = receive(path, ("1", "ann", model_text(mark)))
     with pytest.raises(TellmarkError):
         on(path, save_receipt, path)

@@ -24,14 +24,18 @@ def test_one_person_changes_it_and_the_others_see_who_and_can_read(path, sit_at)
     assert not claims.claim_file(path).exists()
 
 
-@pytest.mark.parametrize("left", ["", '["Ann", "ann"', json.dumps(["Ann", "ann", "pc", time.time() - 3_600])])
+@pytest.mark.parametrize(
+    "left", ["", '["Ann", "ann"', json.dumps(["Ann", "ann", "pc", time.time() - 3_600])]
+)
 def test_a_stale_or_broken_claim_stops_nobody(path, left):
     claims.claim_file(path).write_text(left)
     assert on(path, draw, ("1", "a"))
 
 
 def test_opening_it_again_does_not_drop_this_processs_lock(path):
-    script = "import sqlite3, sys; sqlite3.connect(sys.argv[1], timeout=0).execute('BEGIN IMMEDIATE')"
+    script = (
+        "import sqlite3, sys; sqlite3.connect(sys.argv[1], timeout=0).execute('BEGIN IMMEDIATE')"
+    )
     with open_campaign(path) as campaign, campaign.writing():
         contents(path)
         other = subprocess.run([sys.executable, "-c", script, path], capture_output=True, text=True)

@@ -16,6 +16,7 @@ from tellmark.store.backup import (
 )
 from tellmark.store.campaign import Campaign
 from tellmark.store.claims import release_claim, stake_claim
+from tellmark.store.traces import clear_traces
 from tellmark.store.witness import bear_witness, catch_up, progress_of
 
 
@@ -49,16 +50,19 @@ class GuardedCampaign(Campaign):
             bear_witness(self)
             self._witnessed = reached
 
-    def _may_back_up(self) -> bool:
+    def _back_up(self) -> None:
         """No import waits for the backup of a large file: the next other change makes it."""
-        return not is_large(self) or (not self._has_imported and backup_is_due(self))
+        if clear_traces(self):
+            return
+        if not is_large(self) or (not self._has_imported and backup_is_due(self)):
+            back_up_automatically(self)
 
     def __exit__(
         self, kind: type | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
         try:
-            if self._has_changed and not isinstance(error, sqlite3.Error) and self._may_back_up():
-                back_up_automatically(self)
+            if self._has_changed and not isinstance(error, sqlite3.Error):
+                self._back_up()
         except (TellmarkError, sqlite3.Error, OSError) as failure:
             # The work itself is done. The window says when backups have fallen behind.
             logging.getLogger(__name__).warning("No backup was made: %s", type(failure).__name__)

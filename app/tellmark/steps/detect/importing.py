@@ -6,13 +6,16 @@ from dataclasses import dataclass
 from hashlib import sha256
 
 from tellmark.inputs.values import ReviewRow
+from tellmark.model.repeats import UNMISTAKABLE_LENGTH
 from tellmark.model.reviews import Part
 from tellmark.model.statuses import TEXTLESS, Mismatch
 from tellmark.model.submissions import check_round
 from tellmark.progress import Progress, silent
 from tellmark.schemes.base import PoolScheme
-from tellmark.steps.detect.joining import UNMISTAKABLE_LENGTH, rejoin
+from tellmark.steps.detect.joining import rejoin
+from tellmark.steps.detect.rederiving import derive_lost_marks
 from tellmark.steps.people.directory import Directory
+from tellmark.steps.people.erasing import erase_as_elsewhere
 from tellmark.steps.submissions import Catalogue
 from tellmark.store import reviews
 from tellmark.store.campaign import Campaign
@@ -49,6 +52,7 @@ def import_reviews(
     rows.reverse()
     ids: list[int] = []
     with campaign.writing():
+        erase_as_elsewhere(campaign)  # this file may be a backup that was put back by hand
         importer = _Importer(campaign, round_)
         while rows:
             progress("Importing reviews", total - len(rows), total)
@@ -57,6 +61,7 @@ def import_reviews(
             ids += importer.add(chunk)
         progress("Matching reviews to copies", 0, 0)
         new = importer.finish()
+        derive_lost_marks(campaign, ids)
     left_out = counted(total - len(ids), "row")
     notices = [f"Left out {left_out} of people who were erased."] if len(ids) < total else []
     return Stored(ids, new, notices)

@@ -6,9 +6,11 @@ could carry, and the doubt holds a hit.
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from tellmark.model.marks import Distribution, IssuedMark
+from tellmark.model.repeats import UNMISTAKABLE_LENGTH
 from tellmark.model.reviews import Candidate, Part
 from tellmark.model.statuses import Hold, Mismatch
 from tellmark.steps.submissions import Catalogue
@@ -16,9 +18,6 @@ from tellmark.store import reviews
 from tellmark.store.campaign import Campaign
 from tellmark.store.ledger import reopen
 from tellmark.store.marks import read_distributions
-
-UNMISTAKABLE_LENGTH = 300
-"""Two people can both write "No further comments.", but no text of this many characters."""
 
 _Possible = list[tuple[IssuedMark, Hold | None]]
 
@@ -60,6 +59,11 @@ def _got_unmarked_copy(round_: Distribution, part: Part) -> bool:
 
 def _in_round(round_: Distribution, part: Part) -> _Possible:
     writer = part.person_id
+    if presumed := [mark for mark in round_.marks if mark.presumed]:
+        # Nothing says that these went out, so they add to what it could carry and settle nothing.
+        recorded = replace(round_, marks=[mark for mark in round_.marks if not mark.presumed])
+        more = [(mark, None) for mark in presumed if mark.person_id in (writer, None)]
+        return [*more, *_in_round(recorded, part)]
     # Most systems serve one file, so whoever has a copy of their own may have the shared one too.
     own: _Possible = [(mark, None) for mark in round_.marks if mark.person_id in (writer, None)]
     if own and (own[0][0].person_id or any(mark.person_id for mark, _ in own)):

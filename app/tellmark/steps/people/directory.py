@@ -71,15 +71,15 @@ class Directory:
     def is_erased(self, names: Sequence[str], manuscript: str, *, assigning: bool = False) -> bool:
         """A new assignment brings an erased person back, but never for their old manuscripts."""
         return bool(self._erased) and any(
-            self._token(name, manuscript) in self._erased
-            or (not assigning and self._token(name, "") in self._erased and not self.fitting(name))
+            self.token(name, manuscript) in self._erased
+            or (not assigning and self.token(name, "") in self._erased and not self.fitting(name))
             for name in _each_name(names)
         )
 
     def remember_erased(self, names: Iterable[str], manuscripts: Iterable[str]) -> None:
         manuscripts = list(filter(None, manuscripts))
         tokens = {
-            self._token(name, manuscript)
+            self.token(name, manuscript)
             for name in names
             for manuscript in ["", *manuscripts]
             if manuscript or kind_of_name(name) is not NameKind.LABEL
@@ -87,7 +87,7 @@ class Directory:
         people.add_erased_tokens(self._campaign, tokens)
         self._erased |= tokens
 
-    def _token(self, name: str, manuscript: str) -> bytes:
+    def token(self, name: str, manuscript: str) -> bytes:
         paper = id_key(split_revision(manuscript)[0]).lstrip("0")
         message = f"{name_key(name)}\n{paper}".encode(errors="replace")
         return hmac.digest(f"erased {self._seed}".encode(), message, "sha256")[:16]

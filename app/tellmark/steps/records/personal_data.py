@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from tellmark.steps.cases.dossier import found_evidence
 from tellmark.steps.detect.results import read_results
+from tellmark.steps.people.data_subject import DataSubject, find_subject, not_on_record
 from tellmark.steps.people.mentions import ANOTHER_REVIEWER, other_reviewers
-from tellmark.steps.records.data_subject import DataSubject, find_subject, not_on_record
 from tellmark.store.campaign import Campaign
 from tellmark.store.copies import copies_of_marks, copies_of_round, unmarked_copies
 from tellmark.store.history import read_history

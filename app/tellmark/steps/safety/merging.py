@@ -6,10 +6,12 @@ from pathlib import Path
 from tellmark.errors import TellmarkError
 from tellmark.files import write_failure
 from tellmark.model.cases import DECISIONS
+from tellmark.model.statuses import Status
 from tellmark.progress import Progress, silent
 from tellmark.steps.detect.joining import rejoin
 from tellmark.steps.detect.ledger import standing
-from tellmark.steps.records.erasure import erase_as_elsewhere
+from tellmark.steps.detect.results import read_results, tally
+from tellmark.steps.people.erasing import erase_as_elsewhere
 from tellmark.store.backup import automatic_path
 from tellmark.store.campaign import SUFFIX, Campaign
 from tellmark.store.erasure import note_erasures
@@ -36,6 +38,8 @@ class Merged:
     erased: int
     conflicts: list[int]
     """The cases that the copies decided differently. They are undecided again."""
+    waiting: int
+    """Reviews that have met a mark from the other copy, or were never tested."""
     alpha: float
     spent: float
 
@@ -61,6 +65,8 @@ class Merged:
             said.append(
                 f"Erased {counted(self.erased, 'person', 'people')}, as the other copy had."
             )
+        if self.waiting:
+            said.append(f"Test again: {counted(self.waiting, 'review')} not yet tested.")
         if self.conflicts:
             cases = ", ".join(map(str, self.conflicts))
             said.append(f"The copies were decided differently, so decide again: case {cases}.")
@@ -83,16 +89,18 @@ def merge(campaign: Campaign, other: Path, progress: Progress = silent) -> Merge
         progress("Merging", 0, 0)
         with campaign.writing(), theirs.writing():
             note_erasures(theirs, erased_tokens(campaign))
-            erase_as_elsewhere(theirs)
+            if erase_as_elsewhere(theirs):
+                rejoin(theirs)
             note_erasures(campaign, erased_tokens(theirs))
             erased = erase_as_elsewhere(campaign)
             united = unite(campaign, theirs)
             rejoin(campaign)
             conflicts = _reopen_conflicts(campaign, united)
     clear_traces(campaign)
+    waiting = tally(read_results(campaign)).get(Status.WAITING, 0)
     came, bound = united.added, standing(campaign)
     counts = came["marks"], came["copies"], came["parts"], came["history"], came["runs"]
-    return Merged(*counts, erased, conflicts, bound.alpha, bound.spent)
+    return Merged(*counts, erased, conflicts, waiting, bound.alpha, bound.spent)
 
 
 def _reopen_conflicts(campaign: Campaign, united: United) -> list[int]:

@@ -37,7 +37,7 @@ class United(NamedTuple):
 
 def unite(ours: Campaign, theirs: Campaign) -> United:
     """Within a transaction. `theirs` is a copy in memory, and is changed too."""
-    pair = Pair(ours, theirs)
+    pair, changes = Pair(ours, theirs), ours._db.total_changes
     _drop_withdrawn(ours, pair.their_edits, theirs)
     _drop_withdrawn(theirs, pair.our_edits, ours)
     for what, key in pair.their_edits:
@@ -54,8 +54,9 @@ def unite(ours: Campaign, theirs: Campaign) -> United:
     events = _unite_history(pair)
     _unite_receipts(pair)
     _unite_meta(pair)
-    _put_in_order_of_time(pair)
-    queue_rejoin(ours, pair.touched)
+    if ours._db.total_changes != changes:
+        _put_in_order_of_time(pair)
+        queue_rejoin(ours, pair.touched)
     follow_moves(pair, moves, held)
     pair.store_stamps()
     return United(pair.added, *events)
