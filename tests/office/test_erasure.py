@@ -25,7 +25,7 @@ from tellmark.store.reviews import read_text
 
 def traces(campaign, *secrets):
     """Those of the secrets that the campaign's bytes, or any file that SQLite left, still hold."""
-    raw = b"".join(f.read_bytes() for f in campaign.path.parent.glob(f"{campaign.path.name}*"))
+    raw = b"".join(f.read_bytes() for f in campaign.path.parent.rglob("*.tellmark*") if f.is_file())
     forms = {form for each in secrets for form in (each, each.casefold(), json.dumps(each)[1:-1])}
     return sorted(form for form in forms if form.encode().lower() in raw.lower())
 

@@ -16,6 +16,7 @@ from tellmark.store.backup import (
 )
 from tellmark.store.campaign import Campaign
 from tellmark.store.claims import release_claim, stake_claim
+from tellmark.store.soundness import note_tally
 from tellmark.store.traces import clear_traces
 from tellmark.store.witness import bear_witness, catch_up, progress_of
 
@@ -45,6 +46,8 @@ class GuardedCampaign(Campaign):
             yield
             self._has_imported |= self._last_id("parts") != newest_part
             reached = progress_of(self)
+            if self._db.total_changes != changes:
+                note_tally(self)
         self._has_changed |= self._db.total_changes != changes
         if reached != self._witnessed:
             bear_witness(self)

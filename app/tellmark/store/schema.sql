@@ -380,5 +380,8 @@ BEGIN INSERT INTO edited VALUES ('part', NEW.id); END;
 CREATE TRIGGER part_removed AFTER DELETE ON parts
 WHEN NOT EXISTS (SELECT 1 FROM meta WHERE key = 'erasing')
 BEGIN INSERT INTO edited VALUES ('part removed', hex(OLD.identity)); END;
-CREATE TRIGGER value_set AFTER INSERT ON meta
+CREATE TRIGGER value_set AFTER INSERT ON meta WHEN NEW.key NOT IN ('erasing', 'traces left', 'tally')
 BEGIN INSERT INTO edited VALUES ('meta', NEW.key); END;
+
+-- The highest id of each table at the last commit. meta has it too, at the other end of the file.
+CREATE TABLE tally (value TEXT NOT NULL);

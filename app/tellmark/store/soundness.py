@@ -1,11 +1,20 @@
 """Noticing a damaged file, or one that was copied in the middle of a change."""
 
+import json
+
 from tellmark.store.campaign import Campaign, DamagedCampaign
 
 _ALWAYS_CHECKED_BYTES = 4_000_000
+_TALLIED = ("submissions", "rounds", "people", "marks", "copies", "parts", "runs", "history")
 
 # Each finds nothing in a file whose pages are all from one moment.
 _QUICK_SIGNS = (
+    "SELECT 1 WHERE (SELECT value FROM tally) IS NOT (SELECT value FROM meta WHERE key = 'tally')",
+    *(
+        f"SELECT 1 FROM tally WHERE json_extract(value, '$.{table}')"
+        f" > (SELECT coalesce(max(id), 0) FROM {table})"
+        for table in _TALLIED
+    ),
     "SELECT 1 WHERE (SELECT max(id) FROM parts) IS NOT (SELECT max(part_id) FROM texts)",
     "SELECT 1 WHERE (SELECT max(id) FROM runs) IS NOT (SELECT max(run_id) FROM ledger)",
     *(
@@ -18,6 +27,15 @@ _SLOW_SIGNS = (
     "SELECT 1 FROM parts WHERE id NOT IN (SELECT part_id FROM texts)",
     "SELECT 1 FROM verdicts WHERE part_id NOT IN (SELECT id FROM parts)",
 )
+
+
+def note_tally(campaign: Campaign) -> None:
+    """As the last step of a change. SQLite writes pages in order, so one that was cut short
+    promises rows that are not there."""
+    db = campaign._db
+    tally = {table: db.execute(f"SELECT max(id) FROM {table}").fetchone()[0] for table in _TALLIED}
+    campaign._remember("tally", tally)
+    db.execute("REPLACE INTO tally (rowid, value) VALUES (1, ?)", (json.dumps(tally),))
 
 
 def check_pages(campaign: Campaign) -> None:

@@ -21,7 +21,14 @@ from tellmark.store.run_records import (
     unite_runs,
 )
 
-_OF_THIS_FILE = ("backup of", "traces left", "restored at mark", "lost branches", "cryptic search")
+_OF_THIS_FILE = (
+    "backup of",
+    "traces left",
+    "restored at mark",
+    "lost branches",
+    "cryptic search",
+    "tally",
+)
 _HOLDER = ("round_id", "person_id", "reviewer")
 _WRITER = ("manuscript", "reviewer", "given_round", "permitted", "person_id", "submission_id")
 _MOST_TELLING_LAST = (Status.SET_ASIDE, Status.NOT_FOUND, Status.FLAGGED, Status.HELD)
