@@ -23,7 +23,7 @@ def instruction(
     turn: int,
     language: str = "en",
 ) -> str:
-    """What is hidden for these watermarks. `turn`, a mark's id, rotates through the wordings."""
+    """What is hidden for these watermarks. `turn` rotates through the wordings."""
     venue, signature = settings.venue or UNNAMED_VENUE[language], SIGNATURES[language]
     sentences, signed = [], False
     for layer, (scheme, watermark) in enumerate(zip(schemes, watermarks, strict=True)):
@@ -60,7 +60,7 @@ def lines_for(
     schemes: list[Scheme], settings: Settings, mark: Mark, source_digest: str
 ) -> tuple[Line, ...]:
     """A line for each carrier, and last the cryptic string, if one was found for this file."""
-    lines = list(readable_lines(schemes, settings, mark.watermarks, mark.id))
+    lines = list(readable_lines(schemes, settings, mark.watermarks, mark.turn))
     if mark.cryptic and mark.cryptic_source == source_digest:
         lines.append(Line("cryptic", mark.cryptic, settings.cover))
     elif "cryptic" in settings.carriers:
