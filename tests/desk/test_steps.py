@@ -141,7 +141,7 @@ def test_a_copy_counts_as_sent_once_it_is_recorded_or_its_review_is_in(campaign,
     detect(campaign, Batch([ReviewRow("A", "Bo", HUMAN_TEXT), ReviewRow("Z", "Bo", REPORT)]))
     today, lines = tallies(campaign)
     assert (lines["A"].tally.sent, lines["A"].tally.copies, lines["A"].tally.reviews) == (2, 3, 1)
-    assert today == ({"sending": 1}, 1)
+    assert today == ({"sending": 1}, 1, False)
 
 
 def test_the_list_counts_what_a_random_office_did(campaign):

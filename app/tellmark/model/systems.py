@@ -17,13 +17,14 @@ _REBUILDS = (
     "Put the copy in place of the manuscript file, and have the reviewers' PDF built again before "
     "you invite anyone. The system makes that PDF itself, so download it once and drop it on Audit."
 )
+_OR_CONNECT = "Or connect Tellmark to your site."
 _AUTHORS_SEE = "Authors can download it too."
 
 SYSTEMS = {
     "ojs": System(
         "Open Journal Systems",
         "Upload the copy to the round's review files. Add Reviewer ticks every file of the round, "
-        "so untick the original there.",
+        f"so untick the original there. {_OR_CONNECT}",
     ),
     "editorialmanager": System("Editorial Manager", _REBUILDS),
     "scholarone": System("ScholarOne", _REBUILDS),
@@ -38,7 +39,7 @@ SYSTEMS = {
     "hotcrp": System(
         "HotCRP",
         "As a chair, edit the submission and replace its PDF with the copy. The original stays in "
-        f"its history. {_AUTHORS_SEE}",
+        f"its history. {_AUTHORS_SEE} {_OR_CONNECT}",
     ),
     "openreview": System(
         "OpenReview",

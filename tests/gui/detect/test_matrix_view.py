@@ -85,7 +85,7 @@ def test_finds_come_first_and_a_permitted_reviewer_leaves_the_picture(imported):
 
 
 def test_only_a_costly_test_needs_agreement(imported):
-    assert warnings_before(imported, Request()) == []
+    assert "may be set aside" in warnings_before(imported, Request())[0]
     assert warnings_before(imported, Request("single")) == [SINGLE_WARNING]
     assert "from 1 in 20 to 1 in 10" in warnings_before(imported, Request(alpha=0.1))[0]
     assert "use up" in warnings_before(imported, Request("exact"))[0]

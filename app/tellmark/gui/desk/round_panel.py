@@ -162,9 +162,12 @@ class RoundPanel(QWidget):
                 at = next(new, at)
             self.handouts.selectRow(at)
         self._added = None
-        settings = self._session.overview.settings
-        self.way_back.setText(way_back(settings.system, settings.per))
         self._enable()
+
+    def explain_way_back(self, connected: bool) -> None:
+        settings = self._session.overview.settings
+        by_sync = "Sync puts the copies into your submission system, and fetches the reviews."
+        self.way_back.setText(by_sync if connected else way_back(settings.system, settings.per))
 
     def _enable(self) -> None:
         view, chosen = self.view, self.handouts.current

@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMenu, QPushButton, QSplitter, QStackedWidget
 
 from tellmark.gui import dialogs, icons, theme
+from tellmark.gui.connect.menu import start_sync
 from tellmark.gui.desk.outbox import SendButton
 from tellmark.gui.desk.reception import Reception
 from tellmark.gui.desk.round_panel import RoundPanel
@@ -106,7 +107,11 @@ class ManuscriptsTab(Tab):
         self.table.search.setPlaceholderText("Search ids, titles and reviewers")
         self.add_files = button("Add files…", self.add, primary=True, icon="add")
         self.send = SendButton("Send the selected", session, self._selected)
-        tools = row(self.table.search, self.send, self._inbox_button(), self.add_files)
+        self.sync = button(
+            "Sync", partial(start_sync, self, session), tip="Exchange with your submission system."
+        )
+        self.sync.hide()
+        tools = row(self.table.search, self.sync, self.send, self._inbox_button(), self.add_files)
         self.panel = RoundPanel(session)
         split = QSplitter(childrenCollapsible=False)
         split.addWidget(panel(column(tools, self.table)))
@@ -168,6 +173,8 @@ class ManuscriptsTab(Tab):
                 for need, tile in self.tiles.items():
                     tile.show_count(part.needs.get(need, 0))
                 self.unmatched.show_count(part.unmatched)
+                self.sync.setVisible(part.connected)
+                self.panel.explain_way_back(part.connected)
             else:
                 lines.extend(part)
 

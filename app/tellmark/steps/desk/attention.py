@@ -14,6 +14,7 @@ from tellmark.steps.detect.results import read_results
 from tellmark.store.campaign import Campaign
 from tellmark.store.desk import Tally, count_unplaced_reviews, read_tallies, untested_parts
 from tellmark.store.reviews import read_parts
+from tellmark.store.syncing import stored_connection
 
 _LINES_A_BATCH = 500
 
@@ -57,6 +58,8 @@ class Today(NamedTuple):
     """How many manuscripts have each."""
     unmatched: int
     """Reviews that belong to no manuscript."""
+    connected: bool
+    """To its submission system, which then takes the copies by itself."""
 
 
 def list_manuscripts(campaign: Campaign) -> Iterator[Today | list[Line]]:
@@ -83,7 +86,8 @@ def list_manuscripts(campaign: Campaign) -> Iterator[Today | list[Line]]:
         Line(each, case_counts[each.id], _needs(each, of_reviews[each.id]), pressing.get(each.id))
         for each in tallies
     ]
-    yield Today(dict(Counter(need for line in lines for need in line.needs)), unmatched)
+    needs = Counter(need for line in lines for need in line.needs)
+    yield Today(dict(needs), unmatched, bool(stored_connection(campaign)))
     yield from in_batches(lines, _LINES_A_BATCH)
 
 
