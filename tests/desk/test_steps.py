@@ -118,7 +118,7 @@ def test_a_draft_has_the_address_the_notice_and_the_copy(campaign, tmp_path):
     change_settings(campaign, Settings(venue="Möth Letters"))
     (copy,) = marked(campaign, tmp_path, "A", "Ann Lee <ann@example.org>")
     (draft,) = draft_mails(campaign, [Wanted(1)], tmp_path / "drafts", "Ed")
-    mail = email.message_from_bytes(draft.read_bytes(), policy=email.policy.default)
+    mail = email.message_from_bytes(draft.path.read_bytes(), policy=email.policy.default)
     assert (mail["To"], mail["Subject"]) == ("ann@example.org", "Möth Letters: review of A")
     assert "unmarked copy" in mail.get_body().get_content()
     assert [part.get_content() for part in mail.iter_attachments()] == [copy.file.read_bytes()]

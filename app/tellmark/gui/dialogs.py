@@ -68,6 +68,6 @@ def confirm(parent: QWidget, question: str, action: str) -> bool:
     return box.clickedButton() is go_on
 
 
-def show_in_system(path: Path) -> None:
-    """Opens a file or a folder in the program that the system has for it."""
-    QDesktopServices.openUrl(QUrl.fromLocalFile(path))
+def show_in_system(path: Path) -> bool:
+    """Opens a file or a folder in the program that the system has for it, if it has one."""
+    return QDesktopServices.openUrl(QUrl.fromLocalFile(path))

@@ -63,6 +63,7 @@ def _add_menus(window: Window) -> None:
     recent = file.addMenu("Open &recent")
     recent.aboutToShow.connect(list_recent)
     add(file, "Try the &sample", window.try_sample)
+    add(file, "Reco&ver from a recovery sheet…", window.guard.recover)
     file.addSeparator()
     in_campaign(file, "&Add files…", lambda: workspace().add_files(), "Ctrl+I")
     in_campaign(file, "&Export from this tab…", lambda: workspace().tab.export(), "Ctrl+E")

@@ -11,6 +11,7 @@ from tellmark.errors import Cancelled, TellmarkError
 from tellmark.gui import dialogs
 from tellmark.gui.dropping import Target, accept_files, dropped_files
 from tellmark.gui.feedback import Banner, ProgressStrip, show_failure
+from tellmark.gui.safety.guard import Guard
 from tellmark.gui.session import Session
 from tellmark.gui.welcome import Welcome, remember_campaign
 from tellmark.gui.widgets import Label, column, panel, row
@@ -39,6 +40,8 @@ class Window(QMainWindow):
         self.session = Session(self)
         self.workspace: Workspace | None = None
         self.welcome, self.banner = Welcome(), Banner()
+        self.guard = Guard(self.session)
+        self.guard.reopen.connect(self.open_campaign)
         self.progress = ProgressStrip(self.session.work_queue)
         self._summary = Label(tone="quiet", wrap=False)
         self._stack = QStackedWidget()
@@ -54,7 +57,7 @@ class Window(QMainWindow):
         status = row(self.banner, corner)  # QStatusBar draws dividers on Windows
         status.setContentsMargins(10, 0, 10, 4)
         status.setSpacing(10)
-        layout = column(self._stack, status)
+        layout = column(self._stack, self.guard, status)
         layout.setStretch(0, 1)
         layout.setSpacing(0)
         self.setCentralWidget(panel(layout))
@@ -106,11 +109,13 @@ class Window(QMainWindow):
             remember_campaign(path)
             self._summarise()
             self.banner.tell(notice)
+            self.guard.opened()
 
         def refused(failure: TellmarkError) -> None:
             remember_campaign(path, keep=False)
             self.welcome.list_recent()
-            self.session.failed.emit(failure)
+            if not self.guard.offers_backup(failure):
+                self.session.failed.emit(failure)
 
         self.session.work(
             "Opening the campaign", job(checked_overview, path), done=opened, failed=refused
@@ -122,6 +127,7 @@ class Window(QMainWindow):
             self._switch(None)
 
     def _switch(self, path: Path | None) -> None:
+        self.guard.closing()
         self.session.switch(path)
         if self.workspace:
             self.session.changed.disconnect(self.workspace.catch_up)
@@ -191,6 +197,7 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self._may_leave():
+            self.guard.closing()
             self.session.close()
         else:
             event.ignore()

@@ -7,10 +7,13 @@ from PySide6.QtWidgets import QWidget
 from gui.hands import cell, drop, open_dialog
 from office.driving import cells
 from support import HUMAN_TEXT, draw, model_text, write_csv, write_pdf
+from tellmark.demo import SAMPLE
 from tellmark.gui import dialogs
 from tellmark.gui.desk import outbox
 from tellmark.gui.manual import PAGE_OF_TAB, manual_folder
+from tellmark.inputs.values import Batch, ReviewRow
 from tellmark.steps.desk.sorting import Purpose
+from tellmark.steps.detect.detecting import detect
 from tellmark.steps.detect.results import read_results
 from tellmark.steps.mark.manuscripts import take_in
 from tellmark.steps.mark.marking import mark
@@ -76,9 +79,11 @@ def test_a_revision_is_the_next_round_whatever_it_is_called(
     revised = write_pdf(tmp_path / "final FINAL.pdf", title="Revised")
     monkeypatch.setattr(dialogs, "open_files", lambda *_: [revised])
     hands.click(home.panel.revision)
+    hands.click(open_dialog(window).same)
     hands.click(open_dialog(window).go)
     assert [(line.tally.name, line.tally.round) for line in home.table.rows] == [("MS-1", 2)]
     assert home.panel.round.currentText() == "Round 2"
+    assert [each.reviewer for each in home.panel.handouts.rows] == ["Ann"]
 
 
 def test_a_sheet_alone_gives_later_reviewers_their_copies(window, hands, campaign, tmp_path):
@@ -102,6 +107,41 @@ def test_a_drag_that_nothing_takes_is_no_delivery(window, hands, campaign, tmp_p
     monkeypatch.setattr(outbox, "drag_out", lambda drag: offered.append(drag))
     hands.drag_current(home.panel.handouts)
     assert offered and home.panel.handouts.current.sent is None and home.tiles["sending"].count == 1
+
+
+def test_a_draft_is_recorded_only_if_a_mail_program_opens_it(
+    window, campaign, tmp_path, monkeypatch
+):
+    marked(campaign, tmp_path, "MS-1")
+    home = window.visit(campaign.path, "Manuscripts")
+    for opens in (False, True):
+        monkeypatch.setattr(
+            dialogs, "show_in_system", lambda path, opens=opens: opens and path.is_file()
+        )
+        home.panel.send.draft()
+        window.settle()
+        assert home.table.current.tally.sent == opens
+
+
+def test_an_alarm_is_asked_about_before_a_batch_goes_out(window, campaign, tmp_path, monkeypatch):
+    mark(campaign, take_in(campaign, [SAMPLE / "revisions"]).manuscripts, tmp_path / "out")
+    home, asked = window.visit(campaign.path, "Manuscripts"), []
+    monkeypatch.setattr(dialogs, "confirm", lambda _, question, __: asked.append(question))
+    home.send.note()
+    window.settle()
+    assert "SJ-2041" in asked[0] and home.tiles["alarm"].count == 1
+
+
+def test_a_review_in_doubt_can_be_matched_to_its_copy(window, hands, campaign):
+    marks = draw(campaign, ("A", "Ann"), ("A", "Bo"))
+    detect(campaign, Batch([ReviewRow("A", "", model_text(marks["A", "Bo"]))]))
+    reader = window.visit(campaign.path, "Detect").reader
+    assert reader.view.evidence.result.status == "held"
+    hands.click(reader.match)
+    dialog = open_dialog(window)
+    dialog.reviewer.setText("Bo")
+    hands.click(dialog.go)
+    assert reader.view.evidence.result.reviewer == "Bo" and not reader.match.isVisible()
 
 
 def test_the_inbox_offers_a_download_once_it_is_whole(

@@ -39,6 +39,7 @@ _OUTLOOKS = {
     Purpose.NONE: "Nothing",
 }
 _ROWS_IN_SIGHT = 4
+_REVIEW_COLUMNS = (2, 3, 4)
 
 
 def _set_round(each: Arrival, text: str) -> Arrival:
@@ -130,6 +131,7 @@ class ArrivalDialog(QDialog):
         self.screen_box.setChecked(True)
         self.names_box = QCheckBox("Keep the original file names")
         self.pdf_box = QCheckBox("Join each submission into one PDF")
+        self.same = button("Same reviewers as last round", self._same_reviewers, icon="person")
         self.notices, self._folder_label = Label(tone="warn"), Label(wrap=False, tone="quiet")
         about = (
             "Double-click an id, a round or the reviewers to change it. Put a semicolon between "
@@ -140,6 +142,7 @@ class ArrivalDialog(QDialog):
                 row(
                     heading("Manuscripts"),
                     None,
+                    self.same,
                     button("Files and roles…", self.pending.edit_files),
                     button("Remove", self.pending.remove_selected),
                 ),
@@ -207,7 +210,8 @@ class ArrivalDialog(QDialog):
             return
         self.open()
         troubled = [at for at, each in enumerate(rows) if self._question(each)]
-        self.files.selectRow(troubled[0] if troubled else 0, 2)
+        at = troubled[0] if troubled else 0
+        self.files.selectRow(at, _REVIEW_COLUMNS[0] if paths_for(rows, Purpose.REVIEW) else 0)
         self.pending.selectRow(0, REVIEWERS_COLUMN)
         (self.files if troubled else self.pending if self.pending.rows else self.go).setFocus()
 
@@ -250,6 +254,9 @@ class ArrivalDialog(QDialog):
         reviews, copies = paths_for(rows, *_REVIEWS), paths_for(rows, Purpose.COPY)
         self._marking_part.setVisible(bool(self.pending.rows or paths_for(rows, *_TO_MARK)))
         self.test.setVisible(bool(reviews))
+        self.same.setEnabled(any((each.round or 1) > 1 for each in self.pending.rows))
+        for number in _REVIEW_COLUMNS:
+            self.files.setColumnHidden(number, not paths_for(rows, Purpose.REVIEW))
         self.columns.setEnabled(bool(reviews))
         self.purpose.setCurrentIndex(self.purpose.findData(chosen.purpose.value) if chosen else -1)
         asked = next((f"{e.path.name}: {q.lower()}." for e in rows if (q := self._question(e))), "")
@@ -300,6 +307,15 @@ class ArrivalDialog(QDialog):
         )
         self.files.selectRow(at)
         self._plan()
+
+    def _same_reviewers(self) -> None:
+        def show(manuscripts: list[Manuscript]) -> None:
+            self.pending.set_rows(manuscripts)
+            self._set_busy(False)
+
+        self._set_busy(True)
+        adding = on_campaign(taking.with_earlier_reviewers, self.pending.rows)
+        self._session.work("Finding the reviewers", adding, done=show, failed=self._failed)
 
     def _choose_folder(self) -> None:
         if folder := dialogs.choose_folder(self, "Where the copies go"):

@@ -12,8 +12,9 @@ from tellmark.gui import dialogs, icons
 from tellmark.gui.session import Session
 from tellmark.gui.tables import Column, Row, Table
 from tellmark.gui.worker import on_campaign, to_window
+from tellmark.model.deliveries import Way
 from tellmark.steps.desk import delivering
-from tellmark.steps.desk.delivering import Wanted
+from tellmark.steps.desk.delivering import Draft, Wanted
 from tellmark.text import counted
 
 _MOST_DRAFTS_UNASKED = 5
@@ -73,13 +74,19 @@ class SendButton(QPushButton):
         self.setMenu(menu)
 
     def draft(self) -> None:
-        def show(drafts: list[Path]) -> None:
-            for draft in drafts:
-                dialogs.show_in_system(draft)
-            said = counted(len(drafts), "draft was", "drafts were")
-            self._session.told.emit(f"{said} handed to your mail program. Tellmark sends nothing.")
+        def show(drafts: list[Draft]) -> None:
+            opened = [draft for draft in drafts if dialogs.show_in_system(draft.path)]
+            sent = [handout for draft in opened for handout in draft.handouts]
+            recording = on_campaign(delivering.record_sent, sent, Way.DRAFTED, self._session.person)
+            self._session.work("Recording", recording)
+            self._session.told.emit(
+                f"Your mail program has {counted(len(opened), 'draft')} for you to send."
+                if len(opened) == len(drafts)
+                else "No mail program opened the draft. Drag the copy into your mail instead."
+            )
 
-        wanted = self._wanted()
+        if not (wanted := self._wanted()):
+            return
         question = f"Open a mail draft for each reviewer of {len(wanted):,} manuscripts?"
         if len(wanted) > _MOST_DRAFTS_UNASKED and not dialogs.confirm(self, question, "Open them"):
             return
@@ -88,21 +95,24 @@ class SendButton(QPushButton):
         self._session.work("Drafting", on_campaign(delivering.draft_mails, *given), done=show)
 
     def pack(self, zipped: bool) -> None:
-        if not (folder := dialogs.choose_folder(self, "Where the reviewers' folders go")):
+        wanted, title = self._wanted(), "Where the reviewers' folders go"
+        if not wanted or not (folder := dialogs.choose_folder(self, title)):
             return
 
         def show(packed: list[Path]) -> None:
             self._session.told.emit(f"Packed {counted(len(packed), 'folder')} in {folder}.")
             dialogs.show_in_system(packed[0] if len(packed) == 1 else folder)
 
-        given = self._wanted(), folder, self._session.person
+        given = wanted, folder, self._session.person
         packing = on_campaign(delivering.pack, *given, zipped=zipped, progress=to_window)
         self._session.work("Packing copies", packing, done=show)
 
     def note(self) -> None:
+        if not (wanted := self._wanted()):
+            return
         self._session.work(
             "Recording",
-            on_campaign(delivering.note_sent, self._wanted(), self._session.person),
+            on_campaign(delivering.note_sent, wanted, self._session.person),
             done=lambda n: self._session.told.emit(
                 f"Recorded {counted(n, 'copy', 'copies')} as sent."
             ),

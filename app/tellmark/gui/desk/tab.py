@@ -22,6 +22,7 @@ from tellmark.reports.keys import export_copies
 from tellmark.steps.desk.attention import Line, Need, Today, list_manuscripts
 from tellmark.steps.desk.delivering import Wanted
 from tellmark.store.desk import Tally
+from tellmark.text import clipped
 
 _TILES: dict[Need, tuple[str, str, theme.Tone, str]] = {
     Need.DECISION: (
@@ -213,7 +214,13 @@ class ManuscriptsTab(Tab):
         self._list(set())
 
     def _selected(self) -> list[Wanted]:
-        return [Wanted(line.tally.id) for line in self.table.selected]
+        """Nothing, if the editor would rather see an alarm first."""
+        lines = self.table.selected
+        if alarmed := [line.tally.name for line in lines if Need.ALARM in line.needs]:
+            question = f"The authors may have hidden text in {clipped(', '.join(alarmed), 200)}. Send all the same?"
+            if not dialogs.confirm(self, question, "Send"):
+                return []
+        return [Wanted(line.tally.id) for line in lines]
 
     def _do_next(self) -> None:
         line = self.table.current

@@ -111,7 +111,13 @@ def pack(
     return packed
 
 
-def draft_mails(campaign: Campaign, wanted: list[Wanted], folder: Path, staff: str) -> list[Path]:
+class Draft(NamedTuple):
+    path: Path
+    handouts: list[Handout]
+    """To record once a mail program has opened it."""
+
+
+def draft_mails(campaign: Campaign, wanted: list[Wanted], folder: Path, staff: str) -> list[Draft]:
     """One unsent message for each reviewer, as a file that a mail program opens."""
     drafts, notice, venue = [], _notice(campaign, staff), campaign.settings.venue
     for group in _by_recipient(read_handouts(campaign, wanted)):
@@ -134,8 +140,7 @@ def draft_mails(campaign: Campaign, wanted: list[Wanted], folder: Path, staff: s
         path = _unused(folder / "draft") / f"{safe_name(first.manuscript)}.eml"
         with creating(path) as partial:
             partial.write_bytes(bytes(mail))
-        record_sent(campaign, group, Way.DRAFTED, staff)
-        drafts.append(path)
+        drafts.append(Draft(path, group))
     return drafts
 
 

@@ -31,6 +31,8 @@ from tellmark.steps.mark.marking import CopyResult, mark, notes
 from tellmark.steps.mark.originals import manuscript_again
 from tellmark.steps.submissions import Catalogue
 from tellmark.store.campaign import Campaign
+from tellmark.store.desk import assigned_to_round
+from tellmark.store.people import read_people
 from tellmark.store.submissions import read_submissions
 from tellmark.text import counted
 
@@ -137,6 +139,23 @@ def plan_revision(campaign: Campaign, submission_id: int, paths: list[Path]) -> 
     """These files as a submission's next round, whatever they are called."""
     (submission,) = read_submissions(campaign, [submission_id])
     return take_in(campaign, paths, round_=submission.rounds[-1].number + 1, as_id=submission.name)
+
+
+def with_earlier_reviewers(campaign: Campaign, manuscripts: list[Manuscript]) -> list[Manuscript]:
+    """Each revision with the reviewers of the round before it too."""
+    catalogue = Catalogue(campaign)
+
+    def earlier(each: Manuscript) -> tuple[str, ...]:
+        found = read_submissions(campaign, catalogue.find(each.id)[0][:1])
+        rounds = [r for one in found for r in one.rounds if r.number < (each.round or 0)]
+        assigned = assigned_to_round(campaign, rounds[-1].id) if rounds else []
+        names = (person.name for person in read_people(campaign, assigned).values())
+        return tuple(name for name in names if name not in each.reviewers)
+
+    return [
+        each.with_reviewers(each.reviewers + names) if (names := earlier(each)) else each
+        for each in manuscripts
+    ]
 
 
 def mark_arrivals(
