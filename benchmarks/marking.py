@@ -1,8 +1,9 @@
 """`tellmark mark`, with three verified copies of each paper, beside Rao et al.'s unchecked method.
 
-python benchmarks/marking.py DATA [PAPERS]   (Linux; needs PyPDF2, which their code uses)
+python benchmarks/marking.py FOLDER [PAPERS] [--screen]   (Linux; needs PyPDF2, which their code uses)
 
-The data has fewer papers than are asked for, so its PDFs repeat under new names.
+FOLDER is any folder of PDFs. Where it has fewer than PAPERS, they repeat under new names.
+Files that have no text or need a password are left out. Start-up is part of every time.
 """
 
 import csv
@@ -16,7 +17,6 @@ from pathlib import Path
 from timing import timed_process
 
 COPIES = 3
-NOT_PAPERS = ("scan_", "user_password", "arabic_")
 
 
 def unchecked(folder: Path, out: Path) -> None:
@@ -39,10 +39,17 @@ def unchecked(folder: Path, out: Path) -> None:
             writer.write(out / f"{paper.stem}-{copy}.pdf")
 
 
-def main(data: str, count: str = "150") -> None:
+def is_paper(path: Path) -> bool:
+    import pymupdf
+
+    with pymupdf.open(path) as document:
+        return not document.needs_pass and any(page.get_text().strip() for page in document)
+
+
+def main(data: str, count: str = "150", *, screen: bool) -> None:
     from tellmark.steps.create import create_campaign
 
-    papers = [p for p in sorted(Path(data, "pdfs").iterdir()) if not p.name.startswith(NOT_PAPERS)]
+    papers = list(filter(is_paper, sorted(Path(data).rglob("*.pdf"))))
     copies = COPIES * int(count)
     with tempfile.TemporaryDirectory() as name:
         folder, out, sheet = Path(name, "papers"), Path(name, "out"), Path(name, "who.csv")
@@ -53,23 +60,24 @@ def main(data: str, count: str = "150") -> None:
             rows = [(f"m{n // COPIES}", f"r{n}") for n in range(copies)]
             csv.writer(file).writerows([("manuscript", "reviewer"), *rows])
         timings = {}
-        for option in ("--no-screen", "--screen") if copies < 1000 else ("--no-screen",):
+        for option in ("--no-screen", "--screen") if screen else ("--no-screen",):
             with create_campaign(Path(name, f"c{option}")) as campaign:
                 arguments = campaign.path, folder, "--out", out, "--assignments", sheet, option
             timings[option] = timed_process("-m", "tellmark", "mark", *arguments)
             assert len(list(out.iterdir())) == copies
             shutil.rmtree(out)
-        if copies < 1000:
-            timings["Rao et al."] = timed_process(__file__, "--unchecked", folder, out)
+        timings["Rao et al."] = theirs = timed_process(__file__, "--unchecked", folder, out)
     print(f"{copies:,} copies of {len(papers)} distinct papers")
     for label, (seconds, cpu, peak) in timings.items():
-        ratio = f" ({timings['Rao et al.'].seconds / seconds:.1f}x)" if copies < 1000 else ""
         each, cpu_each = 1000 * seconds / copies, 1000 * cpu / copies
-        print(f"{label:12} {each:6.1f} ms a copy{ratio}, CPU {cpu_each:.1f} ms, {peak:.0f} MB")
+        print(
+            f"{label:12} {each:6.1f} ms a copy ({theirs.seconds / seconds:.1f}x), "
+            f"CPU {cpu_each:.1f} ms ({theirs.cpu_seconds / cpu:.1f}x), {peak:.0f} MB"
+        )
 
 
 if __name__ == "__main__":
     if sys.argv[1] == "--unchecked":
         unchecked(*map(Path, sys.argv[2:]))
     else:
-        main(*sys.argv[1:])
+        main(*(a for a in sys.argv[1:] if a != "--screen"), screen="--screen" in sys.argv)

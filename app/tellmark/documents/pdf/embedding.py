@@ -23,8 +23,10 @@ def _new_object(document: pymupdf.Document) -> int:
 
 
 def _set_stream(document: pymupdf.Document, xref: int, data: bytes) -> None:
-    document.update_stream(xref, _deflated(data), compress=False)
-    document.xref_set_key(xref, "Filter", "/FlateDecode")
+    pdf = mupdf.pdf_specifics(document.this)
+    stream = mupdf.pdf_new_indirect(pdf, xref, 0)
+    stream.pdf_dict_puts("Filter", mupdf.pdf_new_name("FlateDecode"))
+    mupdf.pdf_update_stream(pdf, stream, mupdf.fz_new_buffer_from_copied_data(_deflated(data)), 1)
 
 
 def marked_pages(document: pymupdf.Document) -> list[int]:
@@ -44,9 +46,12 @@ class FontSlot:
         self.xref, self._program, self._to_unicode, self._descriptor = (
             _new_object(document) for _ in range(4)
         )
+        self._font: Font | None = None
 
     def fill(self, font: Font) -> None:
-        document = self._document
+        if font is self._font:
+            return
+        document, self._font = self._document, font
         scale = 1000 / font.units_per_em
         # A subset tag that differs between programs: viewers cache fonts by name.
         tag = "".join(chr(65 + byte % 26) for byte in zlib.crc32(font.program).to_bytes(4))
@@ -84,12 +89,14 @@ class FontSlot:
         document.update_object(self.xref, f"<</Type/Font{body}/ToUnicode {self._to_unicode} 0 R>>")
 
 
+@lru_cache(16_384)
+def _pair(code: int, char: str, digits: int) -> str:
+    return f"<{code:0{digits}x}> <{char.encode('utf-16-be').hex()}>\n"
+
+
 def _to_unicode(font: Font) -> bytes:
     digits = 4 if font.differences is None else 2
-    pairs = [
-        f"<{code:0{digits}x}> <{char.encode('utf-16-be').hex()}>\n"
-        for code, char in sorted(font.characters.items())
-    ]
+    pairs = [_pair(code, char, digits) for code, char in sorted(font.characters.items())]
     blocks = (pairs[start : start + 100] for start in range(0, len(pairs), 100))
     return (
         "/CIDInit /ProcSet findresource begin\n12 dict begin\nbegincmap\n"

@@ -10,6 +10,7 @@ import re
 import unicodedata
 import zlib
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -32,17 +33,14 @@ def words(text: str) -> list[str]:
     return re.findall(r"\w+", unicodedata.normalize("NFKC", text))
 
 
-def _hash(run: list[str]) -> int:
-    return zlib.crc32(" ".join(run).encode())
-
-
 def whole_hash(page_words: list[str]) -> int:
-    return _hash(page_words)
+    return zlib.crc32(" ".join(page_words).encode())
 
 
 def phrases(page_words: list[str]) -> set[int]:
-    starts = range(len(page_words) - _PHRASE_WORDS + 1)
-    return {_hash(page_words[start : start + _PHRASE_WORDS]) for start in starts}
+    encoded = list(map(str.encode, page_words))
+    runs = zip(*(encoded[start:] for start in range(_PHRASE_WORDS)), strict=False)
+    return set(map(zlib.crc32, map(b" ".join, runs)))
 
 
 def _edges(page: Snapshot) -> NDArray[np.bool_]:
@@ -53,8 +51,8 @@ def _edges(page: Snapshot) -> NDArray[np.bool_]:
         return np.zeros(2 * _CELLS, bool)
     rows = np.linspace(0, body.shape[0], _ROWS + 1).astype(int)
     columns = np.linspace(0, body.shape[1], _COLUMNS + 1).astype(int)
-    strips = np.add.reduceat(body, columns[:-1], axis=1, dtype=np.uint32)
-    cells = np.add.reduceat(strips, rows[:-1]) / np.outer(np.diff(rows), np.diff(columns))
+    strips = [body[top:bottom].sum(axis=0, dtype=np.uint32) for top, bottom in pairwise(rows)]
+    cells = np.add.reduceat(strips, columns[:-1], axis=1) / np.outer(np.diff(rows), np.diff(columns))
     steps = np.diff(cells, axis=1).ravel()
     return np.concatenate([steps > _STEP, steps < -_STEP])
 

@@ -34,8 +34,9 @@ class Margins:
         self.width = page.width * stretch[1] - self._left
         columns = slice(self._pixel(self._left), self._pixel(self._left + self.width) + 1)
         pixels = page.grey[:, columns]
-        paper = pixels.mean(axis=1)
-        specks = (pixels < (paper - 40)[:, None]).sum(axis=1)
+        paper = pixels.sum(axis=1, dtype=np.uint32) / pixels.shape[1]
+        dark = np.ceil(paper - 40).clip(0).astype(np.uint8)
+        specks = (pixels < dark[:, None]).sum(axis=1, dtype=np.uint16)
         self._empty: NDArray[np.bool_] = (paper > 170) & (specks <= pixels.shape[1] // 300)
         self._white: NDArray[np.bool_] = pixels.min(axis=1) >= 253
         for (left, top, right, bottom), _ in page.blocks:

@@ -65,6 +65,7 @@ def _shape(char: str) -> _Shape:
     )
 
 
+@lru_cache(4096)
 def advance_of(text: str) -> float:
     return sum(_shape(char).advance for char in text)
 

@@ -1,6 +1,7 @@
 """Turns a line into a font and the codes to show in it."""
 
 import math
+import struct
 import textwrap
 import unicodedata
 from dataclasses import dataclass
@@ -40,9 +41,8 @@ class Font:
 
     def encode(self, text: str) -> bytes:
         """For a font that has one code for each character."""
-        size = 2 if self.differences is None else 1
-        code_of = {char: code.to_bytes(size) for code, char in self.characters.items()}
-        return b"".join(map(code_of.__getitem__, text))
+        code_of = {ord(char): code for code, char in self.characters.items()}
+        return text.translate(code_of).encode("utf-16-be" if self.differences is None else "latin-1")
 
 
 @dataclass(frozen=True)
@@ -101,7 +101,7 @@ def _remapped(text: str, cover: str, width: float) -> Typeset:
     codes = [inked.get(at - indent) or blank_code[char] for at, char in enumerate(text)]
     characters = dict(zip(codes, text, strict=True))
     font = Font(program, units_per_em, characters, dict.fromkeys(characters, cell), None)
-    row = b"".join(code.to_bytes(2) for code in codes)
+    row = struct.pack(f">{len(codes)}H", *codes)
     return Typeset(font, (row,), size, max(cell * len(text), cover_width) * size / 1000, grey=0.35)
 
 
