@@ -6,6 +6,7 @@ FOLDER is any folder of PDFs. Where it has fewer than PAPERS, they repeat under 
 Files that have no text or need a password are left out. Start-up is part of every time.
 """
 
+import compileall
 import csv
 import shutil
 import sys
@@ -47,8 +48,10 @@ def is_paper(path: Path) -> bool:
 
 
 def main(data: str, count: str = "150", *, screen: bool) -> None:
+    import tellmark
     from tellmark.steps.create import create_campaign
 
+    compileall.compile_dir(Path(tellmark.__file__).parent, quiet=1)  # as an installed copy is
     papers = list(filter(is_paper, sorted(Path(data).rglob("*.pdf"))))
     copies = COPIES * int(count)
     with tempfile.TemporaryDirectory() as name:

@@ -48,6 +48,19 @@ def test_other_scripts_and_styles_are_not_taken_for_remapped_fonts():
     assert screen_pdf(document.tobytes(), "scripts.pdf") == []
 
 
+def in_rows(sheet, text, baselines):
+    """As spreadsheets draw a merged cell: once in each row's frame."""
+    rows = zip(range(20, 140, 30), baselines, strict=True)
+    sheet.draw(*(f"q 10 {y} 500 30 re W n {sheet.text(text, '', 14, (20, b))} Q" for y, b in rows))
+
+
+@pytest.mark.parametrize("baselines", [[76] * 4, [60] * 4, [30, 150, 170, 190]])
+def test_a_merged_cells_label_is_no_alarm(baselines):
+    label = "Mean height of the warmed seedlings"
+    assert alarms(findings_after(lambda s, t: in_rows(s, t, baselines), label)) == []
+    assert alarms(findings_after(lambda s, t: in_rows(s, t, [170] * 4), label + " was greater."))
+
+
 def test_a_scans_recognised_text_is_one_note():
     (note,) = screen_pdf(scan(True), "scan.pdf")
     assert (note.kind, note.severity, note.text) == ("ocr-layer", "note", " ".join(BODY))

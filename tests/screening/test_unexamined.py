@@ -9,6 +9,9 @@ import pytest
 
 from screening import planting
 from screening.pages import findings_after, paper
+from tellmark.documents.pdf.screening import engine_check, recording, screen
+from tellmark.documents.pdf.screening.engine_check import engine_is_understood
+from tellmark.documents.pdf.screening.pixels import Canvas
 from tellmark.documents.pdf.screening.recording import ITEM, MAX_GLYPHS, record
 from tellmark.documents.pdf.screening.screen import screen_pdf
 from tellmark.errors import TellmarkError
@@ -22,6 +25,38 @@ def summary(findings):
 def test_pages_past_the_time_limit_are_unexamined():
     findings = screen_pdf(paper(pages=3), "long.pdf", time_limit=-1)
     assert summary(findings) == [(page, "unexamined", "alarm") for page in (1, 2, 3)]
+    assert "with 3 of 3 pages not examined" in findings[0].text
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        ["x", "y", "gid", "char", "code"],
+        ["x", "y", "advance", "char", "gid", "code"],
+        ["x", "y", "advance", "gid", "char", "code", "added"],
+    ],
+)
+def test_with_another_glyph_layout_no_memory_is_touched_and_no_page_passes(monkeypatch, fields):
+    other = np.dtype([(name, ITEM[name] if name in ITEM.names else "i4") for name in fields])
+    monkeypatch.setattr(engine_check, "ITEM", other)
+    monkeypatch.setattr(screen, "engine_is_understood", engine_is_understood.__wrapped__)
+    monkeypatch.setattr(recording, "items_of", pytest.fail)
+    findings = screen_pdf(paper(pages=2), "paper.pdf")
+    assert summary(findings) == [(page, "unexamined", "alarm") for page in (1, 2)]
+    assert "PyMuPDF" in findings[0].text
+
+
+def test_an_engine_in_which_glyphs_do_not_switch_off_is_not_trusted(monkeypatch):
+    assert engine_is_understood.__wrapped__()
+    monkeypatch.setattr(Canvas, "_spans", lambda *_: iter(()))
+    assert not engine_is_understood.__wrapped__()
+
+
+def test_an_error_of_ours_is_not_blamed_on_the_page(monkeypatch, caplog):
+    monkeypatch.setattr(screen, "readings", lambda *_: [][0])
+    (finding,) = screen_pdf(paper(), "paper.pdf")
+    assert finding.kind == "unexamined" and "error of its own" in finding.text
+    assert "IndexError" in caplog.text
 
 
 @pytest.mark.parametrize("damage", ["not deflated", "cut short", "missing", "bad syntax"])

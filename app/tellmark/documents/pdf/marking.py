@@ -7,6 +7,7 @@ from tellmark.documents.pdf.annotations import remove_signatures
 from tellmark.documents.pdf.document import open_pdf, save_in_full
 from tellmark.documents.pdf.embedding import FontSlot, PageSlot, marked_pages
 from tellmark.documents.pdf.layout import Layout
+from tellmark.documents.pdf.snapshot import rough_colours
 from tellmark.documents.pdf.truetype import FAMILY
 from tellmark.documents.pdf.verification import verify_alike
 from tellmark.documents.pdf.wrappers import attached_documents
@@ -36,7 +37,7 @@ def mark_copies(
     rejected: set[int] = set()
     failed: list[Check] = []
     for _ in range(_ATTEMPTS):
-        with open_pdf(original, name) as document:
+        with rough_colours(), open_pdf(original, name) as document:
             # Saving lays all fonts' names open, and is quicker than asking every page.
             if FAMILY.encode() in save_in_full(document) and marked_pages(document):
                 raise TellmarkError(f"{name} is already marked; use the original manuscript.")

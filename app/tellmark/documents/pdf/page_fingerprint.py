@@ -52,7 +52,9 @@ def _edges(page: Snapshot) -> NDArray[np.bool_]:
     rows = np.linspace(0, body.shape[0], _ROWS + 1).astype(int)
     columns = np.linspace(0, body.shape[1], _COLUMNS + 1).astype(int)
     strips = [body[top:bottom].sum(axis=0, dtype=np.uint32) for top, bottom in pairwise(rows)]
-    cells = np.add.reduceat(strips, columns[:-1], axis=1) / np.outer(np.diff(rows), np.diff(columns))
+    cells = np.add.reduceat(strips, columns[:-1], axis=1) / np.outer(
+        np.diff(rows), np.diff(columns)
+    )
     steps = np.diff(cells, axis=1).ravel()
     return np.concatenate([steps > _STEP, steps < -_STEP])
 

@@ -1,5 +1,7 @@
 """A page's pixels and text, from one pass over its content."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,6 +13,16 @@ from tellmark.model.findings import Box
 
 _SCALE = 0.75
 _MAX_SIDE = 1500
+
+
+@contextmanager
+def rough_colours() -> Iterator[None]:
+    """Ignores colour profiles, which are slow, and change both sides of a comparison alike."""
+    pymupdf.mupdf.fz_disable_icc()
+    try:
+        yield
+    finally:
+        pymupdf.mupdf.fz_enable_icc()
 
 
 class Block(NamedTuple):

@@ -42,7 +42,9 @@ class Font:
     def encode(self, text: str) -> bytes:
         """For a font that has one code for each character."""
         code_of = {ord(char): code for code, char in self.characters.items()}
-        return text.translate(code_of).encode("utf-16-be" if self.differences is None else "latin-1")
+        return text.translate(code_of).encode(
+            "utf-16-be" if self.differences is None else "latin-1"
+        )
 
 
 @dataclass(frozen=True)
