@@ -19,8 +19,11 @@ def mark(data):
     return Pdf().mark(data, "paper.pdf", [LINES, LINES], "first,last")[1]
 
 
-def with_root(attached=None, pages=1, **keys):
+def with_root(attached=None, pages=1, cover=False, **keys):
     with pymupdf.open(stream=paper(pages=pages)) as document:
+        if cover:
+            document.new_page().insert_text((72, 200), "Please open the attached file.")
+            document.select([pages])
         if attached:
             document.embfile_add(attached, paper())
         for key, value in keys.items():
@@ -47,7 +50,10 @@ def assert_passes_its_audit(copy, original, tmp_path):
     [
         ({"attached": "study.pdf", "Collection": "<<>>"}, "portfolio.*study.pdf"),
         ({"attached": "all.zip", "Collection": "<</View/T>>", "pages": 2}, "portfolio.*all.zip"),
-        ({"attached": "Study.DOCX", "PageMode": "/UseAttachments"}, "portfolio.*Study.DOCX"),
+        (
+            {"attached": "Study.DOCX", "cover": True, "PageMode": "/UseAttachments"},
+            "portfolio.*Study.DOCX",
+        ),
         ({"AcroForm": "<</XFA[]/Fields[<<>>]>>", "NeedsRendering": "true"}, "dynamic form"),
         ({"AcroForm": "<</XFA[]/Fields[]>>"}, "dynamic form"),
     ],

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable
 
-from tellmark.documents.base import Check, Content, DocumentType, MarkedCopy
+from tellmark.documents.base import Check, DocumentType, MarkedCopy
 from tellmark.documents.views import Look, PageView
 from tellmark.model.findings import Finding
 from tellmark.model.marks import Copy, Line
-from tellmark.sources import Source
 
 
 class Pdf(DocumentType):
@@ -37,11 +36,6 @@ class Pdf(DocumentType):
         from tellmark.documents.pdf.title import pdf_title
 
         return pdf_title(data)
-
-    def read_review(self, source: Source) -> Content:
-        from tellmark.documents.pdf.review_text import read_pdf
-
-        return read_pdf(source)
 
     def render(self, look: Look) -> PageView:
         from tellmark.documents.pdf.page_preview import draw_page

@@ -8,6 +8,7 @@ from tellmark.text import clipped, squeeze
 
 _DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf")
 _LONGEST_NAME = 80
+_LONGEST_COVER_PAGE = 400  # characters
 
 
 def refuse_wrapper(document: pymupdf.Document, name: str) -> None:
@@ -24,13 +25,17 @@ def refuse_wrapper(document: pymupdf.Document, name: str) -> None:
         )
     opens_on_files = root.pdf_dict_gets("PageMode").pdf_to_name() == "UseAttachments"
     if (root.pdf_dict_gets("Collection").pdf_is_dict() and _attached(document)) or (
-        opens_on_files and document.page_count == 1 and attached_documents(document)
+        opens_on_files and attached_documents(document) and _is_cover_page(document)
     ):
         first = (attached_documents(document) or _attached(document))[0]
         raise TellmarkError(
             f"{name} is a portfolio, a cover page around other files such as {first}; open it, "
             "save the files that it holds, and use those."
         )
+
+
+def _is_cover_page(document: pymupdf.Document) -> bool:
+    return bool(document.page_count == 1 and len(document[0].get_text()) <= _LONGEST_COVER_PAGE)
 
 
 def attached_documents(document: pymupdf.Document) -> list[str]:
