@@ -182,6 +182,7 @@ def test_what_cannot_be_read_is_owned_up_to(tmp_path):
     page = scanned.new_page()
     page.insert_image(page.rect, pixmap=pdf_of("Pictured words.")[0].get_pixmap(dpi=30))
     inked[0].add_ink_annot([[(90, 200), (120, 230)]])
+    wrapped.new_page()
     wrapped.embfile_add("report.pdf", pdf_of("The report.").tobytes())
     gaps = [review_of(each, tmp_path).gap for each in (scanned, inked, wrapped)]
     assert gaps == [Gap.UNREAD_PIECE, Gap.UNREAD_PIECE, Gap.ATTACHMENT]

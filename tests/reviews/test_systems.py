@@ -1,5 +1,7 @@
 import csv
 import json
+import zipfile
+from functools import partial
 
 import pytest
 
@@ -176,3 +178,269 @@ def test_cmt_with_a_pasted_control_character(exports, tmp_path, character):
     data = (exports / "cmt.xls").read_bytes().replace(b"new lens", b"new" + character + b"lens")
     (tmp_path / "cmt.xls").write_bytes(data)
     assert read(tmp_path / "cmt.xls") == read(exports / "cmt.xls")
+
+
+def translated(exports, yes, no, *, version):
+    header, *rows = rows_of(exports / "ojs.csv")
+    rows = [[f"ستون {n}" for n in range(len(header))], *rows]
+    rows = [[{"Yes": yes, "No": no}.get(cell, cell) for cell in row] for row in rows]
+    return [row[:24] + row[25:] for row in rows] if version == "3.2" else rows
+
+
+@pytest.mark.parametrize("version", ["3.2", "3.5"])
+@pytest.mark.parametrize(
+    ("yes", "no"),
+    [("Có", "Không"), ("Bai", "Ez"), ("بلی", "خیر"), ("Tha", "Chan eil"), ("Sí", "Núm.")],
+)
+def test_ojs_of_any_version_in_any_language(exports, sheet, version, yes, no):
+    path, expected = sheet(translated(exports, yes, no, version=version)), read(exports / "ojs.csv")
+    if version == "3.2":  # it cannot say that a request was cancelled
+        expected[3] = (*expected[3][:3], Gap.UNFINISHED)
+    assert read(path) == expected
+    assert "bokafor" not in [reviewer for _, reviewer, _ in assigned(path)]
+    assert read_assignments(path)[0].title == "A made-up study of tides"
+
+
+@pytest.mark.parametrize(
+    "text", ['Is \\"new\\", or not.', 'They say \\"new\\"', 'A \\"b\\"\nand c']
+)
+def test_ojs_with_quotes_that_php_left_single(exports, tmp_path, text):
+    data = (
+        (exports / "ojs.csv").read_text("utf-8").replace("<p>Left from round 1.</p>", f'"{text}"')
+    )
+    (tmp_path / "ojs.csv").write_text(data, "utf-8", newline="")
+    assert read_reviews([tmp_path / "ojs.csv"]).reviews[-1].text == text
+
+
+@pytest.mark.parametrize(
+    ("answer", "gap"),
+    [
+        ("", Gap.NO_TEXT),
+        ("Please see the attachment.", Gap.ONLY_POINTER),
+        ("Define n.", Gap.WITHHELD),
+    ],
+)
+def test_an_ojs_form_is_judged_by_its_answers_and_may_have_more(exports, sheet, answer, gap):
+    header, row, *_ = rows_of(exports / "ojs.csv")
+    row[-1] = f"<p>What should the authors change?</p><blockquote>{answer}</blockquote>"
+    batch = read_reviews([sheet([header, row])])
+    assert batch.reviews[0].gap is gap
+    assert "answers that only editors may see" in batch.notices[-1]
+
+
+def test_one_ojs_review_as_xml(tmp_path):
+    meta = "<custom-meta><meta-name>{}</meta-name><meta-value>{}</meta-value></custom-meta>".format
+    (tmp_path / "r.xml").write_text(
+        '<?xml version="1.0"?><article article-type="reviewer-report"><article-id>41</article-id>'
+        f"<role>Reviewer: Ann Lee</role>{meta('Sound?', 'Mostly.')}{meta('To the editor', 'Slow.')}"
+        f"{meta('peer-review-stage', 'pre-publication')}</article>"
+    )
+    assert read(tmp_path / "r.xml") == [("41", "Ann Lee", None, ["Mostly.", "Slow."])]
+
+
+@pytest.mark.parametrize(
+    "field",
+    [
+        "Review",
+        "Comment",
+        "Notes",
+        "Post-rebuttal review",
+        "Response to the paper",
+        "Abstract and summary",
+        "Title",
+    ],
+)
+def test_a_hotcrp_field_is_read_whatever_its_name(exports, sheet, field):
+    header, *rows = rows_of(exports / "hotcrp.csv")
+    header[header.index("Paper summary")] = field
+    assert read(sheet([header, *rows])) == read(exports / "hotcrp.csv")
+
+
+HOTCRP_REVIEWS = [
+    (
+        "12",
+        "ines@example.org",
+        None,
+        ["It proposes a cache.", "Compare with LRU.\n\nMinor\n---\nA typo."],
+    ),
+    ("13", "bola@example.org", None, ["A queue, made faster."]),
+]
+QUESTIONS = ["Paper summary", "Comments for authors"]
+
+
+def hotcrp_listing(manuscript, address, _, answers, *, head):
+    fields = [("Overall merit", "3. Weak accept"), *zip(QUESTIONS, answers, strict=False)]
+    body = "".join(f"\n{name}\n{'-' * len(name)}\n{text}\n" for name, text in fields)
+    review = f"Review #{manuscript}A [R1]\n{'=' * 75}\n* Reviewer: Some Name <{address}>\n{body}"
+    comment = f"\n\nResponse by Author (3 words)\n{'-' * 75}\nThanks to all.\n"
+    return f"{head.format(manuscript)}{review}{comment}\n\n\n{'* ' * 37}*\n\n\n\n"
+
+
+def hotcrp_form(manuscript, address, _, answers):
+    fields = "".join(
+        f"==*== {q}\n==-== (hidden)\n\n{a}\n\n" for q, a in zip(QUESTIONS, answers, strict=False)
+    )
+    return (
+        f"==+== Begin Review #{manuscript}A\n==+== Reviewer: Some Name <{address}>\n\n"
+        f"==+== Paper #{manuscript}\n==-== Title: Made up\n\n==+== Review Readiness\n\nReady\n\n"
+        f"==*== Overall merit\n\n2. Weak reject\n\n{fields}==+== Scratchpad\n\nMine.\n==+== End Review\n"
+    )
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        partial(
+            hotcrp_listing,
+            head="Conf Paper #{0} Reviews and Comments\n" + "=" * 75 + "\n* Paper #{0} Made up\n\n",
+        ),
+        partial(
+            hotcrp_listing,
+            head="Submission #{}: Made up\n" + "=" * 23 + "\n\nAbstract\n--------\nOurs.\n\n",
+        ),
+        hotcrp_form,
+    ],
+    ids=["text", "with abstracts", "forms"],
+)
+def test_hotcrp_as_text_and_as_a_zip_of_texts(tmp_path, written):
+    texts = [written(*review) for review in HOTCRP_REVIEWS]
+    (tmp_path / "all.txt").write_text("".join(texts), newline="\r\n")
+    with zipfile.ZipFile(tmp_path / "all.zip", "w") as archive:
+        for number, text in enumerate(texts):
+            archive.writestr(f"conf-review{number}.txt", text)
+    assert read(tmp_path / "all.txt") == read(tmp_path / "all.zip") == HOTCRP_REVIEWS
+    assert read_assignments(tmp_path / "all.txt")[0].names == ["ines@example.org", "Some Name"]
+
+
+@pytest.mark.parametrize("narrow", [True, False])
+def test_hotcrp_from_its_script(sheet, narrow):
+    header, rows = ["pid", "review", "email", "round", "submitted_at", "vtag"], []
+    for manuscript, address, _, answers in HOTCRP_REVIEWS:
+        start = [manuscript, f"{manuscript}A", address, "R1", 1799000000, 7]
+        fields = [("Overall merit", 3), *zip(QUESTIONS, answers, strict=False)]
+        rows += (
+            [[*start, name, 0, text] for name, text in fields]
+            if narrow
+            else [[*start, 3, *answers]]
+        )
+    if narrow:
+        rows.append(
+            [12, "response", "author@example.org", "", 1799000000, 7, "comment", 0, "Thanks."]
+        )
+    header += ["field", "format", "data"] if narrow else ["Overall merit", *QUESTIONS]
+    assert read(sheet([header, *rows])) == HOTCRP_REVIEWS
+
+
+@pytest.mark.parametrize("shape", ["list", "api", "papers"])
+def test_hotcrp_as_json(tmp_path, shape):
+    reviews = [
+        {
+            "object": "review",
+            "pid": int(id),
+            "status": "complete",
+            "reviewer_email": address,
+            "OveMer": 3,
+        }
+        | dict(zip(["PapSum", "ComAut"], answers, strict=False))
+        for id, address, _, answers in HOTCRP_REVIEWS
+    ] + [{"object": "review", "pid": 14, "status": "empty", "reviewer": "O&#39;Neil"}]
+    papers = [
+        {"object": "paper", "pid": each["pid"], "abstract": "Ours.", "reviews": [each]}
+        for each in reviews
+    ]
+    value = {"list": reviews, "api": {"ok": True, "reviews": reviews}, "papers": {"papers": papers}}
+    (tmp_path / "r.json").write_text(json.dumps(value[shape]))
+    assert read(tmp_path / "r.json") == [*HOTCRP_REVIEWS, ("14", "O'Neil", None, Gap.UNFINISHED)]
+
+
+def test_hotcrp_scores_are_said_to_have_no_text(sheet):
+    path = sheet(
+        [
+            ["paper", "title", "decision", "review", "email", "OveMer"],
+            [1, "T", "Accepted", "1A", "a@x.org", 3],
+        ]
+    )
+    assert "HotCRP, which has no review text" in read_reviews([path]).failures[0]
+
+
+def test_cmt_assignments_as_xml(tmp_path):
+    users = '<user email="ines@example.org"/><user email="bola@example.org"/>'
+    (tmp_path / "a.xml").write_text(
+        f'<assignments><submission submissionId="3">{users}</submission></assignments>'
+    )
+    assert assigned(tmp_path / "a.xml") == [
+        ("3", "ines@example.org", None),
+        ("3", "bola@example.org", None),
+    ]
+
+
+def note(stage, signer, paper="Submission7"):
+    return {
+        "id": "n",
+        "forum": "aB3xYz",
+        "invitations": [f"V.org/2027/Conf/{paper}/-/{stage}", "V.org/2027/Conf/-/Edit"],
+        "signatures": [f"V.org/2027/Conf/{paper}/{signer}"],
+        "content": {"text": {"value": f"By {stage}."}},
+    }
+
+
+def test_openreview_with_renamed_stages_submissions_and_roles(tmp_path):
+    notes = [
+        note("Position_Paper_Review", "Reviewer_ab12"),
+        note("Evaluation", "Program_Committee_cd34", "Full_Proposal7"),
+        note("Meta_Review", "Area_Chair_ef56"),
+        note("Official_Comment", "Reviewer_ab12"),
+        note("Review_Rating", "Authors"),
+    ]
+    (tmp_path / "n.json").write_text(json.dumps(notes))
+    assert read(tmp_path / "n.json") == [
+        ("7", "Reviewer_ab12", None, ["By Position_Paper_Review."]),
+        ("7", "Program_Committee_cd34", None, ["By Evaluation."]),
+    ]
+    assert "Meta_Review, Official_Comment" in read_reviews([tmp_path / "n.json"]).notices[0]
+
+
+def test_openreview_profiles_are_joined_to_signatures(tmp_path, sheet):
+    review = note("Official_Review", "Reviewer_ab12")
+    [signature] = review["signatures"]
+    (tmp_path / "n.json").write_text(json.dumps([review]))
+    (tmp_path / "g.json").write_text(
+        json.dumps({"groups": [{"id": signature, "members": ["~Ann_Lee1"]}]})
+    )
+    script = sheet(
+        [
+            ["forum", "signatures", "profileID", "review"],
+            ["aB3xYz", [signature], "~Ann_Lee1", "Fine."],
+        ]
+    )
+    for files in ([tmp_path / "n.json", tmp_path / "g.json"], [script]):
+        batch = read_reviews(files)
+        [found] = batch.reviews
+        assert (found.manuscript, found.reviewer, batch.failures) == ("7", "~Ann_Lee1", [])
+        assert ("7", signature) in found.other_ids
+    assert read_assignments(tmp_path / "g.json")[0].names == ["~Ann_Lee1", signature]
+
+
+def test_openreview_assignments_as_edges(tmp_path):
+    edges = [
+        {
+            "invitation": f"V.org/2027/Conf/{role}/-/{kind}",
+            "head": "aB3xYz",
+            "tail": f"~{role}{kind}1",
+        }
+        for role, kind in [
+            ("Reviewers", "Assignment"),
+            ("Reviewers", "Bid"),
+            ("Area_Chairs", "Assignment"),
+        ]
+    ]
+    paper = {"id": "aB3xYz", "forum": "aB3xYz", "number": 7, "content": {}}
+    (tmp_path / "e.json").write_text(json.dumps({"edges": edges, "notes": [paper]}))
+    assert assigned(tmp_path / "e.json") == [("7", "~ReviewersAssignment1", None)]
+
+
+def test_the_openreview_console_gives_forums_as_addresses(exports, sheet):
+    console = sheet(
+        [["number", "forum", "abstract"], [7, "https://openreview.net/forum?id=aB3xYz", "Ours."]]
+    )
+    assert read_reviews([exports / "openreview.csv", console]).reviews[0].manuscript == "7"

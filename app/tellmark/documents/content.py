@@ -24,7 +24,3 @@ class Content:
     """Such as a scan, which may hold words. In a manuscript it is only a figure."""
     gap: Gap | None = None
     """For what was added and cannot be read, such as handwriting."""
-
-    @property
-    def returned(self) -> bool:
-        return self.is_our_copy

@@ -9,7 +9,7 @@ from typing import TypeVar
 from tellmark.errors import TellmarkError
 from tellmark.inputs import headers
 from tellmark.inputs.absences import NOT_ASSIGNED, absence_in
-from tellmark.inputs.formats.cells import Row, cell_id, cell_text, is_error, is_total, unprotected
+from tellmark.inputs.formats.cells import Row, cell_id, cell_text, is_error, is_filler, unprotected
 from tellmark.inputs.formats.kinds import kind_of
 from tellmark.inputs.layouts import Layout, guessed_layout
 from tellmark.inputs.name_lists import is_surname_first, people_in
@@ -19,7 +19,7 @@ from tellmark.inputs.systems.table import read_export, recognise
 from tellmark.inputs.tables import Table, open_tables
 from tellmark.inputs.values import AssignmentList, AssignmentRow, KeyRow
 from tellmark.sources import Source
-from tellmark.text import counted, id_key, squeeze
+from tellmark.text import clipped, counted, id_key, squeeze
 
 Item = TypeVar("Item")
 _NOBODY = {"-", "–", "—", "?", "n/a", "none", "tbd", "tba", "tbc", "unassigned", "not assigned"}
@@ -131,7 +131,7 @@ def _assignments(table: Table, notices: list[str]) -> Iterator[AssignmentRow]:
         raise _missing(table, "member name" if layout.system == EASYCHAIR else "reviewer")
     tally = Counter[str]()
     for number, row in table.rows:
-        if is_total(row):
+        if is_filler(row):
             continue
         where = f"{table.name}, row {number}"
         active = [
@@ -148,6 +148,12 @@ def _assignments(table: Table, notices: list[str]) -> Iterator[AssignmentRow]:
         )
         title = "" if layout.title is None else squeeze(cell_text(row[layout.title]))
         tally["unnamed"] += not people
+        if len(people) > len(places) and not tally["split"]:
+            tally["split"] = number
+            names = "; ".join(person[0] for person in people)
+            notices.append(
+                f"A cell may list several reviewers: {where} gives {clipped(names, 200)}."
+            )
         for name, *others in people or [[""]]:
             yield AssignmentRow(manuscript, name, round_, permitted, tuple(others), title)
     columns = sorted(at for place, _ in places for name in place.names for at in name)
@@ -186,7 +192,7 @@ def _keys(table: Table, notices: list[str]) -> Iterator[KeyRow]:
         raise _missing(table, "watermark" if layout else "manuscript")
     places = [_Place(table, seat.names[:1]) for seat in seats_of(table)]
     for number, row in table.rows:
-        if is_total(row):
+        if is_filler(row):
             continue
         where = f"{table.name}, row {number}"
         people = [names[0] for place in places for names in place.people(row, where)]

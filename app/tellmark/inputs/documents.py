@@ -9,7 +9,7 @@ from tellmark.inputs.file_names import document_ids, is_ojs_download
 from tellmark.inputs.formats.decoding import read_text
 from tellmark.inputs.formats.kinds import Kind, kind_of
 from tellmark.inputs.formats.markup import plain_text
-from tellmark.inputs.formats.typeset import unbroken, without_line_numbers
+from tellmark.inputs.formats.typeset import as_typed
 from tellmark.inputs.review_text import LONGEST_STAND_IN, gap_in
 from tellmark.inputs.systems.ojs import reviewer_named_in
 from tellmark.inputs.values import ReviewRow
@@ -39,7 +39,7 @@ def read_document(source: Source) -> Content:
     else:
         text = read_text(source, MAX_DOCUMENT_BYTES)
         content = Content((text.replace("\r\n", "\n").replace("\r", "\n"),))
-    fields = (unbroken(without_line_numbers(plain_text(field))) for field in content.fields)
+    fields = (as_typed(plain_text(field)) for field in content.fields)
     return replace(content, fields=tuple(fields), comments=tuple(map(plain_text, content.comments)))
 
 

@@ -4,6 +4,7 @@ import re
 
 from tellmark.errors import TellmarkError
 from tellmark.model.names import spoken_order
+from tellmark.text import squeeze
 
 _SURE_BREAK = re.compile(r"[;\r\n|；、]| / | & | and ")
 _ADDRESS = r"[^\s<>(),;@]+@[^\s<>(),;/]+"
@@ -22,6 +23,12 @@ def is_surname_first(cell: str) -> bool:
 
 def people_in(cell: str, where: str, *, several: bool, surnames_first: bool) -> list[str]:
     """`several`: the header is a plural. `surnames_first`: other cells have "Lee, Ann"."""
+    if (
+        not several
+        and all(len(line.split()) == 1 for line in cell.splitlines()[1:])
+        and "@" not in cell
+    ):
+        cell = squeeze(cell)  # one name that was wrapped
     parts = [part.strip(" ,") for part in _SURE_BREAK.split(cell) if part.strip(" ,")]
     if len(parts) == 2 and re.fullmatch(f"<?{_ADDRESS}>?", parts[1]) and "@" not in parts[0]:
         return [" ".join(parts)]  # a name, and the address under it

@@ -37,16 +37,25 @@ _OWN_WORDS = (
     r"(?:comments?|review|report|remarks|suggestions|corrections|annotat\w+|feedback|notes|edits"
     r"|details|marked[- ]up|track\w* changes)"
 )
-_IN_A_FILE = r"(?:attach(?:ed|ments?|ing)|uploaded|enclosed|separate (?:file|document|pdf))"
+_IN_A_FILE = (
+    r"(?:attached|attaching|uploaded|enclosed|separate (?:file|document|pdf)"
+    r"|attachments?(?= *(?:$|[^\w ]|(?:for|with|and|below|file|which)\b)))"
+)
 _ALSO_ELSEWHERE = re.compile(
-    rf"\b{_OWN_WORDS}\b[^.!?\n]{{0,50}}\b{_IN_A_FILE}\b(?! (?:to|by|with) )"
+    rf"\b{_OWN_WORDS}\b[^.!?\n]{{0,50}}\b{_IN_A_FILE}\b(?! (?:to|by|with|below)\b)"
     rf"|\b{_IN_A_FILE}\b(?! (?:to|by) )[^.!?\n]{{0,40}}\b{_OWN_WORDS}\b"
     rf"|\b(?:see|find|refer to|i(?: have|'ve| am| also)*)(?: (?:the|my|also|in))* {_IN_A_FILE}\b"
     r"|\b(?:siehe|im) anhang\b|\b(?:archivo|documento|fichero) adjunto\b|\bci-joint|\bem anexo\b"
     r"|\b(?:pièce|fichier|document) jointe?\b|\bin allegato\b|\bbijlage\b|附件|添付|во вложении|terlampir"
 )
+_LONGEST_PLACEHOLDER = 80
+_MAY_STAND_IN = re.compile(
+    r"attach|upload|enclos|anhang|adjunto|joint|anexo|file|pdf|doc|http|^\W*$"
+)
 _SENTENCE_REACH = 80
-_SHORT_TEXT = 1000
+_FILE_WORD = re.compile(
+    "attach|upload|enclos|separate|anhang|adjunto|joint|anexo|allegato|bijlage|terlampir|[附添ж]"
+)
 
 
 def joined(fields: Iterable[str]) -> str:
@@ -57,10 +66,10 @@ def joined(fields: Iterable[str]) -> str:
 
 def gap_in(text: str) -> Gap | None:
     """None for any real review, however short, unless it says that more is in a file."""
-    if len(text) <= LONGEST_STAND_IN and (gap := _stands_in(text)):
-        return gap
-    if len(text) <= _SHORT_TEXT:
-        return Gap.ATTACHMENT if _ALSO_ELSEWHERE.search(text.casefold()) else None
+    if len(text) <= LONGEST_STAND_IN:
+        lower = text.casefold()
+        elsewhere = _FILE_WORD.search(lower) and _ALSO_ELSEWHERE.search(lower)
+        return _stands_in(text) or (Gap.ATTACHMENT if elsewhere else None)
     at = text.find("ttach")  # a pattern over every long text would double the time to read a sheet
     while at >= 0:
         around = text[max(0, at - _SENTENCE_REACH) : at + _SENTENCE_REACH]
@@ -71,6 +80,12 @@ def gap_in(text: str) -> Gap | None:
 
 
 def _stands_in(text: str) -> Gap | None:
+    if (
+        len(text) > _LONGEST_PLACEHOLDER
+        and "\f" not in text
+        and not _MAY_STAND_IN.search(text.casefold())
+    ):
+        return None
     fields = [" ".join(re.findall(r"\w[\w/-]*", field)) for field in _fields(text)]
     fields = [field for field in fields if not _PLACEHOLDER.fullmatch(field)]
     if not fields:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tellmark.inputs.absences import NOT_ASSIGNED
-from tellmark.inputs.formats.cells import Row, cell_id, cell_text, is_spoilt, is_total
+from tellmark.inputs.formats.cells import Row, cell_id, cell_text, is_filler, is_spoilt
 from tellmark.inputs.formats.markup import plain_text
 from tellmark.inputs.layouts import Layout
 from tellmark.inputs.people_columns import spelt
@@ -70,7 +70,7 @@ def _rows(table: Table, layout: Layout, progress: Progress) -> Iterator[tuple[Re
         if not LONGEST_STAND_IN < len(text) <= MAX_TEXT:
             if len(text) > MAX_TEXT:
                 raise too_long(where)
-            if is_total(row):
+            if is_filler(row):
                 continue
         gap = absence(row) if absence else None
         if gap in NOT_ASSIGNED and len(text) > LONGEST_STAND_IN and not layout.system:

@@ -42,6 +42,7 @@ _SCIENTIFIC = re.compile(r"[1-9](?:[.,](\d{1,15}))?E\+(\d\d?)", re.I)
 _ERROR = re.compile(
     r"#(NAME\?|VALUE!|REF!|N/A|NV|DIV/0!|NULL!|NUM!|SPILL!|CALC!|ERROR!|WERT!|NOM\?|¿NOMBRE\?|#{4,})|Err:5\d\d"
 )
+_NO_VALUE = re.compile(r"[\W_]*|[(\[][^()\[\]]{1,12}[)\]]")
 _TOTAL = re.compile(r"((grand |sub-?)?totals?|sum|summe|gesamt|count|average)\b[^\n]{0,40}", re.I)
 _LONGEST_IN_EXCEL = range(32_758, 32_768)  # it cuts a few short of its limit when it opens a csv
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
@@ -66,10 +67,12 @@ def is_spoilt(text: str) -> bool:
     return len(text) in _LONGEST_IN_EXCEL or units in _LONGEST_IN_EXCEL
 
 
-def is_total(row: Row) -> bool:
-    """A row under the others with "Total" and numbers."""
+def is_filler(row: Row) -> bool:
+    """A row of totals, or one of dashes and units."""
     texts = (text for cell in row if (text := cell_text(cell).strip()))
     first = next(texts, "")
+    if _NO_VALUE.fullmatch(first):
+        return all(map(_NO_VALUE.fullmatch, texts))
     return bool(_TOTAL.fullmatch(first)) and all(
         text[0].isdecimal() or text[0] == "=" for text in texts
     )

@@ -3,7 +3,7 @@
 import html
 import re
 
-from tellmark.inputs.formats.typeset import unbroken, without_line_numbers
+from tellmark.inputs.formats.typeset import has_every_line_numbered, unbroken, without_line_numbers
 from tellmark.text import FIELD_BREAK
 
 _BLOCKS = "p|div|li|ul|ol|h[1-6]|tr|table|pre|hr|br|dd|dt|dl|blockquote|section|article"
@@ -21,9 +21,9 @@ _UNSEEN_START = re.compile(r"<!--|<(style|script|head)\b|<!doctype|<\?xml", re.I
 _ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{1,7}|#x[0-9a-fA-F]{1,6});")
 _ESCAPED_TEXT = re.compile(r"\\r\\n|\\n\\n|\\n(?![a-z])|\\net al|\\u[0-9a-f]{4}")
 _ESCAPE = re.compile(r"\\([nrt]|u(?!d[89a-f])[0-9a-f]{4})")
-_LATEX = re.compile(
-    r"\\(?:emph|text(?:it|bf|sc|rm|sl)?|mbox|underline)\{([^{}]+)\}|\{\\(?:it|em|bf|sc) ([^{}]+)\}"
-)
+_HYPHEN_AT_THE_END = re.compile(r"- ?\r?\n").search
+_ESCAPED_RETURN = re.compile("_x000[Dd]_")
+_LATEX = re.compile(r"\\(?:emph|text(?:it|bf|sc|rm|sl)?|mbox|underline)\{([^{}]+)\}")
 
 
 def plain_text(text: str) -> str:
@@ -37,13 +37,14 @@ def plain_text(text: str) -> str:
     if "\\" in text:
         if "\n" not in text and _ESCAPED_TEXT.search(text):
             text = _ESCAPE.sub(lambda escape: _unescaped(escape[1]), text)
-        text = _LATEX.sub(lambda command: command[1] or command[2], text)
+        if "{" in text:
+            text = _LATEX.sub(lambda command: command[1], text)
     if "_" in text:
-        text = text.replace("_x000D_", "").replace("_x000d_", "")
+        text = _ESCAPED_RETURN.sub("", text)
     if "\n" in text:
-        if text[0].isdecimal() or text[-1].isdecimal():
+        if (text[0].isdecimal() or text[-1].isdecimal()) and has_every_line_numbered(text):
             text = without_line_numbers(text)
-        if "-\n" in text or ("\r" in text and "-\r" in text):
+        if _HYPHEN_AT_THE_END(text):
             text = unbroken(text)
     return text
 

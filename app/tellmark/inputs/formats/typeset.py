@@ -2,11 +2,26 @@
 
 import re
 
-_BROKEN_WORD = re.compile(r"[-\xad‐][ \t]*\r?\n[ \t]*(?=[^\W\d_])")
+_BROKEN_WORD = re.compile(r"-[ \t]*\r?\n[ \t]*(?=[^\W\d_])")
+_OTHER_HYPHEN = re.compile(r"[\xad‐](?=[ \t]*\n)")
+_FIRST_NUMBER = re.compile(r"(\d{1,4})\s")
 _NUMBERS = (re.compile(r"[ \t]*(\d{1,4})(?:[ \t]+|\r?$)"), re.compile(r"(?:^|[ \t])(\d{1,4})\s*$"))
 _YEARS = range(1900, 2100)
 _STEPS = ((1, 3), (5, 12))
 """Every line is numbered, or every fifth; and within how many lines the next number must come."""
+
+
+def as_typed(text: str) -> str:
+    """The text of a document, without line numbers and with its words whole."""
+    return unbroken(_OTHER_HYPHEN.sub("-", without_line_numbers(text)))
+
+
+def has_every_line_numbered(text: str) -> bool:
+    """A quick look at its first and last characters, for the many cells of a sheet."""
+    if first := _FIRST_NUMBER.match(text):
+        return f"\n{int(first[1]) + 1}" in text
+    last = text[-5:].rpartition(" ")[2]
+    return last.isdecimal() and f" {int(last) - 1}" in text[-200:]
 
 
 def unbroken(text: str) -> str:

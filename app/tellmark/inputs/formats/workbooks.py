@@ -22,6 +22,7 @@ _SEARCHED_BYTES = 2_000_000
 _STRING_COUNTS = re.compile(rb'count="(\d{1,12})" uniqueCount="(\d{1,12})"')
 _LAST_CELL = re.compile(rb'dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"')
 _CELL = re.compile(rb""" r=["']([A-Z]{0,3})(\d{1,9})["']""")
+_FAR_CELL = re.compile(rb"""r=["'](?:[A-Z]{2}|[A-Z]?\d{6})""")
 _LOCKED = "EncryptedPackage".encode("utf-16-le")
 
 
@@ -42,7 +43,8 @@ def workbook_sheets(source: Source, *, xlsx: bool, glance: bool) -> Iterator[tup
             if size > max(MAX_PACKING * packed, 10 * _SEARCHED_BYTES):
                 raise too_vast(source.name)
             if "content.xml" in package.namelist():
-                if b"encryption-data" in package.read("META-INF/manifest.xml"):
+                lists = (name for name in package.namelist() if name.endswith("/manifest.xml"))
+                if any(b"encryption-data" in package.read(name) for name in lists):
                     raise _locked(source)
                 yield from ods_sheets(package, source.name)
                 return
@@ -99,7 +101,8 @@ def _extent(start: bytes, rest: IO[bytes]) -> tuple[int, int]:
     """The width and height by the cells themselves, since a sheet need not say them truly."""
     columns, height = {b"A"}, 1
     while block := start + (more := rest.read(_SEARCHED_BYTES)):
-        if found := _CELL.findall(block):
+        # With no far cell in it, the end of a block says enough.
+        if found := _CELL.findall(block if _FAR_CELL.search(block) else block[-4096:]):
             columns.update(letters for letters, _ in found)
             height = max(height, *(int(row) for _, row in found))
         start = block[-20:] if more else b""

@@ -53,7 +53,7 @@ def hotcrp_layout(table: Table) -> Layout | None:
     named_so = "reviewername" in keys and "title" in keys and not any(" " in id for id in ids)
     if not named_so and not (ids and all(map(_REVIEW_ID.fullmatch, ids))):
         return None
-    fields = [at for at in form_fields(table, _DOWNLOAD_COLUMNS) if at > review]
+    fields = [at for at in form_fields(table, _DOWNLOAD_COLUMNS) if table.header[at] != "decision"]
     return system_layout(table, HOTCRP, "paper", _NAMES, fields)
 
 
@@ -64,8 +64,10 @@ def _unassigned(action: int, row: Row) -> Gap | None:
 def _script_layout(table: Table) -> Layout:
     """What batch/reviewcsv.php writes: a row for each review or, when narrow, for each field."""
     keys = table.keys
-    narrow = {"field", "data"} <= set(keys)
-    texts = [keys.index("data")] if narrow else form_fields(table, _SCRIPT_COLUMNS)
+    narrow = {"field", "format"} <= set(keys)
+    texts = form_fields(table, _SCRIPT_COLUMNS)
+    if narrow:
+        texts = [keys.index("data")] if "data" in keys else []
     review, status = keys.index("review"), headers.find(keys, ["status"])
 
     def absence(row: Row) -> Gap | None:
@@ -126,6 +128,6 @@ def _json_review(review: dict[str, Any], title: str, where: str) -> ReviewRow:
     )
     names = [cell_id(each, where) for each in (texts.get("reviewer_email", ""), name)]
     found = form_review(
-        cell_id(review["pid"], where), names, answers, where, gap, whole_characters(title)
+        cell_id(review["pid"] or "", where), names, answers, where, gap, whole_characters(title)
     )
     return found._replace(gap=found.gap or Gap.WITHHELD) if review.get("hidden_fields") else found

@@ -79,16 +79,18 @@ def _by_position(table: Table) -> tuple[str, ...] | None:
         return None
 
     def holds(index: int, pattern: str) -> bool:
-        return all(re.fullmatch(pattern, cell) for cell in table.column(start + index))
+        cells = table.column(start + index)
+        return 2 * sum(bool(re.fullmatch(pattern, cell)) for cell in cells) >= len(cells)
 
     def is_yes_or_no(index: int) -> bool:
-        return all(is_yes(row[start + index]) or is_no(row[start + index]) for row in table.sample)
+        answers = [is_yes(row[start + index]) or is_no(row[start + index]) for row in table.sample]
+        return 2 * sum(answers) >= len(answers)
 
-    whole = r"\d[\d, ]*([.,]0+)?"
-    if not (holds(1, whole) and holds(3, whole) and table.column(start + 3)):
-        return None
+    numbered = all(holds(index, r"\d[\d.,E+ ]*") for index in (1, 3)) and table.column(start + 3)
     dated = all(holds(index, r"(?=.*\d\d).{5,40}") for index in _DATES)
-    if not (dated and (is_yes_or_no(_DECLINED) or "orcid" in table.keys[start + 7])):
+    if "orcid" not in table.keys[start + 7] and not (
+        numbered and dated and is_yes_or_no(_DECLINED)
+    ):
         return None
     columns = {**_COLUMNS, 25: "commentsonsubmission"}
     is_wide = len(table.keys) > start + _NARROWEST and table.keys[start + _NARROWEST]
