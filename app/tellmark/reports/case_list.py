@@ -40,7 +40,7 @@ def case_table(cases: list[Case]) -> Table:
         )
         for case in cases
     ]
-    return Table("Cases", header, rows, (8, 18, 22, 9, 10, 18, 16, 24, 12, 50), wrapped=True)
+    return Table("Cases", header, rows, (8, 18, 22, 9, 10, 14, 16, 14, 12, 42), wrapped=True)
 
 
 def reviewer_table(found: Totals) -> Table:

@@ -135,7 +135,7 @@ def _flags(contents: Contents) -> Table:
 
 def _all_reviews(contents: Contents) -> Table:
     decided = {review: decision.state.label for review, decision in contents.decisions.items()}
-    columns = _WHO | {"Reason": 64, "Decision": 18} | _SOURCE | {"Counted under": 17}
+    columns = _WHO | {"Reason": 46, "Decision": 12} | _SOURCE | {"Counted under": 17}
     rows = (
         (*_who(r), r.reason, decided.get(r.review_id), r.found_in, r.id, r.follows)
         for r in contents.results
@@ -145,7 +145,7 @@ def _all_reviews(contents: Contents) -> Table:
 
 def _runs(contents: Contents) -> Table:
     columns = {"Run": 8, "Date": 24, "Method": 12, "Alpha": 10, "Rho": 8, "Omega": 10}
-    columns |= {"Reviews": 11, "Spent": 16, "Within the guarantee": 23, "Note": 70}
+    columns |= {"Reviews": 11, "Spent": 16, "Within the guarantee": 23, "Note": 40}
     rows = (
         (
             *(run.number, run.made_at, run.method, run.alpha, run.rho, run.omega),

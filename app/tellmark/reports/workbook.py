@@ -30,7 +30,7 @@ _LONGEST_SHOWN = 3_000
 _LINE, _TALLEST_ROW = 15, 409  # in points
 _HEADING_FONT, _HEADING_FILL = Font("Calibri", 11, bold=True), PatternFill("solid", "E4EAF2")
 _WRAPPED = Alignment(horizontal="left", vertical="top", wrap_text=True)
-_PAGE_WIDTH = 240  # in characters: a wider sheet would print too small to read
+_PAGE_WIDTH = 165  # in characters: a wider sheet would print too small to read
 _CUT = " [cut here: a cell holds no more]"
 _NOT_IN_TITLES = re.compile(r"[\[\]:*?/\\'\s]+")
 _READ_AS_AN_ESCAPE = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")
