@@ -102,7 +102,7 @@ def test_two_rounds_from_an_ojs_export_to_a_decided_case(window, answers, tmp_pa
     # Round 2: a revision of 41 goes to the same two, and one gives their copy to a model.
     for reviewer in ("imunoz", "bokafor"):
         ojs.assign("41", reviewer, 2)
-    revision = write_pdf(tmp_path / "41-Article Text-205-1-4-20260501.pdf", 2, "Moths, revised")
+    revision = write_pdf(tmp_path / "41-Article Text-205-1-4-20260501.pdf", 21, "Moths, revised")
     receipt = tmp_path / "may.txt"
     marks = send_out(window, [revision, ojs.export()], answers, receipt)
     assert marks.keys() == ojs.comments.keys()
