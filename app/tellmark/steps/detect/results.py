@@ -180,4 +180,6 @@ def _open_gap(parts: list[Part]) -> Gap | None:
 
 
 def _completes(other: Part, part: Part) -> bool:
-    return other.length >= part.length if part.gap is Gap.CUT_OFF else other.id > part.id
+    if part.gap is Gap.CUT_OFF:
+        return other.length >= part.length
+    return other.id > part.id or (part.origin is Origin.FORM and other.origin is not Origin.FORM)
