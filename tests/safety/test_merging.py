@@ -14,6 +14,7 @@ from tellmark.errors import TellmarkError
 from tellmark.steps.cases.decisions import add_note, decide, list_cases, undo
 from tellmark.steps.create import change_settings
 from tellmark.steps.detect.ledger import standing
+from tellmark.steps.mend import copies, imports, manuscripts, people
 from tellmark.steps.people.policy import set_permitted
 from tellmark.steps.records.erasure import erase_person
 from tellmark.steps.safety.merging import conflicted_copies, merge, merge_conflicted_copy
@@ -97,6 +98,31 @@ def test_namesakes_stay_apart_and_a_mark_that_both_got_counts_as_shared(path):
     on(other, draw, ("1", "Li Wei"), ("1", "Wei Li"), ("3", "Al Ek <a@two.example>"))
     united = contents(merged_both_ways(path, other))
     assert len(united["people"]) == 4 and len(united["keys"]) == 6
+
+
+MENDS = {
+    "rename a manuscript": lambda c: manuscripts.rename_manuscript(c, "1", "9", "Ed"),
+    "merge manuscripts": lambda c: manuscripts.merge_manuscripts(c, "2", "1", 3, "Ed"),
+    "split a manuscript": lambda c: manuscripts.split_manuscript(c, "1", 2, "9", "Ed"),
+    "rename a person": lambda c: people.rename_person(c, "Ann Lee", "Ann Ek", "Ed"),
+    "merge people": lambda c: people.merge_people(c, "Bo Ng", "Ann Lee", "Ed"),
+    "split a person": lambda c: people.split_person(
+        c, "Ann Lee", "Ed", manuscripts=["2"], name="A. Lee"
+    ),
+    "void a copy": lambda c: copies.void_copy(c, 1, "Ed"),
+    "reassign a copy": lambda c: copies.reassign_copy(c, 1, "Cy Wu", "Ed"),
+    "withdraw an import": lambda c: imports.withdraw_import(c, 2, "Ed"),
+}
+
+
+@pytest.mark.parametrize("mend", MENDS)
+def test_a_mend_is_not_undone_by_a_copy_that_lacks_it(path, mend):
+    flag(path, "1", "Ann Lee")
+    on(path, draw, ("2", "Ann Lee"), ("3", "Bo Ng"), ("1", "Dee Oh", 2))
+    receive(path, ("2", "Ann Lee", HUMAN_TEXT), ("3", "Bo Ng", HUMAN_TEXT))
+    other = copy_of(path, "laptop")
+    on(path, MENDS[mend])
+    assert contents(merged_both_ways(path, other)) == contents(path)
 
 
 def test_copies_of_the_first_release_merge(tmp_path):

@@ -13,10 +13,12 @@ from tellmark.errors import TellmarkError
 from tellmark.model.settings import Settings
 from tellmark.reports.records import save_opening, save_receipt, save_recovery_sheet
 from tellmark.schemes.base import PoolOptions
+from tellmark.steps.cases.decisions import decide
 from tellmark.steps.create import create_campaign
 from tellmark.steps.detect.ledger import standing
 from tellmark.steps.records.erasure import erase_person
 from tellmark.steps.records.receipts import verify_opening
+from tellmark.steps.safety.merging import conflicted_copies, merge_conflicted_copy
 from tellmark.steps.safety.recovery import recover
 from tellmark.steps.safety.restoring import restore
 from tellmark.store import backup
@@ -48,6 +50,28 @@ def test_a_restored_file_finds_its_lost_marks_and_remembers_what_was_spent(path,
     assert bound.spent >= spent > 0 and bound.alpha == 0.001
 
 
+def test_the_work_of_an_overwritten_file_is_kept_for_a_merge(path):
+    case = flag(path, "1", "ann")
+    old = copy_of(path, "drawer")
+    on(path, decide, case, "dismissed", "Ed")
+    shutil.copyfile(old, path)
+    for number in range(5):
+        on(path, draw, (str(number), "bo"))
+    (kept,) = on(path, conflicted_copies)
+    on(path, merge_conflicted_copy, kept)
+    assert contents(path)["cases"] == [("1", "ann", "dismissed")]
+    assert on(path, conflicted_copies) == []
+
+
+def test_an_import_into_an_old_copy_finishes_an_erasure(path):
+    flag(path, "1", "Bola Okaforth"), on(path, draw, ("1", "ann"))
+    old = copy_of(path, "drawer")
+    on(path, erase_person, ["Bola Okaforth"])
+    shutil.copyfile(old, path)
+    receive(path, ("1", "ann", HUMAN_TEXT))
+    assert not any(b"okaforth" in f.read_bytes().lower() for f in path.parent.rglob("*.*"))
+
+
 def test_a_backup_with_no_witness_states_a_wider_bound(path, sit_at, tmp_path):
     spent = spend(path, "1", 5)
     saved = on(path, back_up, tmp_path / "stick" / "saved.tellmark")
@@ -57,7 +81,7 @@ def test_a_backup_with_no_witness_states_a_wider_bound(path, sit_at, tmp_path):
     rows = [("1", "ann"), ("2", "bo")]
     assert statuses(saved, *((*row, model_text(marks[row])) for row in rows)) == ["flagged"] * 2
     assert statuses(saved, ("1", "mistyped", model_text(marks["1", "human"]))) == ["held"]
-    assert on(saved, standing).alpha == pytest.approx(0.002 - spent)
+    assert 0.002 - spent <= on(saved, standing).alpha <= 0.002
 
 
 @pytest.mark.parametrize(

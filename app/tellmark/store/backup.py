@@ -4,8 +4,9 @@ import json
 import re
 import sqlite3
 from collections.abc import Iterable
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import UTC, datetime, timedelta
+from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,15 +24,29 @@ _BETWEEN_LARGE_BACKUPS = timedelta(hours=4)
 _KEPT = (("%Y%m%d%H%M%S%f", 3), ("%Y%m%d", 5), ("%Y%m", 3))
 """The newest backup of each of the last few moments, days and months."""
 _TIME = "%Y-%m-%d %H%M%S.%f"
-_AUTOMATIC = re.compile(rf"(\d{{4}}-\d\d-\d\d \d{{6}}\.\d{{6}}) ([0-9a-f]{{16}})( .+)?\{SUFFIX}")
+
+
+class Occasion(StrEnum):
+    """Why a file is among the backups. Only the routine ones are rotated."""
+
+    ROUTINE = ""
+    UPGRADE = "before the upgrade"
+    REPLACED = "replaced"
+    OVERWRITTEN = "overwritten"
+    """The last backup before an older file took the campaign's place without Tellmark."""
+    MERGED = "merged"
+
+
+_AUTOMATIC = re.compile(
+    rf"(\d{{4}}-\d\d-\d\d \d{{6}}\.\d{{6}}) ([0-9a-f]{{16}}) ?({'|'.join(Occasion)})\{SUFFIX}"
+)
 
 
 class Backup(NamedTuple):
     made_at: datetime
     file: Path
     campaign: str
-    occasion: str
-    """Such as "before the upgrade". Only those without one are rotated."""
+    occasion: Occasion
 
 
 def backup_name(campaign_file: Path) -> str:
@@ -46,7 +61,7 @@ def is_automatic_backup(path: Path) -> bool:
     return path.parent.name.endswith(" backups") and bool(_AUTOMATIC.fullmatch(path.name))
 
 
-def automatic_path(campaign_file: Path, name: str, occasion: str = "") -> Path:
+def automatic_path(campaign_file: Path, name: str, occasion: Occasion = Occasion.ROUTINE) -> Path:
     """`name` is the campaign's id: a new campaign may take the file name of an old one."""
     stem = f"{datetime.now(UTC):{_TIME}} {name} {occasion}".strip()
     return backups_folder(campaign_file) / f"{stem}{SUFFIX}"
@@ -55,7 +70,7 @@ def automatic_path(campaign_file: Path, name: str, occasion: str = "") -> Path:
 def list_backups(places: Iterable[Path], name: str | None = None) -> list[Backup]:
     """The automatic ones beside these campaign files, newest first."""
     found = (
-        Backup(datetime.strptime(m[1], _TIME).replace(tzinfo=UTC), path, m[2], (m[3] or "").strip())
+        Backup(datetime.strptime(m[1], _TIME).replace(tzinfo=UTC), path, m[2], Occasion(m[3]))
         for folder in set(map(backups_folder, places))
         for path in folder.glob(f"*{SUFFIX}")
         if (m := _AUTOMATIC.fullmatch(path.name))
@@ -116,6 +131,16 @@ def back_up_automatically(campaign: Campaign) -> Path:
         if each.file not in kept:
             each.file.unlink(missing_ok=True)
     return path
+
+
+def keep_last_backup(campaign: Campaign) -> None:
+    """It holds work that the file has lost, so it must outlast the rotation."""
+    for newest in list_backups([campaign.path], campaign_id(campaign))[:1]:
+        if newest.occasion is Occasion.ROUTINE:
+            with suppress(OSError):
+                newest.file.rename(
+                    newest.file.with_stem(f"{newest.file.stem} {Occasion.OVERWRITTEN}")
+                )
 
 
 def backup_is_due(campaign: Campaign) -> bool:

@@ -9,14 +9,19 @@ from tellmark.errors import TellmarkError
 from tellmark.model.names import name_key
 from tellmark.model.secret import primes_from, public_id
 from tellmark.model.statuses import Gap
-from tellmark.store.backup import automatic_path, back_up, is_automatic_backup, list_backups
+from tellmark.store.backup import (
+    Occasion,
+    automatic_path,
+    back_up,
+    is_automatic_backup,
+    list_backups,
+)
 from tellmark.store.campaign import Campaign
 from tellmark.store.people import add_name, add_person
 from tellmark.store.secret import keyed_hash, secret_values
 from tellmark.store.soundness import check_pages
 
 FORMAT_VERSION = 2
-_OCCASION = "before the upgrade"
 
 # Format 1 stored sentences. These are their beginnings, since an erasure may have cut into them.
 _FORMAT_1_GAPS = {
@@ -42,8 +47,10 @@ def upgrade(campaign: Campaign) -> None:
     if is_automatic_backup(campaign.path):
         raise TellmarkError(f"{campaign.path.name} is from an earlier Tellmark; restore it first.")
     name = public_id(campaign._recall("seed"))
-    earlier = [each for each in list_backups([campaign.path], name) if each.occasion == _OCCASION]
-    back_up(campaign, automatic_path(campaign.path, name, _OCCASION))
+    earlier = [
+        each for each in list_backups([campaign.path], name) if each.occasion is Occasion.UPGRADE
+    ]
+    back_up(campaign, automatic_path(campaign.path, name, Occasion.UPGRADE))
     for each in earlier:  # from a try that was killed
         each.file.unlink(missing_ok=True)
     convert(campaign)

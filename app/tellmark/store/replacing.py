@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tellmark.files import creating, replacing
 from tellmark.model.secret import public_id
-from tellmark.store.backup import automatic_path, write_backup
+from tellmark.store.backup import Occasion, automatic_path, write_backup
 from tellmark.store.campaign import WAIT_SECONDS, Campaign
 
 
@@ -38,7 +38,7 @@ def put_back(backup: Campaign, path: Path) -> Path | None:
     with replacing(path) as partial:
         write_backup(backup, partial, path, path)
         if path.exists():
-            kept = automatic_path(path, public_id(backup._recall("seed")), "replaced")
+            kept = automatic_path(path, public_id(backup._recall("seed")), Occasion.REPLACED)
             with creating(kept) as copy:
                 shutil.copyfile(path, copy)
         # Played back into the backup, the old file's journal would damage it.

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from tellmark.errors import TellmarkError
 from tellmark.files import digest, replacing
 from tellmark.logs import app_folder
-from tellmark.store.backup import backups_folder
+from tellmark.store.backup import backups_folder, keep_last_backup
 from tellmark.store.campaign import Campaign
 from tellmark.store.claims import this_desk
 from tellmark.store.erasure import note_erasures
@@ -36,9 +36,8 @@ class Witness(NamedTuple):
     """The campaign file that it speaks of."""
     shared: bool
     """Other desks have changed that file too."""
-    marks: int
-    parts: int
-    """The highest ids given out."""
+    last_ids: dict[str, int]
+    """The highest that each of these tables has given out."""
     runs: list[RunRecord]
     lost_branches: dict[str, float]
     erased: list[str]
@@ -69,10 +68,14 @@ def _own_files(campaign: Campaign) -> Iterator[Path]:
         yield folder / f"{campaign_id(campaign)} {digest(os.fsencode(str(owner)))[:8]}.witness"
 
 
+def _last_ids(campaign: Campaign) -> dict[str, int]:
+    return {table: campaign._last_id(table) for table in ("marks", "parts", "history")}
+
+
 def progress_of(campaign: Campaign) -> tuple[Any, ...]:
     """Changes whenever there is something new to witness."""
     counts = "SELECT (SELECT count(*) FROM runs), (SELECT count(*) FROM erased)"
-    return campaign._last_id("marks"), *campaign._db.execute(counts).fetchone()
+    return _last_ids(campaign), *campaign._db.execute(counts).fetchone()
 
 
 def bear_witness(campaign: Campaign) -> None:
@@ -82,8 +85,7 @@ def bear_witness(campaign: Campaign) -> None:
         witness = Witness(
             str(campaign.path),
             any(each != own[0] for each in own[0].parent.glob(f"{name} *.witness")),
-            campaign._last_id("marks"),
-            campaign._last_id("parts"),
+            _last_ids(campaign),
             read_run_records(campaign),
             lost_branches(campaign),
             [token.hex() for (token,) in campaign._db.execute("SELECT token FROM erased")],
@@ -93,8 +95,9 @@ def bear_witness(campaign: Campaign) -> None:
         if before == witness:
             continue
         with suppress(OSError, TellmarkError), replacing(path, durable=False) as partial:
-            if not before or before.marks < witness.marks:
-                tokens = label_tokens(campaign, before.marks if before else 0)
+            known = before.last_ids["marks"] if before else 0
+            if known < witness.last_ids["marks"]:
+                tokens = label_tokens(campaign, known)
                 with path.with_suffix(".labels").open("a", encoding="ascii") as file:
                     file.writelines(f"\n{token.hex()}" for token in tokens)
             partial.write_text(json.dumps(witness._asdict()), "ascii")
@@ -121,19 +124,22 @@ def catch_up(campaign: Campaign) -> None:
     original = campaign._recall("backup of")
     witnesses, know_all = _hear(campaign, Path(original) if original else None)
     newest_mark, branches = campaign._last_id("marks"), lost_branches(campaign)
+    knew = progress_of(campaign)
     if original and not know_all:
         note_lost_branch(campaign)
     for path, witness in witnesses.items():
         unite_runs(campaign, witness.runs)
         unite_lost_branches(campaign, witness.lost_branches)
         note_erasures(campaign, map(bytes.fromhex, witness.erased))
-        if witness.marks > newest_mark:
+        if witness.last_ids["marks"] > newest_mark:
             with suppress(OSError):
                 lines = path.with_suffix(".labels").read_text("ascii", "ignore").split()
                 add_lost_tokens(campaign, map(bytes.fromhex, _whole(lines)))
         # No number is given out twice: a letter may already cite a case of the lost file.
-        _skip_ids(campaign, "marks", witness.marks)
-        _skip_ids(campaign, "parts", witness.parts)
+        for table, last in witness.last_ids.items():
+            _skip_ids(campaign, table, last)
+    if progress_of(campaign) != knew:
+        keep_last_backup(campaign)
     is_unwitnessed = lost_branches(campaign) != branches
     if is_unwitnessed or campaign._last_id("marks") > newest_mark:
         note_lost_marks(campaign, unknown=is_unwitnessed)

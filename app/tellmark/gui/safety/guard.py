@@ -124,7 +124,7 @@ class Guard(QWidget):
             return [(said, "Take over…", partial(self._take_over, seen.colleague))]
         concerns: list[tuple[str, str, Callable[[], object]]] = [
             (
-                f"“{path.name}” is a copy of this campaign, and may hold a colleague's work.",
+                f"“{path.name}” is a copy of this campaign, and may hold work that this file lacks.",
                 "Merge it…",
                 partial(actions.merge_conflicted, window, session, path),
             )

@@ -12,7 +12,7 @@ from tellmark.steps.detect.joining import rejoin
 from tellmark.steps.detect.ledger import standing
 from tellmark.steps.detect.results import read_results, tally
 from tellmark.steps.people.erasing import erase_as_elsewhere
-from tellmark.store.backup import automatic_path
+from tellmark.store.backup import Occasion, automatic_path, list_backups
 from tellmark.store.campaign import SUFFIX, Campaign
 from tellmark.store.erasure import note_erasures
 from tellmark.store.history import read_history
@@ -119,9 +119,13 @@ def _reopen_conflicts(campaign: Campaign, united: United) -> list[int]:
 
 
 def conflicted_copies(campaign: Campaign) -> list[Path]:
-    """Dropbox, OneDrive and iCloud each keep the loser of a conflict under a longer name."""
+    """Dropbox, OneDrive and iCloud each keep the loser of a conflict under a longer name.
+
+    Where a file was simply overwritten, its last backup stands for it.
+    """
     path, name = campaign.path, campaign_id(campaign)
-    return sorted(
+    backups = list_backups([path], name)
+    return [each.file for each in backups if each.occasion is Occasion.OVERWRITTEN] + sorted(
         each
         for each in path.parent.glob(f"*{SUFFIX}")
         if each.name != path.name
@@ -138,7 +142,7 @@ def merge_conflicted_copy(campaign: Campaign, other: Path, progress: Progress = 
         if erased_tokens(campaign):  # it may hold someone whom the campaign has erased
             other.unlink()
         else:
-            kept = automatic_path(campaign.path, campaign_id(campaign), "merged")
+            kept = automatic_path(campaign.path, campaign_id(campaign), Occasion.MERGED)
             kept.parent.mkdir(exist_ok=True)
             other.rename(kept)
     except OSError as error:

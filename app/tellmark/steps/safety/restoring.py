@@ -7,7 +7,7 @@ from pathlib import Path
 from tellmark.errors import TellmarkError
 from tellmark.steps.detect.ledger import standing
 from tellmark.steps.records.erasure import carry_out_due_erasures
-from tellmark.store.backup import Backup, list_backups
+from tellmark.store.backup import Backup, Occasion, list_backups
 from tellmark.store.campaign import DamagedCampaign
 from tellmark.store.claims import claiming
 from tellmark.store.lost_marks import LostMarks
@@ -29,7 +29,7 @@ def newest_sound_backup(path: Path) -> Backup | None:
     """It is also found for a file that was moved away from its backups, on this computer."""
     name = id_if_legible(path)
     for backup in list_backups({path, *(known_places(name) if name else ())}, name):
-        if backup.occasion != "replaced":
+        if backup.occasion is not Occasion.REPLACED:
             with suppress(TellmarkError), as_it_is(backup.file):
                 return backup
     return None

@@ -1,0 +1,60 @@
+import shutil
+
+import pytest
+
+from safety.desks import contents, copy_of, flag, on
+from support import draw
+from tellmark.gui import dialogs
+from tellmark.store import claims
+
+
+@pytest.fixture
+def answers(monkeypatch):
+    waiting = []
+    for name in ("save_file", "open_file", "confirm"):
+        monkeypatch.setattr(dialogs, name, lambda *_, **__: waiting.pop(0))
+    yield waiting
+    assert not waiting
+
+
+def act(window, answers, *given):
+    answers += given
+    window.guard.act.click()
+    window.settle()
+
+
+def test_it_shows_a_colleague_then_a_conflicted_copy_then_what_to_keep(
+    window, path, answers, tmp_path
+):
+    other = copy_of(path, "laptop")
+    flag(other, "1", "ann")
+    shutil.copyfile(other, path.with_stem("journal (conflicted copy)"))
+    claims.stake_claim(path, "Ann Lee")
+    file = claims.claim_file(path)
+    file.write_text(file.read_text().replace(claims.this_desk()[1], "front desk"))
+    window.visit(path, "Cases")
+    assert "Ann Lee (on front desk) is working" in window.guard.label.text()
+    act(window, answers, True)
+    assert claims.read_claim(path).is_ours and "conflicted copy" in window.guard.label.text()
+    act(window, answers, True)
+    assert window.session.overview.reviews == 1
+    act(window, answers, tmp_path / "receipt.txt")
+    act(window, answers, tmp_path / "sheet.txt")
+    assert window.guard.isHidden()
+    window.close_campaign()
+    assert not file.exists()
+
+    answers += [tmp_path / "sheet.txt", tmp_path / "anew.tellmark"]
+    window.guard.recover()
+    window.settle()
+    assert window.session.path.name == "anew.tellmark"
+    assert on(window.session.path, draw, ("1", "ann")) == on(path, draw)
+
+
+def test_a_damaged_campaign_offers_its_backup(window, path, answers):
+    flag(path, "1", "ann")
+    sound = contents(path)
+    path.write_bytes(path.read_bytes()[:100_000])
+    answers.append(True)
+    window.visit(path, "Cases")
+    assert window.session.path == path and contents(path) == sound
