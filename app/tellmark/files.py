@@ -3,12 +3,15 @@
 import errno
 import hashlib
 import os
+import platform
 import re
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
+from typing import BinaryIO
 from uuid import uuid4
 
 from tellmark.errors import TellmarkError
@@ -97,11 +100,6 @@ def _building(path: Path, partial: Path, private: bool) -> Iterator[None]:
             partial.unlink()
 
 
-def _flush(path: Path) -> None:
-    with path.open("r+b") as written:
-        os.fsync(written.fileno())
-
-
 @contextmanager
 def replacing(path: Path, *, private: bool = True, durable: bool = True) -> Iterator[Path]:
     """Yields an empty file to write, which becomes `path` only once it is whole and, if
@@ -109,7 +107,8 @@ def replacing(path: Path, *, private: bool = True, durable: bool = True) -> Iter
     with _building(path, partial := partial_path(path), private):
         yield partial
         if durable:
-            _flush(partial)
+            with partial.open("r+b") as written:
+                os.fsync(written.fileno())
         partial.replace(path)
 
 
@@ -117,13 +116,37 @@ def replacing(path: Path, *, private: bool = True, durable: bool = True) -> Iter
 def creating(path: Path, *, private: bool = True) -> Iterator[Path]:
     """As `replacing`, for a file that must not exist yet. Of two at once, only one wins."""
     taken = TellmarkError(f"{path.name} already exists; choose another name.")
-    with _building(path, partial := partial_path(path.with_name(uuid4().hex)), private):
+    computer = digest(platform.node().encode(errors="replace"))[:8]
+    partial = partial_path(path.with_name(f"{computer}-{uuid4().hex}"))
+    with _building(path, partial, private):
         if path.exists():
             raise taken
-        yield partial
-        _flush(partial)
+        for other in path.parent.glob(f".{computer}-*{_PARTIAL}"):
+            _remove_unless_held(other)
+        with partial.open("r+b") as held:
+            with suppress(OSError):  # some network drives have no locks
+                _hold(held)
+            yield partial
+            os.fsync(held.fileno())
         try:
             path.touch(0o600, exist_ok=False)
         except FileExistsError:
             raise taken from None
         partial.replace(path)
+
+
+def _hold(file: BinaryIO) -> None:
+    """Until it is closed or the process dies. Windows lets nobody delete an open file anyway."""
+    if sys.platform != "win32":
+        import fcntl
+
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+
+
+def _remove_unless_held(partial: Path) -> None:
+    """An empty one may be so new that it is not held yet."""
+    with suppress(OSError):
+        with partial.open("r+b") as file:
+            _hold(file)
+        if partial.stat().st_size:
+            partial.unlink()

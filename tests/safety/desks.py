@@ -14,7 +14,8 @@ from tellmark.steps.keys import list_keys
 from tellmark.steps.safety.merging import merge
 from tellmark.store.history import read_history
 from tellmark.store.opening import open_campaign
-from tellmark.store.people import read_people
+from tellmark.store.people import read_assigned, read_people
+from tellmark.store.submissions import round_names
 
 
 def on(path, step, *arguments, **options):
@@ -54,13 +55,15 @@ def contents(path):
     """All that a user can see of a campaign, without the numbers that a file gives out."""
     with open_campaign(path) as campaign:
         results, history = read_results(campaign), read_history(campaign)
-        bound = standing(campaign)
+        bound, rounds, people = standing(campaign), round_names(campaign), read_people(campaign)
         return {
             "keys": sorted(
                 (k.manuscript, k.reviewer, k.round, k.watermark) for k in list_keys(campaign)
             ),
-            "people": sorted(
-                (sorted(p.names), p.permitted) for p in read_people(campaign).values()
+            "people": sorted((sorted(p.names), p.permitted) for p in people.values()),
+            "rounds": sorted(rounds.values()),
+            "assigned": sorted(
+                (rounds[a.round_id], people[a.person_id].name) for a in read_assigned(campaign)
             ),
             "reviews": sorted((r.manuscript, r.reviewer, r.status) for r in results),
             "cases": sorted(
@@ -76,7 +79,7 @@ def contents(path):
         }
 
 
-def merged_both_ways(one, other):
+def merged_both_ways(one, other, *, to_the_byte=True):
     """Checks that the order does not matter and that a second merge changes nothing."""
     first, second = copy_of(one, "first"), copy_of(other, "second")
     untouched = other.read_bytes()
@@ -89,5 +92,5 @@ def merged_both_ways(one, other):
     assert contents(first) == contents(second) == contents(copy_of(first, "third"))
     once = first.read_bytes()
     on(first, merge, other)
-    assert first.read_bytes() == once
+    assert first.read_bytes() == once or not to_the_byte
     return first

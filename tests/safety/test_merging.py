@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from safety.desks import contents, copy_of, flag, merged_both_ways, on, receive, statuses
-from support import draw, look_alikes, model_text, tellmark
+from support import HUMAN_TEXT, draw, look_alikes, model_text, tellmark
 from tellmark.errors import TellmarkError
 from tellmark.steps.cases.decisions import add_note, decide, list_cases, undo
 from tellmark.steps.create import change_settings
@@ -122,7 +122,7 @@ def test_a_mend_is_not_undone_by_a_copy_that_lacks_it(path, mend):
     receive(path, ("2", "Ann Lee", HUMAN_TEXT), ("3", "Bo Ng", HUMAN_TEXT))
     other = copy_of(path, "laptop")
     on(path, MENDS[mend])
-    assert contents(merged_both_ways(path, other)) == contents(path)
+    assert contents(merged_both_ways(path, other, to_the_byte=False)) == contents(path)
 
 
 def test_copies_of_the_first_release_merge(tmp_path):

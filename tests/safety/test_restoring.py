@@ -2,13 +2,13 @@ import os
 import shutil
 import subprocess
 import sys
+import traceback
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from safety.desks import contents, copy_of, flag, on, receive, statuses
+from safety.desks import change, contents, copy_of, flag, on, receive, statuses
 from support import HUMAN_TEXT, draw, look_alikes, model_text, tellmark, write_csv
-from tellmark import files
 from tellmark.errors import TellmarkError
 from tellmark.model.settings import Settings
 from tellmark.reports.records import save_opening, save_receipt, save_recovery_sheet
@@ -24,6 +24,7 @@ from tellmark.steps.safety.restoring import restore
 from tellmark.store import backup
 from tellmark.store.backup import back_up, backups_folder, list_backups
 from tellmark.store.campaign import DamagedCampaign
+from tellmark.store.reviews import read_text
 
 
 def spend(path, manuscript, entries):
@@ -154,6 +155,14 @@ def test_a_damaged_campaign_gets_its_newest_sound_backup(path, harm):
     assert [each.occasion for each in list_backups([path]) if each.occasion] == ["replaced"]
 
 
+def test_a_garbled_review_is_damage_and_is_never_quoted(path):
+    flag(path, "1", "ann")
+    change(path, "UPDATE texts SET text = CAST(? AS TEXT)", b"private words \xff")
+    with pytest.raises(DamagedCampaign) as caught:
+        on(path, read_text, 1)
+    assert "private words" not in "".join(traceback.format_exception(caught.value))
+
+
 def test_another_campaigns_backup_is_refused(path, campaign, tmp_path):
     with pytest.raises(TellmarkError, match="another campaign"):
         restore(path, back_up(campaign, tmp_path / "other.tellmark"))
@@ -243,8 +252,5 @@ def test_a_killed_backup_leaves_no_empty_file_and_its_remains_are_swept(path, tm
     (folder := tmp_path / "safe").mkdir()
     assert subprocess.run([sys.executable, "-c", script, "backup", path, folder]).returncode == 9
     assert not list(folder.glob("*.tellmark"))
-    for left in folder.iterdir():
-        os.utime(left, (0, 0))
-    files.sweep.cache_clear()
     saved = on(path, back_up, folder)
     assert list(folder.iterdir()) == [saved]

@@ -7,7 +7,7 @@ from itertools import count
 
 import pytest
 
-from safety.desks import contents, copy_of, on, receive, statuses
+from safety.desks import contents, copy_of, flag, on, receive, statuses
 from support import draw, model_text
 from tellmark.errors import TellmarkError
 from tellmark.steps.cases.decisions import decide, list_cases
@@ -136,6 +136,7 @@ class Office:
 def test_every_copy_stays_testable_every_decision_is_kept_and_the_ledger_is_right(
     path, sit_at, seed
 ):
+    flag(path, "first", "Dee Oh")
     office = Office(path, seed, sit_at)
     for _ in range(60):
         office.take_a_turn()

@@ -46,7 +46,7 @@ class Campaign:
     ) -> None:
         self._db.close()
         if isinstance(error, sqlite3.Error | zlib.error) and (told := _explain(self.path, error)):
-            raise told from error
+            raise told from None  # SQLite's own message can quote a review
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -123,7 +123,7 @@ class DamagedCampaign(TellmarkError):
 
 def _explain(path: Path, error: Exception) -> TellmarkError | None:
     """None for an error that is a fault in Tellmark and not in the file or the disk."""
-    if isinstance(error, zlib.error):
+    if isinstance(error, zlib.error) or str(error).startswith("Could not decode to UTF-8"):
         return DamagedCampaign(path)
     match getattr(error, "sqlite_errorcode", 0) & 0xFF:
         case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
