@@ -73,6 +73,19 @@ def test_an_import_into_an_old_copy_finishes_an_erasure(path):
     assert not any(b"okaforth" in f.read_bytes().lower() for f in path.parent.rglob("*.*"))
 
 
+@pytest.mark.parametrize("is_witnessed", [True, False])
+def test_a_backup_that_went_on_elsewhere_is_not_forgotten(path, sit_at, tmp_path, is_witnessed):
+    on(path, draw, ("1", "ann"))
+    saved = on(path, back_up, tmp_path / "saved.tellmark")
+    sit_at("bo")
+    second = restore(tmp_path / "b" / path.name, saved).file
+    spent = spend(second, "2", 5)
+    second.unlink() if is_witnessed else shutil.rmtree(second.parent)
+    sit_at("cy")
+    bound = on(restore(tmp_path / "c" / path.name, saved).file, standing)
+    assert bound.spent >= spent and bound.alpha == (0.001 if is_witnessed else 0.002)
+
+
 def test_a_backup_with_no_witness_states_a_wider_bound(path, sit_at, tmp_path):
     spent = spend(path, "1", 5)
     saved = on(path, back_up, tmp_path / "stick" / "saved.tellmark")

@@ -75,6 +75,7 @@ def stake_claim(campaign_file: Path, person: str = "") -> bool:
         return False
     name = person or (held.person if held else this_desk()[0])
     try:
+        campaign_file.parent.mkdir(parents=True, exist_ok=True)  # a restore may be the first here
         claim_file(campaign_file).write_text(json.dumps([name, *this_desk(), time.time()]))
     except OSError as error:
         release_claim(campaign_file)

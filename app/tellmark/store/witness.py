@@ -112,11 +112,36 @@ def _hear(campaign: Campaign, original: Path | None) -> tuple[dict[Path, Witness
         for path, each in _read(_own_folder(), name).items()
         if original or each.file == str(campaign.path) or not Path(each.file).exists()
     }
-    places = {campaign.path, original or campaign.path, *(Path(each.file) for each in own.values())}
-    beside: dict[Path, Witness] = {}
-    for place in places:
-        beside |= _read(backups_folder(place), name)
-    return own | beside, bool(beside or (own and not any(each.shared for each in own.values())))
+    waiting = {original or campaign.path, *(Path(each.file) for each in own.values())}
+    complete = {Path(each.file) for each in own.values() if not each.shared}
+    heard, places = own.copy(), set[Path]()
+    while place := next(iter(waiting - places), None):
+        places.add(place)
+        if beside := _read(backups_folder(place), name):
+            heard |= beside
+            complete.add(place)
+        if original:
+            waiting |= _continued_at(place, name)
+    # A recovery sheet does not say where its campaign lay, and names the new place instead.
+    is_all = bool(complete) and waiting - {campaign.path} <= complete
+    return heard | _read(backups_folder(campaign.path), name), is_all
+
+
+def _continued_at(place: Path, name: str) -> set[Path]:
+    """Where else backups of the file at `place` have been worked in."""
+    found = set()
+    for note in backups_folder(place).glob(f"{name} *.continued"):
+        with suppress(OSError):
+            found.add(Path(os.fsdecode(note.read_bytes())))
+    return found
+
+
+def _note_continued(campaign: Campaign, original: Path) -> None:
+    """The witnesses beside `original` will not hear of what happens here."""
+    here = os.fsencode(campaign.path)
+    name = f"{campaign_id(campaign)} {digest(here)[:8]}.continued"
+    with suppress(OSError):
+        (backups_folder(original) / name).write_bytes(here)
 
 
 def catch_up(campaign: Campaign) -> None:
@@ -143,6 +168,8 @@ def catch_up(campaign: Campaign) -> None:
     is_unwitnessed = lost_branches(campaign) != branches
     if is_unwitnessed or campaign._last_id("marks") > newest_mark:
         note_lost_marks(campaign, unknown=is_unwitnessed)
+    if original and Path(original) != campaign.path:
+        _note_continued(campaign, Path(original))
     if original:
         campaign._db.execute("DELETE FROM meta WHERE key = 'backup of'")
 

@@ -98,7 +98,10 @@ def unite_people(pair: Pair, twins: Twins) -> None:
         own = ids[other] = current(ids[other])
         pair.carry_stamp("names", own, other)
         (stored,) = pair.ours._rows("SELECT * FROM people WHERE id = ?", own)
-        for column in ("name", "permitted"):
+        # The copy that knows two people to be one also knows which name that one goes by.
+        if len(theirs.partners[other]) > 1:
+            pair.update("people", stored, {"name": row["name"]})
+        for column in ("permitted",) if len(ours.partners[own]) > 1 else ("name", "permitted"):
             values = ({column: each[column]} for each in (stored, row))
             pair.update("people", stored, pair.later(f"person {column}", (own, other), *values))
         pair.ours._db.executemany(
