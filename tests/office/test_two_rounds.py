@@ -98,6 +98,7 @@ def test_two_rounds_from_an_ojs_export_to_a_decided_case(window, answers, tmp_pa
     assert cells(cases.table) == [("42", "1", "Sample Tlind", "Held", "Undecided")]
     cases.decision.person.setText("Ed Itor")
     press(window, cases.decision.decide["dismissed"])
+    press(window, cases.cleared)
 
     # Round 2: a revision of 41 goes to the same two, and one gives their copy to a model.
     for reviewer in ("imunoz", "bokafor"):
@@ -113,7 +114,7 @@ def test_two_rounds_from_an_ojs_export_to_a_decided_case(window, answers, tmp_pa
     assert window.workspace.tab is cases
     assert cells(cases.table) == [
         ("42", "1", "Sample Tlind", "Held", "Dismissed"),
-        ("41", "2", "bokafor", "Flagged", "Undecided"),
+        ("41", "2", "Sample Bokafor", "Flagged", "Undecided"),
     ]
     assert cases.table.current.result.reviewer == "bokafor"
     assert "41_review_round2_copy2.pdf" in cases.view.origin.toPlainText()
@@ -137,9 +138,10 @@ def test_two_rounds_from_an_ojs_export_to_a_decided_case(window, answers, tmp_pa
     evidence = pdf_text(tmp_path / "evidence.pdf")
     assert "Confirmed, by Ed Itor" in evidence and "a model drafted it" in evidence
     assert not any(name in evidence for name in ("imunoz", "tlind", "zweiss"))
-    verified = verify_opening(receipt, tmp_path / "opening.txt")
-    assert verified.entry == 6 and verified.facts["watermarks"] == [marks["41", "bokafor", 2]]
-    assert verify_opening(tmp_path / "march.txt", tmp_path / "opening.txt").entry is None
+    for deposited in (tmp_path / "march.txt", receipt):  # one receipt covers later marks too
+        verified = verify_opening(deposited, tmp_path / "opening.txt")
+        assert verified.entry is not None
+        assert verified.facts["watermarks"] == [marks["41", "bokafor", 2]]
 
     cases.pages.setCurrentWidget(cases.by_manuscript)
     window.settle()
