@@ -1,13 +1,14 @@
 """The names that `import tellmark` gives to scripts."""
 
+import dataclasses
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
 
 from tellmark.errors import TellmarkError as TellmarkError
-from tellmark.inputs.assignments import read_assignments
+from tellmark.inputs.assignments import read_assignment_list
 from tellmark.inputs.reading import pasted_review
-from tellmark.inputs.values import AssignmentRow, Batch, ReviewRow
+from tellmark.inputs.values import AssignmentList, AssignmentRow, Batch, ReviewRow
 from tellmark.model.settings import Settings as Settings
 from tellmark.progress import Progress, silent
 from tellmark.reports import export
@@ -34,10 +35,18 @@ def _paths(files: Files) -> list[Path]:
     return [Path(files)] if isinstance(files, File) else list(map(Path, files))
 
 
-def _assignments(given: File | Pairs) -> list[AssignmentRow]:
+def _assignments(given: File | Pairs) -> AssignmentList:
     if isinstance(given, File):
-        return read_assignments(Path(given))
-    return [AssignmentRow(manuscript, reviewer) for manuscript, reviewer in given]
+        return read_assignment_list(Path(given))
+    return AssignmentList(
+        [AssignmentRow(manuscript, reviewer) for manuscript, reviewer in given], []
+    )
+
+
+def _tell(*sentences: str) -> None:
+    """What the window and the command line show as notices, a script gets as warnings."""
+    for sentence in sentences:
+        warnings.warn(sentence, stacklevel=3)
 
 
 def new_campaign(
@@ -59,18 +68,23 @@ def mark(
     round: int | None = None,
     screen: bool = True,
     keep_names: bool = False,
+    pdf: bool = False,
+    replace: bool = False,
     progress: Progress = silent,
 ) -> list[marking.CopyResult]:
     listed = None if assignments is None else _assignments(assignments)
-    intake = take_in(campaign, _paths(pdfs), listed, round_=round)
-    return marking.refusals(intake) + marking.mark(
+    intake = take_in(campaign, _paths(pdfs), listed.rows if listed else None, round_=round)
+    copies = marking.mark(
         campaign,
-        intake.manuscripts,
+        [dataclasses.replace(each, replaces=replace) for each in intake.manuscripts],
         Path(out),
         screen=screen,
         keep_names=keep_names,
+        pdf=pdf,
         progress=progress,
     )
+    _tell(*(listed.notices if listed else ()), *intake.notices, *marking.notes(copies))
+    return marking.refusals(intake) + copies
 
 
 def audit(campaign: Campaign, pdfs: Files, progress: Progress = silent) -> list[Audit]:
@@ -84,7 +98,8 @@ def screen(
 
 
 def draw_keys(campaign: Campaign, assignments: File | Pairs) -> None:
-    campaign_keys.draw_keys(campaign, _assignments(assignments))
+    listed = _assignments(assignments)
+    _tell(*listed.notices, *campaign_keys.draw_keys(campaign, listed.rows).notices)
 
 
 def keys(campaign: Campaign) -> list[campaign_keys.Key]:
@@ -111,8 +126,7 @@ def detect(
     found = detecting.detect(
         campaign, files or Batch(values), request, round_=round, progress=progress
     )
-    for warning in found.warnings:
-        warnings.warn(warning, stacklevel=2)
+    _tell(*found.warnings)
     return found
 
 
