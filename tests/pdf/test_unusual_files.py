@@ -48,7 +48,7 @@ def assert_passes_its_audit(copy, original, tmp_path):
 @pytest.mark.parametrize(
     ("parts", "reason"),
     [
-        ({"attached": "study.pdf", "Collection": "<<>>"}, "portfolio.*study.pdf"),
+        ({"attached": "study.pdf", "Collection": "<</Type/Collection>>"}, "portfolio.*study.pdf"),
         ({"attached": "all.zip", "Collection": "<</View/T>>", "pages": 2}, "portfolio.*all.zip"),
         (
             {"attached": "Study.DOCX", "cover": True, "PageMode": "/UseAttachments"},
@@ -67,7 +67,7 @@ def test_a_wrapper_is_refused_with_the_true_reason(job, parts, reason):
     "parts",
     [
         {"attached": "counts.csv", "PageMode": "/UseAttachments"},
-        {"Collection": "<<>>"},
+        {"Collection": "<</Type/Collection>>"},
         {"AcroForm": "<</XFA[]/Fields[<</T(name)/FT/Tx>>]>>"},
     ],
 )
