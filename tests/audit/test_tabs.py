@@ -83,7 +83,7 @@ def test_both_sides_show_the_copy_in_step(window, office, press):
     controls.view.setCurrentText("Difference")
     window.settle()
     red_rows = np.flatnonzero((pixels(viewer)[..., 1] == 0).any(axis=1)) / viewer.canvas.scale
-    _, top, _, bottom = copy.placed[1].box
+    _, top, _, bottom = next(s.box for s in copy.placed if (s.page, s.carrier) == (4, "font"))
     assert top - 2 < red_rows.min() < red_rows.max() < bottom + 2
 
 

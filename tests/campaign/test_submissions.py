@@ -8,6 +8,7 @@ import pytest
 
 from campaign.marking import run
 from support import tellmark, write_pdf
+from tellmark.errors import TellmarkError
 from tellmark.gui.mark.pending import PendingTable
 from tellmark.inputs.values import AssignmentRow
 from tellmark.model.submissions import GIVEN_ROLES, Role
@@ -53,6 +54,9 @@ def sorted_out(intake):
         ("Manuscript (unblinded)", "Manuscript", OFFICE),
         ("Revised manuscript clean", "", MAIN),
         ("SJ-2041_main_text", "SJ-2041", MAIN),
+        ("Manuscript with figures", "", MAIN),
+        ("Manuscript_without_author_details", "", MAIN),
+        ("Manuscript with author details", "Manuscript with", OFFICE),
         ("paper12", "paper12", None),
         ("Supplementary feeding of urban birds", "Supplementary feeding of urban birds", None),
         ("Moths and the water table", "Moths and the water table", None),
@@ -65,7 +69,7 @@ def sorted_out(intake):
     ],
 )
 def test_what_a_name_says(stem, paper, role):
-    assert naming(stem) == (paper, role)
+    assert naming(stem)[:2] == (paper, role)
 
 
 @pytest.mark.parametrize(
@@ -97,6 +101,13 @@ def test_what_a_name_says(stem, paper, role):
         (
             ["7/Manuscript.docx", "7/Manuscript_anonymous.docx"],
             {("7", None): ["Manuscript_anonymous.docx", OFFICE]},
+        ),
+        (
+            ["bees_tracked_changes.pdf", "wasps.pdf", "wasps_tracked_changes.pdf"],
+            {
+                ("wasps", None): ["wasps.pdf", SUPPLEMENT],
+                ("bees_tracked_changes", None): ["bees_tracked_changes.pdf"],
+            },
         ),
         (["0007/Bees.pdf", "0007/Wasps.pdf"], {("0007", None): "?"}),
         (
@@ -176,6 +187,17 @@ def test_another_paper_never_takes_an_id_unasked_and_an_old_file_keeps_its_round
     assert [(each.round, each.file) for each in run(campaign, [first])] == [(1, copy.file)]
 
 
+@pytest.mark.parametrize(
+    ("opening", "what"), [("Dear Editor", "letter"), ("Supplementary Information:", "supplement")]
+)
+def test_a_file_that_opens_like_no_manuscript_is_a_question(campaign, tmp_path, opening, what):
+    file = write_pdf(tmp_path / "12.pdf", 1, opening)
+    (asked,) = run(campaign, [file])
+    assert asked.file is None and f"opens like a {what}" in asked.reason
+    vouched = take_in(campaign, [file], roles={"12.pdf": MAIN}).manuscripts
+    assert mark(campaign, vouched, tmp_path / "out", screen=False)[0].file
+
+
 def test_a_voided_mark_is_not_made_again(campaign, paper):
     old, kept = run(campaign, [paper], reviewers=("Ann", "Bo"))
     campaign._db.execute("UPDATE marks SET voided_at = 'today' WHERE reviewer = 'Ann'")
@@ -192,6 +214,8 @@ def test_the_sheet_names_a_folder(campaign, tmp_path):
         campaign, [folder], [AssignmentRow("Smith", "Ann")], roles={"bees.docx": MAIN}
     ).manuscripts
     assert (taken.id, taken.reviewers, taken.problem) == ("smith", ("Ann",), "")
+    with pytest.raises(TellmarkError, match="not among the files"):
+        take_in(campaign, [folder], roles={"ees.docx": MAIN})
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems have no such names")

@@ -7,7 +7,11 @@ from tellmark.sources import Source
 
 ENGINES = {"mupdf": "MuPDF", "pdfium": "PDFium (Chrome)"}
 BODY_READER = "body"
-READERS = ENGINES | {BODY_READER: "A reader that drops footers"}
+READERS = {
+    "mupdf": "As many AI tools read it (MuPDF)",
+    "pdfium": "As Chrome reads it (PDFium)",
+    BODY_READER: "As a tool that drops footers",
+}
 MAX_PIXELS, MAX_SIDE = 6_000_000, 8_000
 """Of one picture, whatever the page and the zoom. Beyond them the part in view is drawn again."""
 REVEALED = {

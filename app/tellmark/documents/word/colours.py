@@ -55,7 +55,9 @@ class Palette:
             for each in part.iterfind(".//{*}clrScheme/*/*"):
                 slot = each.getparent()
                 assert slot is not None
-                self._theme[local(slot)] = parse_colour(each.get("lastClr") or each.get("val", ""))
+                self._theme[local(slot)] = parse_colour(each.get("val", "")) or parse_colour(
+                    each.get("lastClr", "")
+                )
 
     def _themed(self, name: str) -> Colour | None:
         return self._theme.get(_THEME_NAMES.get(name, name))

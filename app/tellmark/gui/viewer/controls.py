@@ -64,7 +64,7 @@ class Controls:
         self.zoom_in = _tool(parent, "+", "Zoom in", "Ctrl++")
         self.fit = _tool(parent, "Fit", "Fit the page's width", "Ctrl+0")
         self.view = _choice("Which page to show", VIEWS)
-        self.engine = _choice("The program that extracts the text", READERS)
+        self.engine = _choice("The program that takes the text out of the file", READERS)
         self.highlight = QCheckBox(pointer)
         self.highlight.setChecked(True)
         _give_keys(parent, self.highlight, pointer, "Ctrl+L")

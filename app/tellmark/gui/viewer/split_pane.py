@@ -14,7 +14,7 @@ class Desk(QStackedWidget):
         sides.addWidget(lists)
         sides.addWidget(panel(right))
         sides.setStretchFactor(1, 1)
-        sides.setSizes([330, 920])
+        sides.setSizes([350, 900])
         self.addWidget(empty)
         self.addWidget(sides)
 

@@ -9,6 +9,7 @@ from tellmark.files import digest
 from tellmark.model.findings import Finding
 from tellmark.model.marks import Line, Placed
 from tellmark.sources import Source
+from tellmark.steps.mark.roles import opens_like
 
 
 class Made(NamedTuple):
@@ -46,6 +47,8 @@ class MarkJob(DocumentJob):
     """Where the caller keeps each copy's result."""
 
     wants_title: bool = False
+    vouched: bool = True
+    """It is known to be the main text, however it opens."""
 
     def run(self) -> tuple[list[Made], str]:
         """The copies, and the manuscript's title if it is wanted and has one."""
@@ -55,6 +58,11 @@ class MarkJob(DocumentJob):
             Made(copy.data, digest(copy.data), copy.placed, copy.textless, copy.notices)
             for copy in kind.mark(data, self.name, list(self.copies), self.pages)
         ]
+        if not self.vouched and (what := opens_like(kind.model_texts(data, [0])[0])):
+            raise TellmarkError(
+                f"{self.name} opens like {what}; if reviewers should get it as the main text, say "
+                f'so in the list or with --role "{self.name}=main".'
+            )
         return made, kind.title(data) if self.wants_title else ""
 
 

@@ -6,7 +6,7 @@ A file of which neither says what it is never goes to reviewers beside a main te
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
 from tellmark.inputs.file_names import manuscript_in
@@ -35,6 +35,8 @@ class Group:
     """As a folder gives it."""
     others: list[Enclosure] = field(default_factory=list)
     problem: str = ""
+    vouched: bool = False
+    """The user chose its main text."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,9 @@ class _Entry:
     round: int | None
     below: bool
     """Its home lies below what the user chose."""
+    given: bool
+    """Its role is the user's."""
+    certain: bool
 
     @property
     def stem(self) -> str:
@@ -71,6 +76,13 @@ class _Entry:
 def may_be_marked(file: Source) -> bool:
     """A file that the user named is tried whatever its ending, which may be wrong."""
     return is_document(file) or (file.chosen and file.file.suffix.lower() not in _OTHER_FILES)
+
+
+def is_called(file: Source, name: str) -> bool:
+    """By its name, or by the end of its path."""
+    whole = "/".join(["", str(file.path.absolute()), *filter(None, [file.member])])
+    ending = "/" + name.replace("\\", "/").removeprefix("./")
+    return name == file.file.name or whole.replace("\\", "/").endswith(ending)
 
 
 def ids_of(file: Source) -> list[NamedRound]:
@@ -110,7 +122,7 @@ def as_one(files: list[Source], roles: Mapping[str, Role]) -> Group:
 
 
 def _entry(file: Source, roles: Mapping[str, Role]) -> _Entry:
-    paper, role = naming(file.file.stem)
+    paper, role, certain = naming(file.file.stem)
     path = file.path.absolute()
     home = list(path.parent.parts)
     if file.member:
@@ -123,23 +135,30 @@ def _entry(file: Source, roles: Mapping[str, Role]) -> _Entry:
             round_ = round_ or int(numbered["round"] or int(numbered[2]) + 1)
         elif depth > 0 and folder.role and not folder.paper:
             if folder.role is not Role.MAIN and role is not Role.NOT_FOR_REVIEWERS:
-                role = folder.role
+                role, certain = folder.role, True
         elif not (depth > 0 and says_nothing(home[-1]) and is_an_id(home[-2])):
             break
         home.pop()
         depth -= 1
-    given = (
-        role
-        for name, role in roles.items()
-        if f"/{file}".replace("\\", "/").endswith("/" + name.replace("\\", "/"))
+    given = next((its for name, its in roles.items() if is_called(file, name)), None)
+    return _Entry(
+        file,
+        paper,
+        given or role,
+        tuple(home),
+        round_,
+        depth > 0,
+        given is not None,
+        certain or bool(given),
     )
-    return _Entry(file, paper, next(given, role), tuple(home), round_, depth > 0)
 
 
 def _sort_out(
     entries: list[_Entry], is_listed: Callable[[str], bool], strays: list[Source]
 ) -> Iterator[tuple[_Entry, list[_Entry], bool]]:
     """Each main text of one folder, what comes with it, and whether it has the folder to itself."""
+    if not any(entry.may_be_main for entry in entries):
+        entries = [each if each.certain else replace(each, role=None) for each in entries]
     texts = [entry for entry in entries if entry.may_be_main]
     if _is_one_submission(entries, texts, is_listed):
         texts = [_main_of(entries)]
@@ -160,6 +179,8 @@ def _sort_out(
         )
         if len(owners) == 1:
             others[owners[0]].append(entry)
+        elif may_be_marked(entry.file) and not entry.certain:
+            orphans.append(replace(entry, role=None))
         elif may_be_marked(entry.file) and (entry.file.chosen or entry.enclosure.role.enclosed):
             orphans.append(entry)
         else:
@@ -216,7 +237,13 @@ def _main_of(entries: list[_Entry]) -> _Entry:
     def rank(entry: _Entry) -> tuple[bool, ...]:
         named = entry.role is Role.MAIN
         is_pdf = entry.file.file.suffix.lower() == ".pdf"
-        return entry.may_be_main, named, named and is_anonymous(entry.stem), is_pdf
+        return (
+            entry.may_be_main,
+            named and entry.given,
+            named,
+            named and is_anonymous(entry.stem),
+            is_pdf,
+        )
 
     return max(entries, key=rank)
 
@@ -249,7 +276,9 @@ def _group(main: _Entry, others: list[_Entry], in_folder: bool) -> Group:
     elif main.paper and main.paper != main.stem and is_an_id(main.paper):
         shared = any(each.paper == main.paper for each in others)
         ids.insert(0 if shared else len(ids), split_revision(main.paper))
-    group = Group(main.file, ids, main.round, [each.enclosure for each in others])
+    group = Group(
+        main.file, ids, main.round, [each.enclosure for each in others], vouched=main.given
+    )
     name = main.file.name
     if not main.may_be_main:
         what = "not for reviewers" if not (role := main.enclosure.role).enclosed else f"a {role}"
@@ -266,6 +295,8 @@ def _are_rivals(main: _Entry, other: _Entry) -> bool:
     """The same text in two formats needs no question, and neither does an attachment."""
     if not other.may_be_main or other.role != main.role or other.stem == main.stem:
         return False
+    if main.given:
+        return other.given
     if main.role is Role.MAIN:
         return is_anonymous(main.stem) == is_anonymous(other.stem)
     return not (main.has_own_id and other.stem.startswith(main.stem))

@@ -14,7 +14,14 @@ from tellmark.model.submissions import Enclosure, Role, split_revision
 from tellmark.sources import Source
 from tellmark.steps.assigning import Assigner
 from tellmark.steps.mark.destinations import ENCLOSURES_FOLDER, path_key
-from tellmark.steps.mark.grouping import Group, NamedRound, as_one, group_files, may_be_marked
+from tellmark.steps.mark.grouping import (
+    Group,
+    NamedRound,
+    as_one,
+    group_files,
+    is_called,
+    may_be_marked,
+)
 from tellmark.steps.mark.roles import PICTURES, naming
 from tellmark.store.campaign import Campaign
 from tellmark.store.copies import marked_originals, written_files
@@ -46,6 +53,8 @@ class Manuscript:
     """As a submission system gives it. Without one, the file's own is recorded."""
     replaces: bool = False
     """The user said that it takes the place of another file that was marked in this round."""
+    vouched: bool = False
+    """The user chose its main text."""
     joined: bool = False
     """Its files become one PDF."""
     ids: tuple[NamedRound, ...] = ()
@@ -76,6 +85,7 @@ class Manuscript:
             file=main,
             others=tuple(each for each in files if each.role is not Role.MAIN),
             doubt="",
+            vouched=True,
             problem="" if self.doubt else self.problem,
             original_digest=self.original_digest if main == self.file else "",
         )
@@ -121,6 +131,11 @@ def take_in(
     """
     files, failures = find_files(paths, _is_part_of_a_submission)
     files = _without_own_output(campaign, files)
+    for name in roles or ():
+        if not any(is_called(file, name) for file in files):
+            raise TellmarkError(
+                f"{name} was given a role, but is not among the files; check its name."
+            )
     assigned, rounds = by_manuscript(assignments or []), latest_rounds(campaign)
     known = set(map(sheet_key, rounds))
     marked = {(sheet_key(key), n): texts for (key, n), texts in marked_originals(campaign).items()}
@@ -181,6 +196,7 @@ def _named(group: Group, known: set[str], ids_from_names: bool, round_: int | No
         doubt=group.problem,
         others=tuple(group.others),
         ids=tuple(group.ids),
+        vouched=group.vouched,
     )
 
 

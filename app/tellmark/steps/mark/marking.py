@@ -143,7 +143,9 @@ class _Submission:
 class _Batch:
     def __init__(self, campaign: Campaign, folder: Path, keep_names: bool, screen: bool) -> None:
         self._campaign, self._settings, self._screen = campaign, campaign.settings, screen
-        self._destinations = Destinations(folder, keep_names, read_copies(campaign))
+        earlier = read_copies(campaign)
+        self._marked_before = {copy.source_digest for copy in earlier}
+        self._destinations = Destinations(folder, keep_names, earlier)
         self.assigner = Assigner(campaign)
         self._results: list[CopyResult] = []
         self._waiting: dict[int, tuple[Mark, Path]] = {}
@@ -203,14 +205,13 @@ class _Batch:
                     result, reason=_SUPERSEDES.format(*_told_apart(place.path, place.supersedes))
                 )
             self._results.append(result)
+        vouched = its.manuscript.vouched or original.digest in self._marked_before
         step = max(1, min(_COPIES_PER_JOB, _BYTES_PER_JOB // size))
         for (pages, _), group in groups.items():
             for some in in_batches(group, step):
                 rows, copies = zip(*some, strict=True)
-                first = rows[0] == its.rows[0]
-                self.jobs.append(
-                    MarkJob(original.source, original.digest, copies, pages, rows, first)
-                )
+                job = MarkJob(original.source, original.digest, copies, pages, rows)
+                self.jobs.append(replace(job, wants_title=rows[0] == its.rows[0], vouched=vouched))
 
     def finish(self, job: DocumentJob, outcome: Any) -> None:
         if isinstance(job, MarkJob) and isinstance(outcome, TellmarkError):

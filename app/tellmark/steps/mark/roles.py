@@ -1,4 +1,4 @@
-"""What the name of a file or folder says: which paper it is of, and what part of it."""
+"""What a file's name or its first lines say: which paper it is of, and what part of it."""
 
 import re
 from typing import NamedTuple
@@ -63,6 +63,27 @@ _PLAIN = {
     )
     for role, (_, words) in _PHRASES.items()
 }
+# "Manuscript with figures" is no figure, and "Manuscript without title page" no title page.
+_CONTENTS = re.compile(
+    r" (?:without|no|excluding) .*| (?:with|and|including|incl|plus) (?:fig|table|supp|append).*"
+)
+_A_VERSION = re.compile(r"track|marked up")
+_ORDINARY = re.compile(
+    r"tables|figures|plates|schemes?|response|funding|licen[cs]e|authors|consent"
+)
+_OPENINGS = {
+    "a letter to the editor": (
+        re.compile(r"cover(ing)? letter\W*$|dear (the )?(editor|dr|prof)", re.I),
+        15,
+    ),
+    "a supplement": (
+        re.compile(
+            r"(supplement(ary|al)|supporting) (materials?|information|appendix)( for\b|:|$)", re.I
+        ),
+        2,
+    ),
+}
+"""With the number of first lines among which each counts."""
 _ONLY_VERSION = re.compile(rf"(?:{_VERSION} ?)*")
 _YEAR = re.compile(r"(?:19|20)\d\d[01]\d[0-3]\d|199\d|20[0-3]\d")
 _OFFICE_ID = re.compile(r"(?:[A-Z]{1,12}[-_ ]?)*?(?P<number>\d+)|[A-Z]{2,12}(?:[-_]\d+){2,}")
@@ -72,6 +93,8 @@ class Naming(NamedTuple):
     paper: str
     """What is left for the paper: "paper1" of "paper1-supplementary", and nothing of "Figure 2"."""
     role: Role | None
+    certain: bool = True
+    """Otherwise the role holds only beside a main text: "bees_tracked" may be all that was sent."""
 
 
 def naming(name: str) -> Naming:
@@ -80,7 +103,7 @@ def naming(name: str) -> Naming:
         return Naming(name, None)
     spaced = _CAMEL.sub(" ", name)
     found = list(_WORD.finditer(spaced))
-    words = " ".join(word[0].lower() for word in found)
+    words = _CONTENTS.sub("", " ".join(word[0].lower() for word in found))
     for patterns in (_TELLING, _PLAIN):
         for role, pattern in patterns.items():
             match = pattern.search(words)
@@ -91,7 +114,9 @@ def naming(name: str) -> Naming:
             # "The water table" is a title; "12-table" and "Smith_table2" are tables.
             is_title = " " in paper and not re.search(r"\d", paper + match[0])
             if patterns is _TELLING or not is_title:
-                return Naming(paper, role)
+                named = paper and not is_an_id(paper)
+                unsure = _A_VERSION.search(match[0]) or (named and _ORDINARY.fullmatch(match[0]))
+                return Naming(paper, role, not unsure)
     return Naming(name, None)
 
 
@@ -103,6 +128,15 @@ def _first_words(name: str, words: str) -> str:
         if left <= 0:
             return name[:place]
     return name
+
+
+def opens_like(text: str) -> str:
+    """What a file is, if its first lines show that it is no manuscript."""
+    lines = [line.strip() for line in text[:3_000].splitlines() if len(line.strip()) > 3]
+    found = (
+        what for what, (sign, first) in _OPENINGS.items() if any(map(sign.match, lines[:first]))
+    )
+    return next(found, "")
 
 
 def is_an_id(name: str) -> bool:
