@@ -44,12 +44,12 @@ class Source:
         return PurePosixPath(_parts(self.member)[-1] if self.member else readable(self.path.name))
 
     @property
-    def surroundings(self) -> str:
-        """The name of the folder or archive that the user chose, or that the chosen file lies in."""
-        if self.member and len(self.folders) < len(_parts(self.member)):
-            return readable(self.path.stem)
-        above = len(self.folders) - (len(_parts(self.member)) if self.member else 0)
-        return readable(self.path.absolute().parents[above].name)
+    def surroundings(self) -> tuple[str, ...]:
+        """The folders above `folders`, down to the folder or archive that the user chose."""
+        path, inside = self.path.absolute(), len(_parts(self.member)) if self.member else 0
+        if len(self.folders) < inside:
+            return tuple(map(readable, path.with_suffix("").parts))
+        return tuple(map(readable, path.parents[len(self.folders) - inside].parts))
 
     @property
     def name(self) -> str:

@@ -47,6 +47,7 @@ def only_review(sheet, header, *rows, name="reviews.csv"):
         ("Reviewer", ["ann@x.org, bo@y.org"], [ANN[1:], BO[1:]]),
         ("Reviewer", ["Ann Lee\nBo Ray"], [ANN[:1], BO[:1]]),
         ("Reviewer", ["Ann\nLee"], [ANN[:1]]),
+        ("Reviewers", ["Ann Lee; Bo Ray (declined)"], [ANN[:1]]),
         ("Reviewers", ["Ann Lee, Bo Ray"], [ANN[:1], BO[:1]]),
         ("Reviewers,Emails", ["Ann Lee; Bo Ray", "ann@x.org; bo@y.org"], [ANN, BO]),
         ("Reviewer", ["Lee, Ann <ann@x.org>, Bo <bo@y.org>"], [["Lee, Ann <ann@x.org>"], ["Bo <bo@y.org>"]]),
@@ -64,6 +65,7 @@ def test_every_reviewer_and_nobody_else(sheet, header, cells, expected):
         ("Corresponding author,Email", ["Cy Au", "cy@z.org"], "no column “reviewer”"),
         ("Reviewer", ["Ann Lee, Bo Ray"], "one reviewer or several"),
         ("Reviewers", ["Lee, Ray"], "one reviewer or several"),
+        ("Reviewer", ["ann, bo"], "one reviewer or several"),
         ("Reviewer", ["#N/A"], "in place of a reviewer"),
     ],
 )
@@ -78,6 +80,25 @@ def test_an_address_that_goes_with_two_reviewers_is_not_theirs(sheet):
     )
     assert people(path) == [("1", "Ann Lee"), ("1", "Bo Ray")]
     assert "Not read in reviews.csv: “email”" in " ".join(read_assignment_list(path).notices)
+
+
+def test_an_id_that_several_reviewers_have_is_no_name(sheet):
+    path = sheet(
+        [["paper", "Reviewer ID", "Reviewer name"], [1, "A", "Ann Lee"], [2, "A", "Bo Ray"]]
+    )
+    assert people(path) == [("1", "Ann Lee"), ("2", "Bo Ray")]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Reviewer 1,AI permitted,Reviewer 2,AI permitted",
+        "Reviewer,Reviewer 1 may use AI,Reviewer 2,Reviewer 2 may use AI",
+    ],
+)
+def test_each_reviewer_of_a_row_can_have_a_permission(sheet, header):
+    rows = read_assignments(sheet([["paper", *header.split(",")], [1, "Ann", "no", "Bo", "yes"]]))
+    assert [(row.reviewer, row.permitted) for row in rows] == [("Ann", False), ("Bo", True)]
 
 
 MERGED = [("1", "Ann Lee"), ("1", "Bo Ray"), ("2", "Bo Ray")]
@@ -213,6 +234,7 @@ def test_totals_and_ids_that_a_spreadsheet_reformatted(sheet):
     assert people(sheet([["paper", "reviewer"], *rows])) == [("007", "Ann"), ("12", "Ann")]
     path = sheet([["paper", "reviewer", "review"], *([*row, "3"] for row in rows)])
     assert [review.manuscript for review in read_reviews([path]).reviews] == ["007", "12"]
+    assert people(sheet([["paper", "reviewer"], ["SUM-26-1", 4711]])) == [("SUM-26-1", "4711")]
     with pytest.raises(TellmarkError, match="dropped digits"):
         read_assignments(sheet([["paper", "reviewer"], ["2.03E+11", "Ann"]]))
 

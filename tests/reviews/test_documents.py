@@ -243,6 +243,9 @@ def test_the_chosen_folder_gives_the_id_if_nothing_else_does(tmp_path):
     for chosen in ([tmp_path / "12"], sorted((tmp_path / "12").iterdir())):
         found = [(each.manuscript, each.reviewer) for each in read_reviews(chosen).reviews]
         assert found == [("13", "bo"), ("12", "ann")]
+    (tmp_path / "2027").mkdir()
+    december = (tmp_path / "12").rename(tmp_path / "2027" / "12")
+    assert [each.manuscript for each in read_reviews([december]).reviews] == ["13", "ann"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems allow no such name")

@@ -72,9 +72,10 @@ def may_be_a_manuscript(content: Content) -> bool:
 def reviewers_own(content: Content, ours: Ours) -> Own:
     body = "\f".join(content.fields)
     bare = _without(body, ours.lines)
+    has_comments = bool(content.comments or content.insertions)
     for manuscript in ours.manuscripts:
         # A copy that stands in for its manuscript must not make our words pass for the authors'.
-        if (added := _added_to(_without(manuscript, ours.lines), bare)) is not None:
+        if (added := _added_to(_without(manuscript, ours.lines), bare, has_comments)) is not None:
             inserted = (_without(each, ours.lines) for each in content.insertions)
             written = letters("".join(added))
             small = [each for each in inserted if letters(each) not in written]
@@ -113,7 +114,7 @@ def _words(text: str) -> Iterator[tuple[str, re.Match[str]]]:
     return ((letters(word[0]), word) for word in _WORD.finditer(text) if not word[0].isdecimal())
 
 
-def _added_to(manuscript: str, text: str) -> list[str] | None:
+def _added_to(manuscript: str, text: str, has_comments: bool) -> list[str] | None:
     """The passages of `text` that the manuscript lacks, or None if it is not that manuscript."""
     original, found = [word for word, _ in _words(manuscript)], list(_words(text))
     words, size = [word for word, _ in found], min(_SHINGLE, len(original))
@@ -138,10 +139,8 @@ def _added_to(manuscript: str, text: str) -> list[str] | None:
                 known[start:end] = [not value] * (end - start)
     added = [(start, end) for is_known, start, end in _runs(known) if not is_known]
     vocabulary = set(original)
-    if not any(
-        end - start >= _SHORTEST_SENTENCE and not vocabulary.issuperset(words[start:end])
-        for start, end in added
-    ):
+    new = [(start, end) for start, end in added if not vocabulary.issuperset(words[start:end])]
+    if not has_comments and not any(end - start >= _SHORTEST_SENTENCE for start, end in new):
         return []  # a running head or the like
     ends = [match.start() for _, match in found] + [len(text)]
     return [text[ends[start] : ends[end]] for start, end in added]

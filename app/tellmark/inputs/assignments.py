@@ -8,9 +8,10 @@ from typing import TypeVar
 
 from tellmark.errors import TellmarkError
 from tellmark.inputs import headers
-from tellmark.inputs.absences import NOT_ASSIGNED, absence_in
+from tellmark.inputs.absences import NOT_ASSIGNED, absence_in, gap_in_status
 from tellmark.inputs.formats.cells import Row, cell_id, cell_text, is_error, is_filler, unprotected
 from tellmark.inputs.formats.kinds import kind_of
+from tellmark.inputs.headers import Aspect
 from tellmark.inputs.layouts import Layout, guessed_layout
 from tellmark.inputs.name_lists import is_surname_first, people_in
 from tellmark.inputs.people_columns import Name, Seat, seats_of, spelt
@@ -85,23 +86,26 @@ def _is_plainly_a_list(table: Table) -> bool:
 class _Place:
     """Reads the people in the columns of one seat."""
 
-    def __init__(self, table: Table, names: list[Name], seat: Seat | None = None) -> None:
-        self.names = names
+    def __init__(self, table: Table, layout: Layout, seat: Seat | None = None) -> None:
+        self.layout, names = layout, layout.names
         self._splits, self._several = seat is not None, bool(seat and seat.holds_several)
         cells = [cell for name in names if len(name) == 1 for cell in table.column(name[0])]
         parts = [cell.split(";") for cell in cells if ";" in cell or not self._several]
         self._surnames_first = any(is_surname_first(part) for each in parts for part in each)
 
+    def has_declined(self, row: Row) -> bool:
+        return self.layout.absence is not None and self.layout.absence(row) in NOT_ASSIGNED
+
     def people(self, row: Row, where: str) -> list[list[str]]:
         """All the names of each person."""
-        lists = [names for name in self.names if (names := self._listed(row, name, where))]
+        lists = [names for name in self.layout.names if (names := self._listed(row, name, where))]
         paired = [names for names in lists if len(names) == len(lists[0])]
         if len(paired) < len(lists) and max(map(len, lists)) > len(lists[0]) > 1:
             raise TellmarkError(f"{where} has more addresses than names; give each reviewer a row.")
         return [list(dict.fromkeys(names)) for names in zip(*paired, strict=True)]
 
     def _listed(self, row: Row, name: Name, where: str) -> list[str]:
-        text = spelt(row, name, whole=name is not self.names[0]).strip()
+        text = spelt(row, name, whole=name is not self.layout.names[0]).strip()
         if is_error(text):
             raise TellmarkError(f"{where} has {text} in place of a reviewer; fill in the name.")
         names = [text]
@@ -113,20 +117,30 @@ class _Place:
         return [each for each in ids if each and each.casefold() not in _NOBODY]
 
 
+def _places(table: Table, layout: Layout) -> list[_Place]:
+    if layout.system:
+        return [_Place(table, layout)] if layout.names else []
+    seats, places = seats_of(table), []
+    # A status or a permission is the whole row's, unless the reviewers have one each.
+    own = {aspect for seat in seats for aspect in seat.columns} if len(seats) > 1 else set()
+    for seat in seats:
+        seated = replace(layout, names=tuple(seat.names))
+        if Aspect.STATUS in own:
+            status = seat.columns.get(Aspect.STATUS)
+            seated = replace(
+                seated, absence=None if status is None else absence_in(table.keys, status)
+            )
+        if Aspect.PERMISSION in own:
+            seated = replace(seated, permitted=seat.columns.get(Aspect.PERMISSION))
+        places.append(_Place(table, seated, seat))
+    return places
+
+
 def _assignments(table: Table, notices: list[str]) -> Iterator[AssignmentRow]:
     layout = recognise(table)
     if layout is None:
         raise _missing(table, "manuscript")
-    if layout.system:
-        places = [(_Place(table, [*layout.names]), layout.absence)] if layout.names else []
-    else:
-        seats = seats_of(table)
-        places = []
-        for seat in seats:
-            status = seat.columns.get(headers.Aspect.STATUS) if len(seats) > 1 else None
-            shared = len(seats) == 1 or not any(headers.Aspect.STATUS in s.columns for s in seats)
-            absence = absence_in(table.keys, status) if shared or status is not None else None
-            places.append((_Place(table, seat.names, seat), absence))
+    places = _places(table, layout)
     if not places:
         raise _missing(table, "member name" if layout.system == EASYCHAIR else "reviewer")
     tally = Counter[str]()
@@ -134,48 +148,56 @@ def _assignments(table: Table, notices: list[str]) -> Iterator[AssignmentRow]:
         if is_filler(row):
             continue
         where = f"{table.name}, row {number}"
-        active = [
-            place for place, absence in places if not (absence and absence(row) in NOT_ASSIGNED)
-        ]
+        active = [place for place in places if not place.has_declined(row)]
         tally["declined"] += len(places) - len(active)
-        people = [person for place in active for person in place.people(row, where)]
-        if not people and len(active) < len(places):
+        listed = [
+            (names, place.layout.permitted_in(table, row, where))
+            for place in active
+            for names in place.people(row, where)
+        ]
+        people = [each for each in listed if not _has_declined_in_brackets(each[0][0])]
+        tally["declined"] += len(listed) - len(people)
+        if not people and (listed or len(active) < len(places)):
             continue
         manuscript = _manuscript(layout, row, where)
-        round_, permitted = (
-            layout.round_of(table, row, where),
-            layout.permitted_in(table, row, where),
-        )
+        round_ = layout.round_of(table, row, where)
         title = "" if layout.title is None else squeeze(cell_text(row[layout.title]))
         tally["unnamed"] += not people
         if len(people) > len(places) and not tally["split"]:
             tally["split"] = number
-            names = "; ".join(person[0] for person in people)
+            shown = "; ".join(names[0] for names, _ in people)
             notices.append(
-                f"A cell may list several reviewers: {where} gives {clipped(names, 200)}."
+                f"A cell may list several reviewers: {where} gives {clipped(shown, 200)}."
             )
-        for name, *others in people or [[""]]:
+        for (name, *others), permitted in people or [
+            ([""], layout.permitted_in(table, row, where))
+        ]:
             yield AssignmentRow(manuscript, name, round_, permitted, tuple(others), title)
-    columns = sorted(at for place, _ in places for name in place.names for at in name)
-    notices += _how_it_was_read(table, layout, columns, tally["declined"], tally["unnamed"])
+    notices += _how_it_was_read(
+        table, [place.layout for place in places], tally["declined"], tally["unnamed"]
+    )
+
+
+def _has_declined_in_brackets(name: str) -> bool:
+    """As in "Ann Lee (declined)"."""
+    return gap_in_status(name.partition("(")[2]) in NOT_ASSIGNED
 
 
 def _how_it_was_read(
-    table: Table, layout: Layout, columns: list[int], declined: int, unnamed: int
+    table: Table, seats: list[Layout], declined: int, unnamed: int
 ) -> Iterator[str]:
+    layout = seats[0]
+    columns = sorted(at for seat in seats for name in seat.names for at in name)
+    permissions = sorted({seat.permitted for seat in seats if seat.permitted is not None})
     if layout.system:
         yield f"{table.name} was read as an export of {layout.system}."
     elif not set(table.keys) <= {"manuscript", "reviewer", "round", "permitted", ""}:
-        leave = (
-            ""
-            if layout.permitted is None
-            else f", and permission from {table.quoted([layout.permitted])}"
-        )
+        leave = f", and permission from {table.quoted(permissions)}" if permissions else ""
         yield (
             f"{table.name} was read with the manuscript from {table.quoted([layout.manuscript])}, "
             f"the reviewers from {table.quoted(columns)}{leave}."
         )
-    if unread := layout.doubtful_columns(table, of_text=False, also_read=columns):
+    if unread := layout.doubtful_columns(table, of_text=False, also_read=columns + permissions):
         yield (
             f"Not read in {table.name}: {table.quoted(unread)}. Name a column “reviewer 2” "
             "if it holds reviewers, or “permitted” if it says who may use a language model."
@@ -190,7 +212,7 @@ def _keys(table: Table, notices: list[str]) -> Iterator[KeyRow]:
     layout, column = guessed_layout(table), headers.find(table.keys, headers.WATERMARK)
     if layout is None or column is None:
         raise _missing(table, "watermark" if layout else "manuscript")
-    places = [_Place(table, seat.names[:1]) for seat in seats_of(table)]
+    places = [_Place(table, replace(layout, names=(seat.names[0],))) for seat in seats_of(table)]
     for number, row in table.rows:
         if is_filler(row):
             continue

@@ -96,18 +96,27 @@ def _id_in(name: str) -> FoundId | None:
     return manuscript_in(name)
 
 
-def document_ids(folders: tuple[str, ...], stem: str, surroundings: str = "") -> DocumentIds:
+def document_ids(
+    folders: tuple[str, ...], stem: str, surroundings: tuple[str, ...] = ()
+) -> DocumentIds:
     """Whose review a document is. With no pattern, the manuscript is the stem.
 
-    `surroundings` is the folder above `folders`, which counts only if nothing else gives an id.
+    Of the `surroundings` above `folders` the last counts, and only if nothing else gives an id.
     """
     stem, names = clean_id(stem), [clean_id(folder) for folder in folders]
     rounds = list(filter(None, map(_round_in, names)))
     round = rounds[-1] if rounds else None
     names = [name for name in names if not _round_in(name)]
     found, reviewer = _in_name(stem)
-    if found is None and not any(map(_whole_id, names)) and _whole_id(surroundings):
-        names.insert(0, surroundings)
+    outer, chosen = ("", "", *surroundings)[-2:]
+    may_be_a_month = _YEAR.fullmatch(outer) and len(chosen) <= 2
+    if (
+        found is None
+        and not any(map(_whole_id, names))
+        and _whole_id(chosen)
+        and not may_be_a_month
+    ):
+        names.insert(0, chosen)
     for place in reversed(range(len(names))):
         if folder := _whole_id(names[place]):
             below = names[place + 1 :]

@@ -50,6 +50,7 @@ class Aspect(Enum):
     GIVEN = "(?:first|given|fore)names?|vorname|prenom|first"
     FAMILY = "(?:last|family|sur)name|nachname|apellidos?|last"
     STATUS = "(?:invitation|review|assignment)?(?:status|state)|invitationresponse"
+    PERMISSION = "(?!)"  # `is_permission` knows its many wordings
 
 
 class PersonColumn(NamedTuple):
@@ -99,7 +100,7 @@ _REVIEW_TEXT = re.compile(
     r"|further|overall|other|public|private|blind)?"
     r"(comments?|remarks|issues|concerns|points)((to|for|on)\w+)?"
     r"|(paper|review)?summary(of\w+)?|strengths?(\w*weaknesses)?|weakness(es)?|limitations"
-    rf"|(questions|suggestions)((to|for)\w+)?|\w*(notes?|report|message|feedback){_READERS}"
+    rf"|(questions|suggestions)((to|for)\w+)?|(\w*(notes?|report|message|feedback))?{_READERS}"
 )
 _SOMEONE_ELSES = re.compile(
     r"^(corresponding|handling|associate|managing|section|area)?(authors?|editor(ial)?|chair|ae|eic"
@@ -127,6 +128,8 @@ def _aspect(words: str) -> Aspect:
 
 def reviewer_column(name: str) -> PersonColumn | None:
     """For "Reviewer", "Referee 2 e-mail", "Name of second reviewer" and the like."""
+    if name in ("assignedto", "reviewedby"):
+        return PersonColumn(Aspect.PERSON)
     if name == "profileid":
         return PersonColumn(Aspect.ID)
     match = _REVIEWER.fullmatch(name)
@@ -154,6 +157,11 @@ def is_permission(name: str) -> bool:
     """For "Permitted to use AI", and also for "AI prohibited"."""
     about_leave = _PERMISSION.fullmatch(name) and re.search(f"{_LEAVE}|{_BAN}", name)
     return name in VAGUE_PERMISSION or bool(about_leave and re.search(_MODEL, name))
+
+
+def seat_of_permission(name: str) -> str | None:
+    """ "2" for "Reviewer 2 may use AI"; blank if it names nobody; None if it is no permission."""
+    return "".join(re.findall(r"\d", name)) if is_permission(re.sub(r"\d", "", name)) else None
 
 
 def is_prohibition(name: str) -> bool:

@@ -87,6 +87,7 @@ class Layout:
 def permission_column(table: Table) -> int | None:
     """One that speaks of models comes before a bare "Allowed"."""
     found = [index for index, key in enumerate(table.keys) if headers.is_permission(key)]
+    found += [at for at, key in enumerate(table.keys) if headers.seat_of_permission(key) == "1"]
     named = (at for at in found if headers.names_a_model(table.header[at]))
     return next(named, headers.find(table.keys, headers.VAGUE_PERMISSION))
 

@@ -58,7 +58,7 @@ def _at_commas(text: str, where: str, several: bool, surnames_first: bool) -> li
     handles = all(" " not in piece and (piece.islower() or piece[0] == "~") for piece in pieces)
     if (whole_names or handles) and (several or len(pieces) > 2) and not surnames_first:
         return [piece for piece in map(str.strip, text.split(",")) if _pieces(piece)]
-    if len(pieces) == 2 and (surnames_first or not (whole_names or several)):
+    if len(pieces) == 2 and (surnames_first or not (whole_names or handles or several)):
         return [text]
     raise TellmarkError(
         f"{where} has “{text[:60]}”, which may be one reviewer or several; put a semicolon "

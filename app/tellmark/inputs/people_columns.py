@@ -60,6 +60,7 @@ def spelt(row: Row, name: Name, *, whole: bool = False) -> str:
 def seats_of(table: Table) -> list[Seat]:
     """A bare "Email" or "Name" is about whoever was named last before it, author or reviewer."""
     seats: list[Seat] = []
+    leave: list[tuple[int, str, Seat | None]] = []
     unowned = Seat("")
     current: Seat | None = unowned
     for index, key in enumerate(table.keys):
@@ -69,6 +70,8 @@ def seats_of(table: Table) -> list[Seat]:
             current.holds_several |= said.plural
         elif headers.names_another_person(key):
             current = None
+        elif (label := headers.seat_of_permission(key)) is not None:
+            leave.append((index, label, current))
         elif bare := headers.bare_column(key):
             seat = current
             if bare.seat:
@@ -83,7 +86,19 @@ def seats_of(table: Table) -> list[Seat]:
             not key and current and current is not unowned and index - 1 in current.columns.values()
         ):
             current = _unheaded(table, seats, current, index)
+    for index, label, before in leave:
+        # One column that names nobody is for the whole row.
+        owners = [each for each in seats if (each.label or "1") == label] if label else [before]
+        if len(seats) > 1 and (label or len(leave) > 1) and owners and owners[0]:
+            owners[0].columns.setdefault(Aspect.PERMISSION, index)
     named = [seat for seat in seats if seat.names]
+    for seat in named:
+        if (
+            len(seat.names) > 1
+            and (at := seat.columns.pop(Aspect.ID, None)) is not None
+            and _fits(table, seat, at)
+        ):
+            seat.columns[Aspect.ID] = at  # and not a letter that another has on the next manuscript
     if not named and unowned.names:
         return [unowned]
     if len(named) == 1 and not any(map(headers.names_another_person, table.keys)):

@@ -43,7 +43,10 @@ _ERROR = re.compile(
     r"#(NAME\?|VALUE!|REF!|N/A|NV|DIV/0!|NULL!|NUM!|SPILL!|CALC!|ERROR!|WERT!|NOM\?|¿NOMBRE\?|#{4,})|Err:5\d\d"
 )
 _NO_VALUE = re.compile(r"[\W_]*|[(\[][^()\[\]]{1,12}[)\]]")
-_TOTAL = re.compile(r"((grand |sub-?)?totals?|sum|summe|gesamt|count|average)\b[^\n]{0,40}", re.I)
+_TOTAL = re.compile(
+    r"((grand |sub-?)?totals?|sum|summe|gesamt|count|average)\b(?![-_./ ]?\d+$|[-_./]\w)[^\n]{0,40}",
+    re.I,
+)
 _LONGEST_IN_EXCEL = range(32_758, 32_768)  # it cuts a few short of its limit when it opens a csv
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
 _PROTECTED = re.compile(r"'(?=[=+\-@])|=\"(?=[^\"]*\"$)")

@@ -9,7 +9,7 @@ from typing import Any
 
 from tellmark.inputs import headers
 from tellmark.inputs.formats.cells import Row, cell_id, cell_text
-from tellmark.inputs.layouts import Layout
+from tellmark.inputs.layouts import Layout, guessed_layout
 from tellmark.inputs.review_text import whole_characters
 from tellmark.inputs.systems.columns import form_fields, system_layout
 from tellmark.inputs.systems.export import Export, form_review
@@ -246,7 +246,9 @@ def forum_id(cell: object, where: str) -> str:
 def openreview_layout(table: Table) -> Layout | None:
     keys = table.keys
     at = headers.find(keys, headers.MANUSCRIPT)
-    if at is None or keys[at] != "forum" or is_openreview_console(table):
+    if is_openreview_console(table) and (plain := guessed_layout(table)):
+        return replace(plain, manuscript=keys.index("number"), texts=())
+    if at is None or keys[at] != "forum":
         return None
     fields = [at for at in form_fields(table, _BOOKKEEPING) if not keys[at].endswith("date")]
     layout = system_layout(table, OPENREVIEW, "forum", _NAMES, fields)
