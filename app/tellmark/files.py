@@ -67,6 +67,12 @@ def write_failure(path: Path, error: OSError) -> TellmarkError:
     return TellmarkError(f"{path} cannot be written ({error.strerror}); choose another place.")
 
 
+def share_like(model: Path, path: Path) -> None:
+    """Colleagues who were let into one file are let into the other, where the drive allows it."""
+    with suppress(OSError):
+        path.chmod(model.stat().st_mode & 0o666 | 0o600)
+
+
 def partial_path(path: Path) -> Path:
     """Where `path` is built. The name is fixed, so a second try clears what a kill left."""
     return path.with_name(f".{path.name}{_PARTIAL}")

@@ -86,6 +86,15 @@ def test_a_backup_that_went_on_elsewhere_is_not_forgotten(path, sit_at, tmp_path
     assert bound.spent >= spent and bound.alpha == (0.001 if is_witnessed else 0.002)
 
 
+def test_a_folder_that_was_moved_whole_keeps_its_bound(path, sit_at):
+    spent = spend(path, "1", 5)
+    path = path.parent.rename(path.parent.with_name("moved")) / path.name
+    sit_at("new laptop")
+    path.unlink()
+    assert restore(path, list_backups([path])[-1].file).alpha == 0.001
+    assert on(path, standing).spent == spent
+
+
 def test_a_backup_with_no_witness_states_a_wider_bound(path, sit_at, tmp_path):
     spent = spend(path, "1", 5)
     saved = on(path, back_up, tmp_path / "stick" / "saved.tellmark")

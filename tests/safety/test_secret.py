@@ -16,12 +16,13 @@ from tellmark.errors import TellmarkError
 from tellmark.inputs.values import KeyRow
 from tellmark.model.secret import Label, Secret, SignatureBits, new_primes, primes_from
 from tellmark.model.settings import Settings
-from tellmark.reports.records import save_opening, save_receipt
+from tellmark.reports.records import save_opening, save_receipt, save_recovery_sheet
 from tellmark.schemes.drawing import uniform_below
 from tellmark.schemes.table import SCHEMES
 from tellmark.steps.create import create_campaign
 from tellmark.steps.keys import import_keys
 from tellmark.steps.records.receipts import verify_opening
+from tellmark.steps.safety.recovery import recover
 
 ROOT = Path(__file__).parents[2]
 
@@ -63,6 +64,9 @@ def test_copies_that_are_upgraded_apart_share_one_secret(tmp_path):
         path = Path(archive.extract("journal.tellmark", tmp_path / "a"))
     other = copy_of(path, "b")
     assert on(path, draw, ("new", "ann")) == on(other, draw, ("new", "ann"))
+    on(path, save_recovery_sheet, tmp_path / "sheet.txt")
+    anew = recover(tmp_path / "sheet.txt", tmp_path / "c" / path.name).file
+    assert on(anew, draw, ("new", "ann")).items() <= on(path, draw).items()
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tellmark.errors import TellmarkError
-from tellmark.files import creating
+from tellmark.files import creating, share_like
 from tellmark.progress import Progress, silent
 from tellmark.store.campaign import SUFFIX, Campaign
 from tellmark.store.secret import campaign_id
@@ -120,6 +120,7 @@ def back_up_automatically(campaign: Campaign) -> Path:
     check_whole(campaign)
     name = campaign_id(campaign)
     path = back_up(campaign, automatic_path(campaign.path, name))
+    share_like(campaign.path, path)
     rotated = [each for each in list_backups([campaign.path], name) if not each.occasion]
     kept = {path}
     for period, most in _KEPT:

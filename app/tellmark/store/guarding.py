@@ -73,7 +73,7 @@ class GuardedCampaign(Campaign):
             with suppress(sqlite3.Error):
                 # After a full disk, SQLite undoes the half-made change only at the next read.
                 # Until then the file is whole only with its journal beside it.
-                if isinstance(error, sqlite3.Error):
+                if error:
                     self._db.executescript("PRAGMA busy_timeout = 0; SELECT count(*) FROM meta")
             if self._has_claimed:
                 release_claim(self.path)

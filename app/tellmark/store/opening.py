@@ -112,7 +112,7 @@ def _connect(kind: type[Campaign], path: Path, wait: float) -> Campaign:
         ) from error
     except (OSError, sqlite3.OperationalError) as error:
         raise TellmarkError(
-            f"{path.name} cannot be opened; close it in other programs, and check that it is a "
+            f"{path} cannot be opened; close it in other programs, and check that it is a "
             "file you may open."
         ) from error
 

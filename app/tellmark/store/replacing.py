@@ -6,7 +6,7 @@ import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
 
-from tellmark.files import creating, replacing
+from tellmark.files import creating, replacing, share_like
 from tellmark.model.secret import public_id
 from tellmark.store.backup import Occasion, automatic_path, write_backup
 from tellmark.store.campaign import WAIT_SECONDS, Campaign
@@ -41,6 +41,7 @@ def put_back(backup: Campaign, path: Path) -> Path | None:
             kept = automatic_path(path, public_id(backup._recall("seed")), Occasion.REPLACED)
             with creating(kept) as copy:
                 shutil.copyfile(path, copy)
+            share_like(path, partial)
         # Played back into the backup, the old file's journal would damage it.
         path.with_name(f"{path.name}-journal").unlink(missing_ok=True)
     return kept

@@ -94,7 +94,10 @@ def bear_witness(campaign: Campaign) -> None:
         before = _read(path.parent, name).get(path)
         if before == witness:
             continue
-        with suppress(OSError, TellmarkError), replacing(path, durable=False) as partial:
+        with (
+            suppress(OSError, TellmarkError),
+            replacing(path, private=False, durable=False) as partial,
+        ):
             known = before.last_ids["marks"] if before else 0
             if known < witness.last_ids["marks"]:
                 tokens = label_tokens(campaign, known)
@@ -122,9 +125,11 @@ def _hear(campaign: Campaign, original: Path | None) -> tuple[dict[Path, Witness
             complete.add(place)
         if original:
             waiting |= _continued_at(place, name)
+    if at_home := _read(backups_folder(campaign.path), name):
+        # The folder was moved with the campaign, or another computer has another path to it.
+        complete |= {campaign.path, original or campaign.path}
     # A recovery sheet does not say where its campaign lay, and names the new place instead.
-    is_all = bool(complete) and waiting - {campaign.path} <= complete
-    return heard | _read(backups_folder(campaign.path), name), is_all
+    return heard | at_home, bool(complete) and waiting - {campaign.path} <= complete
 
 
 def _continued_at(place: Path, name: str) -> set[Path]:

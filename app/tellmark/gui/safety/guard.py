@@ -1,4 +1,4 @@
-"""A strip above the tabs that shows only when the campaign's safety needs a person."""
+"""A strip of the window that shows only when the campaign's safety needs a person."""
 
 from collections.abc import Callable
 from functools import partial

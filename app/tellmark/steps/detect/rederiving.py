@@ -4,6 +4,7 @@ Only a review's ids decide which marks those are. No watermark is compared here.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 
 from tellmark.model.reviews import Part
 from tellmark.model.secret import Label
@@ -64,9 +65,8 @@ def _possible_labels(campaign: Campaign, part: Part) -> Iterator[tuple[str, Labe
         manuscript, latest = submission.name, max((r.number for r in submission.rounds), default=1)
     likeliest_round = part.given_round or revision or latest
     names = names_of(campaign, part.person_id) if part.person_id else []
+    labels = dict.fromkeys(Label.of(manuscript, 1, name) for name in ("", *names))
     for round_ in range(1, max(latest, likeliest_round) + _ROUNDS_AHEAD):
-        for name in ("", *names):
-            label = Label.of(manuscript, round_, name)
-            yield manuscript, label, round_ == likeliest_round
-            for draw in range(2, _DRAWS + 1):
-                yield manuscript, label._replace(draw=draw), False
+        for (paper, _, reviewer, _), draw in product(labels, range(1, _DRAWS + 1)):
+            is_likeliest = round_ == likeliest_round and draw == 1
+            yield manuscript, Label(paper, round_, reviewer, draw), is_likeliest
