@@ -53,10 +53,10 @@ def mark_copies(
     textless = next(package.body.iter("{*}t", "{*}altChunk"), None) is None
     additions = [list(writer.additions(lines, pages)) for lines in copies]
     text = GappedText(package, {gap for its in additions for gap, _ in its})
-    made = []
+    made, unmarked = [], text.filled([])
     for lines, its in zip(copies, additions, strict=True):
         data = package.written(unsigned | {package.main: text.filled(its)})
-        checks = verify(Package(data, name), lines, package, text.filled([]))
+        checks = verify(Package(data, name), lines, package, unmarked)
         if failed := [check for check in checks if not check.passed]:
             raise TellmarkError(
                 f"{name} cannot be marked soundly, because {failed[0].problem}; save it as PDF."

@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 from lxml import etree
 
@@ -69,8 +69,10 @@ class Package:
     @cached_property
     def section_ends(self) -> list[tuple[int, Element]]:
         """Each section's properties, and the place in the body of the block that holds them."""
+        w = self.w
+        query = etree.ETXPath(f"{w}p/{w}pPr/{w}sectPr | {w}sdt//{w}pPr/{w}sectPr | {w}sectPr")
         found = []
-        for section in self.body.iter(f"{self.w}sectPr"):
+        for section in cast(list[Element], query(self.body)):
             *_, block, _, _ = section, *section.iterancestors()
             found.append((self.body.index(block), section))
         return found
@@ -146,7 +148,7 @@ class Package:
                 if data is not None:
                     packed = member.lower().endswith(_ALREADY_PACKED)
                     way = zipfile.ZIP_STORED if packed else zipfile.ZIP_DEFLATED
-                    archive.writestr(zipfile.ZipInfo(member, info.date_time), data, way, 2)
+                    archive.writestr(zipfile.ZipInfo(member, info.date_time), data, way, 1)
         return made.getvalue()
 
 
