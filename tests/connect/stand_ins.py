@@ -354,7 +354,7 @@ class OjsStandIn(StandIn):
                     | {"Family Name": "Sample", "Email": f"{name}@example.org"}
                     | {"Date Completed": "2027-01-04 12:00:00" if text else ""}
                     | {"Declined": "No", "Cancelled": "No"}
-                    | {"Comments On Submission": "; ".join(every_round)}
+                    | {"Comments On Submission": "; ".join(f"<p>{t}</p>" for t in every_round)}
                 )
         return sheet.getvalue().encode("utf-8-sig")
 

@@ -12,17 +12,22 @@ import pytest
 from connect.stand_ins import DROP, SECRET, answer
 from support import HUMAN_TEXT, draw, model_text, tellmark
 from tellmark.connect.collecting import collect
+from tellmark.connect.connecting import visiting
 from tellmark.connect.errors import Interrupted
 from tellmark.connect.planning import plan_restoring, plan_uploads
 from tellmark.connect.shelf import copy_of, sync_folder
 from tellmark.connect.uploading import restore, upload
+from tellmark.files import digest
 from tellmark.model.statuses import Status
-from tellmark.model.syncing import Stage
+from tellmark.model.syncing import Stage, SyncedFile
+from tellmark.progress import silent
 from tellmark.steps.keys import list_keys
+from tellmark.steps.mend.copies import void_copy
+from tellmark.steps.submissions import Catalogue
 from tellmark.store.copies import read_copies
 from tellmark.store.deliveries import read_deliveries
 from tellmark.store.people import read_assigned
-from tellmark.store.syncing import read_synced_files
+from tellmark.store.syncing import read_synced_files, save_synced_file
 
 only_ojs = pytest.mark.parametrize("server", ["ojs"], indirect=True)
 only_hotcrp = pytest.mark.parametrize("server", ["hotcrp"], indirect=True)
@@ -85,7 +90,7 @@ def test_two_rounds(connected, server, pdf):
     server.revise(paper, pdf("Bees, revised"))
     assert [change.round for change in sync(connected)[0].changes] == [2]
     assert len(set(marks(connected).values())) == 2
-    server.review(paper, "cy", model_text(marks(connected)["1", 2]))
+    server.review(paper, "bo", model_text(marks(connected)["1", 2]))
     assert statuses(sync(connected)[1]) == [(2, Status.FLAGGED)]
 
     before, downloads = dump(connected), server.downloads
@@ -94,15 +99,32 @@ def test_two_rounds(connected, server, pdf):
     assert (server.downloads, server.uploads, server.mails) == (downloads, 2, 0)
 
 
-def test_unchanged_submissions_cost_no_call(connected, server, pdf):
-    counts = []
-    for _ in range(2):
-        server.submit(pdf(f"Bees {len(counts)}"))
-        sync(connected)
-        server.calls.clear()
-        sync(connected)
-        counts.append(len(server.calls))
-    assert counts[0] == counts[1]
+def test_a_thousand_unchanged_submissions_download_nothing(connected, server):
+    papers = [server.submit(b"%PDF") for _ in range(1000)]
+    with visiting(connected, silent) as remote, connected.writing():
+        for listed in remote.submissions():
+            [file] = remote.files(listed)
+            round_id = Catalogue(connected).ensure(listed.id, 1)[1]
+            state = (Stage.IN_PLACE, file.name, file.version, "copy", "original", "copy")
+            synced = SyncedFile(round_id, file.id, listed.id, *state, listed.stamp, delivered=True)
+            save_synced_file(connected, synced)
+    server.calls.clear()
+    assert plan_uploads(connected, "staff").changes == collect(connected).results == []
+    assert server.downloads == 0 and len(server.calls) <= len(papers) / 100 + 7
+
+
+def test_a_voided_copy_gives_way_to_a_new_mark(connected, server, pdf):
+    paper = server.submit(original := pdf())
+    sync(connected)
+    void_copy(connected, read_copies(connected)[0].mark.id, "staff")
+    [change] = plan_uploads(connected, "staff").changes
+    assert [each.file for each in plan_restoring(connected, "staff").changes] == [change.file]
+    void_copy(connected, copy_of(connected, change.file).mark.id, "staff")
+    assert "voided" in upload(connected, [change], "staff").failures[0]
+    sync(connected)
+    copy = read_copies(connected)[-1]
+    assert server.served(paper) == copy.file.read_bytes() and not copy.mark.voided_at
+    assert copy.source_digest == digest(original)
 
 
 def test_reviews_of_rounds_without_a_copy_stay_on_the_server(connected, server, pdf):

@@ -16,6 +16,10 @@ from tellmark.store.syncing import read_synced_files, save_synced_file
 NOT_REVIEWING = (Gap.DECLINED, Gap.CANCELLED)
 
 
+def finished(rows: list[ReviewRow]) -> list[ReviewRow]:
+    return [row for row in rows if row.gap not in (*NOT_REVIEWING, Gap.UNFINISHED)]
+
+
 class Attachments:
     def __init__(self, remote: Remote) -> None:
         self._remote = remote
@@ -25,18 +29,18 @@ class Attachments:
 
     def fetch(self, file: SyncedFile, number: int, reviews: list[ReviewRow]) -> None:
         """`file` is the one that keeps the record for this round."""
-        finished = [row for row in reviews if row.gap not in (*NOT_REVIEWING, Gap.UNFINISHED)]
-        if len(finished) == file.reviews:
+        reviews = finished(reviews)
+        if len(reviews) == file.reviews:
             return
         try:
             listed = self._remote.attachments(file.submission, number)
             new = [each for each in listed if each[0].id not in file.attachments]
-            self.rows += [row for each in new for row in self._read(*each, finished)]
+            self.rows += [row for each in new for row in self._read(*each, reviews)]
         except Refused as refusal:
             self.failures.append(about(file.submission, f"An attachment was not read. {refusal}"))
             return
         seen = (*file.attachments, *(attachment.id for attachment, _ in new))
-        self._seen[file] = replace(file, reviews=len(finished), attachments=seen)
+        self._seen[file] = replace(file, reviews=len(reviews), attachments=seen)
 
     def record(self, campaign: Campaign) -> None:
         """Call it in the transaction that imports the rows."""

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from tellmark.connect.attachments import NOT_REVIEWING, Attachments
+from tellmark.connect.attachments import NOT_REVIEWING, Attachments, finished
 from tellmark.connect.connecting import visiting
 from tellmark.connect.errors import Refused
 from tellmark.inputs.values import AssignmentRow, ReviewRow
@@ -71,6 +71,12 @@ def collect(campaign: Campaign, *, careful: bool = False, progress: Progress = s
         for row in batch.reviews:
             if known := delivered.get((row.manuscript, row.round)):
                 rounds[known].append(_renamed(row, names[known.round_id][0]))
+        # OJS adds a later round's comments to the rows of the rounds before it.
+        rounds = {
+            file: rows
+            for file, rows in rounds.items()
+            if file == delivered[file.submission, None] or len(finished(rows)) != file.reviews
+        }
         attached = Attachments(remote)
         for done, (file, rows) in enumerate(rounds.items()):
             progress("Fetching attachments", done, len(rounds))
@@ -97,9 +103,12 @@ def collect(campaign: Campaign, *, careful: bool = False, progress: Progress = s
 
 
 def _renamed(row: ReviewRow, name: str) -> ReviewRow:
-    """Under the campaign's id for the manuscript, which the office may have changed."""
+    """Under the campaign's id for the manuscript, which the office may have changed.
+
+    The title is left as the listing gave it, since an export's can hold markup.
+    """
     others = tuple((name if m == row.manuscript else m, who) for m, who in row.other_ids)
-    return row._replace(manuscript=name, other_ids=others)
+    return row._replace(manuscript=name, other_ids=others, title="")
 
 
 def _assign(assigner: Assigner, row: ReviewRow, number: int) -> None:

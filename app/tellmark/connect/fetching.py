@@ -42,12 +42,11 @@ class Fetcher:
                 recognised = known and self._recognise(known, file, data)
                 known = recognised or self._take_new(submission, file, data, known)
             found.append(known)
-        with self._campaign.writing():
-            for gone in current.values():
-                save_synced_file(self._campaign, replace(gone, stage=Stage.SUPERSEDED))
-            for each in found:
-                if each.stamp != submission.stamp:
-                    save_synced_file(self._campaign, replace(each, stamp=submission.stamp))
+        for gone in current.values():
+            save_synced_file(self._campaign, replace(gone, stage=Stage.SUPERSEDED))
+        for each in found:
+            if each.stamp != submission.stamp:
+                save_synced_file(self._campaign, replace(each, stamp=submission.stamp))
 
     def reconcile(self, submission: RemoteSubmission) -> None:
         """Only finds out whether the copy or the original is there."""
@@ -73,8 +72,8 @@ class Fetcher:
             return record_upload(self._campaign, known, file.version, self._staff)
         if found != known.original:
             return None
-        stage = Stage.RESTORED if known.stage.copy_is_there else known.stage
-        return self._shelve(replace(known, stage=stage, version=file.version), data)
+        stage = Stage.RESTORED if known.stage.is_sent else known.stage
+        return self._shelve(replace(known, stage=stage, version=file.version, served=found), data)
 
     def _take_new(
         self, submission: RemoteSubmission, file: RemoteFile, data: bytes, known: SyncedFile | None
@@ -96,6 +95,7 @@ class Fetcher:
                 Stage.FETCHED,
                 file.name,
                 file.version,
+                served=digest(data),
                 original=digest(data),
                 delivered=bool(known and known.delivered and known.round_id == round_id),
             )

@@ -19,6 +19,7 @@ from tellmark.sources import Source
 from tellmark.steps.mark.manuscripts import Manuscript
 from tellmark.steps.mark.marking import mark, notes
 from tellmark.store.campaign import Campaign
+from tellmark.store.copies import read_copies
 from tellmark.store.marks import marks_of_round
 from tellmark.store.submissions import read_findings, read_submissions, round_names
 from tellmark.store.syncing import read_synced_files, save_synced_file
@@ -69,6 +70,8 @@ def plan_uploads(
         ]
 
     waiting = under_review(Stage.FETCHED, Stage.MARKED, *([Stage.RESTORED] if only else []))
+    voided = {copy.digest for copy in read_copies(campaign) if copy.mark.voided_at}
+    waiting += [file for file in under_review(Stage.IN_PLACE, Stage.FAULTY) if file.copy in voided]
     _mark(campaign, waiting, notices, failures, progress)
     changes = _changes(campaign, under_review(Stage.MARKED))
     for index, change in enumerate(changes):
@@ -95,7 +98,7 @@ def plan_restoring(
     files = [
         file
         for file in read_synced_files(campaign)
-        if file.stage.copy_is_there and _is_among(file.submission, only)
+        if file.copy_is_there and _is_among(file.submission, only)
     ]
     failures += [
         about(f.submission, not_ours[f.submission]) for f in files if f.submission in not_ours
@@ -123,13 +126,13 @@ def _mark(
     batches: list[dict[int, tuple[SyncedFile, Manuscript]]] = []
     for file in files:
         copy = copy_of(campaign, file)
-        if copy and Source(copy.file).read_if(copy.digest):
+        if copy and not copy.mark.voided_at and Source(copy.file).read_if(copy.digest):
             if file.stage is not Stage.MARKED:
                 save_synced_file(campaign, replace(file, stage=Stage.MARKED))
             continue
         if file.stage is not Stage.FETCHED:
             save_synced_file(campaign, replace(file, stage=Stage.FETCHED))
-        marks = marks_of_round(campaign, file.round_id)
+        marks = [each for each in marks_of_round(campaign, file.round_id) if not each.voided_at]
         if marks and all(each.person_id for each in marks):
             failures.append(about(file.submission, _A_COPY_EACH))
         elif original := original_of(campaign, file):

@@ -29,12 +29,13 @@ class Outcome:
     done: list[Change]
     failures: list[str]
     interrupted: bool = False
+    restored: bool = False
 
     @property
     def sentence(self) -> str:
         if not self.done:
             return "" if self.failures else "No file on the server was changed."
-        if self.done[0].file.stage.copy_is_there:
+        if self.restored:
             return f"{counted(len(self.done), 'original')} put back."
         return (
             f"{counted(len(self.done), 'copy', 'copies')} uploaded, downloaded again and audited."

@@ -50,9 +50,11 @@ def on_server(file: SyncedFile) -> RemoteFile:
 
 def record_upload(campaign: Campaign, file: SyncedFile, version: str, staff: str) -> SyncedFile:
     """Its copy has been seen on the server, under this version."""
-    uploaded = replace(file, stage=Stage.UPLOADED, version=version, delivered=True)
+    uploaded = replace(
+        file, stage=Stage.UPLOADED, version=version, served=file.copy, delivered=True
+    )
     with campaign.writing():
         save_synced_file(campaign, uploaded)
-        if not file.stage.copy_is_there and (copy := copy_of(campaign, file)):
+        if not file.stage.is_sent and (copy := copy_of(campaign, file)):
             record_delivery(campaign, copy.id, None, Way.UPLOADED, staff)
     return uploaded

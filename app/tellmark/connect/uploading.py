@@ -23,6 +23,8 @@ def upload(
 
     def send(remote: Remote, file: SyncedFile) -> None:
         copy = copy_of(campaign, file)
+        if copy and copy.mark.voided_at:
+            raise Refused("Its copy has been voided; sync again for a new one.")
         data = copy and Source(copy.file).read_if(copy.digest)
         if not data or not original_of(campaign, file):
             raise Refused("Its copy or its original has gone from this computer; sync again.")
@@ -53,10 +55,13 @@ def restore(campaign: Campaign, changes: list[Change], progress: Progress = sile
                 "beside the campaign, or take it from the file's history on the server."
             )
         version = remote.replace(on_server(file), original.read()).version
-        save_synced_file(campaign, replace(file, stage=Stage.RESTORED, version=version))
+        save_synced_file(
+            campaign, replace(file, stage=Stage.RESTORED, version=version, served=file.original)
+        )
 
     with visiting(campaign, progress) as remote:
-        return _make(campaign, remote, changes, send, "Putting originals back", progress)
+        outcome = _make(campaign, remote, changes, send, "Putting originals back", progress)
+    return replace(outcome, restored=True)
 
 
 def _make(

@@ -23,7 +23,7 @@ class Stage(StrEnum):
         return self in (Stage.FETCHED, Stage.MARKED)
 
     @property
-    def copy_is_there(self) -> bool:
+    def is_sent(self) -> bool:
         return self in (Stage.UPLOADED, Stage.IN_PLACE, Stage.FAULTY)
 
 
@@ -38,6 +38,8 @@ class SyncedFile:
     """What the server calls it."""
     version: str
     """The server's name for the contents that were last seen there."""
+    served: str
+    """The digest of those contents."""
     original: str
     """The digest of the authors' file."""
     copy: str = ""
@@ -50,3 +52,7 @@ class SyncedFile:
     """How many of its round's reviews were in when their attachments were last listed."""
     attachments: tuple[str, ...] = ()
     """The server's ids for those that have been dealt with."""
+
+    @property
+    def copy_is_there(self) -> bool:
+        return self.served != self.original and self.stage is not Stage.SUPERSEDED
