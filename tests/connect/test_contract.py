@@ -195,7 +195,10 @@ def test_a_version_that_was_never_tried_gets_no_password(campaign, server):
     server.version = "3.5.0.1"
     with pytest.raises(TellmarkError, match=r"OJS 3\.5"):
         connect(campaign, site_at("ojs", server.url))
-    assert [call.path for call in server.calls] == ["login"]
+    server.before = lambda _: (302, {"location": f"{server.url}/fr_CA/login"}, b"")
+    with pytest.raises(TellmarkError, match=r"OJS 3\.5"):
+        connect(campaign, site_at("ojs", server.url))
+    assert {call.path for call in server.calls} == {"login"}
 
 
 def test_the_secret_lives_in_the_keychain_alone(campaign, server, monkeypatch):

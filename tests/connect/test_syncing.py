@@ -100,7 +100,8 @@ def test_two_rounds(connected, server, pdf):
 
 
 def test_a_thousand_unchanged_submissions_download_nothing(connected, server):
-    papers = [server.submit(b"%PDF") for _ in range(1000)]
+    for _ in range(1000):
+        server.submit(b"%PDF")
     with visiting(connected, silent) as remote, connected.writing():
         for listed in remote.submissions():
             [file] = remote.files(listed)
@@ -110,7 +111,7 @@ def test_a_thousand_unchanged_submissions_download_nothing(connected, server):
             save_synced_file(connected, synced)
     server.calls.clear()
     assert plan_uploads(connected, "staff").changes == collect(connected).results == []
-    assert server.downloads == 0 and len(server.calls) <= len(papers) / 100 + 7
+    assert (server.downloads, len(server.calls)) == (0, {"hotcrp": 6, "ojs": 17}[server.system])
 
 
 def test_a_voided_copy_gives_way_to_a_new_mark(connected, server, pdf):
@@ -311,7 +312,7 @@ def test_attachments_join_their_reviews_and_are_fetched_once(connected, server, 
 def test_a_paper_that_someone_else_administers(connected, server, pdf):
     server.others_administer = {server.submit(pdf()).id}
     plan, _ = sync(connected)
-    assert "Someone else administers" in plan.notices[0]
+    assert "someone else administers" in plan.notices[0]
     assert server.downloads == server.uploads == 0
 
 

@@ -17,8 +17,13 @@ from tellmark.inputs.values import Batch
 if TYPE_CHECKING:
     from tellmark.connect.web import Reply
 
-_SUBMITTED = {"q": "", "t": "s"}
-_NOT_OURS = "Someone else administers it, so it was left alone; they can connect and sync it."
+# Unless it is told not to, the API overrides a chair's own conflicts.
+_SUBMITTED = {"q": "", "t": "s", "forceShow": 0}
+_ADMINISTERED = {"q": "NOT conflict:me", "t": "admin"}
+_NOT_OURS = (
+    "You have a conflict with it or someone else administers it, so it was left alone; "
+    "a chair who administers it can sync it."
+)
 
 
 class HotCrp(Remote):
@@ -52,7 +57,7 @@ class HotCrp(Remote):
 
     def submissions(self) -> list[RemoteSubmission]:
         with self._web.expecting(self.title):
-            ours = set(self._api("GET", "search", params={"q": "", "t": "admin"})["ids"])
+            ours = set(self._api("GET", "search", params=_ADMINISTERED)["ids"])
             reviewers = Counter(review["pid"] for review in self._reviews)
             reviewed = Counter(review["pid"] for review in self._reviews if not review.get("draft"))
             papers = self._api("GET", "papers", params=_SUBMITTED)["papers"]

@@ -30,7 +30,8 @@ class Ojs(Remote):
     how_to_sign_in = "Use the OJS user name and password of a journal manager or journal editor."
     who_sees_it = (
         "The copy becomes a revision of the round's review file, so the same reviewers get it, and "
-        "so do the submission's editors and assistants. The original stays among its revisions."
+        "so do the submission's editors and assistants. The original stays among its revisions, "
+        "where a reviewer who guesses its address can still get it."
     )
     what_is_withheld = (
         "OJS 3.4 does not hand over the answers in a review form that are for editors only; "
@@ -50,10 +51,9 @@ class Ojs(Remote):
         page = form.body.decode(errors="replace")
         version = re.search(r'content="Open Journal Systems (\d+\.\d+)', page)
         if version and version[1] != "3.4":
-            raise Interrupted(
-                f"That journal runs OJS {version[1]}, and Tellmark connects only to 3.4; "
-                "download its files and its Review Report by hand."
-            )
+            raise _not_tried(version[1])
+        if re.fullmatch(rf"{re.escape(web.site.url)}/[\w@]+/login", form.moved_to):
+            raise _not_tried("3.5 or later")  # which puts the language into each address
         if not (token := re.search(r'name="csrfToken" value="(\w+)"', page)):
             raise web.unexpected(self.title, form)
         web.headers["x-csrf-token"] = token[1]
@@ -197,6 +197,13 @@ class Ojs(Remote):
         if ended := self._web.call("GET", "user/profile").status != 200:
             self.sign_in()
         return ended
+
+
+def _not_tried(version: str) -> Interrupted:
+    return Interrupted(
+        f"That journal runs OJS {version}, and Tellmark connects only to 3.4; "
+        "download its files and its Review Report by hand."
+    )
 
 
 def _is_file(reply: "Reply") -> bool:

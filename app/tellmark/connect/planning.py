@@ -167,14 +167,14 @@ def _changes(campaign: Campaign, files: list[SyncedFile]) -> list[Change]:
 
 
 def _warnings(campaign: Campaign, file: SyncedFile, submission: RemoteSubmission) -> Iterable[str]:
+    findings = read_findings(campaign, file.round_id, file.original)
+    if findings is None:
+        yield "It could not be screened for hidden text."
+    for alarm in [each for each in findings or () if each.severity == "alarm"][:3]:
+        yield f"Alarm on page {alarm.page}: {KINDS[alarm.kind]} “{alarm.text[:200]}”"
     if submission.reviewers:
         reviewed = counted(submission.reviewed, "review is", "reviews are")
         yield (
             f"{counted(submission.reviewers, 'reviewer')} may already have had the original"
             + (f", and {reviewed} in." if submission.reviewed else ".")
         )
-    findings = read_findings(campaign, file.round_id, file.original)
-    if findings is None:
-        yield "It could not be screened for hidden text."
-    for alarm in [each for each in findings or () if each.severity == "alarm"][:3]:
-        yield f"Alarm on page {alarm.page}: {KINDS[alarm.kind]} “{alarm.text[:200]}”"

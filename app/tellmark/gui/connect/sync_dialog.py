@@ -23,7 +23,7 @@ _COLUMNS: list[Column[Change]] = [
     Column("Round", lambda change: change.round, 60),
     Column("Title", lambda change: change.title, 200),
     Column("File on the server", lambda change: change.file.name, 160),
-    Column("Note", lambda change: " ".join(change.warnings), tone=lambda _: "bad"),
+    Column("Note", lambda change: " ".join(change.warnings), tone=lambda _: "warn"),
 ]
 
 
@@ -59,6 +59,7 @@ class SyncDialog(QDialog):
         layout.setStretchFactor(self.table, 3)
         layout.setStretchFactor(self.notes, 1)
         self.setLayout(layout)
+        self.table.chosen.connect(self._show_notes)
         self.table.selectionModel().selectionChanged.connect(self._show_buttons)
         session.work_queue.progressed.connect(self._progressed)
         self.resize(940, 540)
@@ -149,6 +150,10 @@ class SyncDialog(QDialog):
     def _say(self, *sentences: str) -> None:
         self._said += filter(None, sentences)
         self.notes.show_text("\n\n".join(self._said))
+
+    def _show_notes(self, change: Change) -> None:
+        """The table has room only for the start of them."""
+        self.notes.show_text("\n\n".join([*change.warnings, *self._said]))
 
     def _show_buttons(self) -> None:
         count = len(self.table.selected or self.table.rows)
