@@ -215,7 +215,9 @@ def test_the_secret_lives_in_the_keychain_alone(campaign, server, monkeypatch):
 
 def test_the_environments_secret_is_for_its_own_site(server):
     with pytest.raises(TellmarkError, match="no token or password"):
-        find_credentials(site_at(server.system, f"{server.url}2"))
+        find_credentials(
+            site_at(server.system, f"{server.url.removesuffix('bees').rstrip('/')}/wasps")
+        )
 
 
 def test_another_site_is_not_mixed_in(connected, server, pdf, monkeypatch):
