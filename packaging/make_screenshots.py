@@ -19,6 +19,9 @@ def take_pictures(folder: Path) -> None:
         window = application.window
         window.session.person = "Alex Editor"
 
+        window.guard.hide()
+        window.grab().save(str(PICTURES / "manuscripts.png"))
+
         audit = workspace.show_tab("Audit")
         settle()
         for _ in range(3):

@@ -10,6 +10,7 @@ from support import HUMAN_TEXT, draw, model_text, tellmark, write_csv, write_pdf
 from tellmark.errors import TellmarkError
 from tellmark.inputs.values import Batch, ReviewRow
 from tellmark.model.settings import Settings
+from tellmark.model.statuses import Gap
 from tellmark.steps.create import change_settings
 from tellmark.steps.desk.attention import list_manuscripts
 from tellmark.steps.desk.delivering import Wanted, draft_mails, note_sent, pack
@@ -136,11 +137,16 @@ def test_a_changed_or_voided_copy_never_goes_out(campaign, tmp_path):
 
 
 def test_a_copy_counts_as_sent_once_it_is_recorded_or_its_review_is_in(campaign, tmp_path):
-    marked(campaign, tmp_path, "A", "Ann", "Bo", "Cy")
+    marked(campaign, tmp_path, "A", "Ann", "Bo", "Cy", "Di", "Ez")
+    rows = [
+        ReviewRow("A", "Di", "", gap=Gap.DECLINED),
+        ReviewRow("A", "Ez", "", gap=Gap.ONLY_POINTER),
+    ]
+    detect(campaign, Batch(rows))
     note_sent(campaign, [Wanted(1, people=frozenset({1}))], "Ed")
     detect(campaign, Batch([ReviewRow("A", "Bo", HUMAN_TEXT), ReviewRow("Z", "Bo", REPORT)]))
     today, lines = tallies(campaign)
-    assert (lines["A"].tally.sent, lines["A"].tally.copies, lines["A"].tally.reviews) == (2, 3, 1)
+    assert (lines["A"].tally.sent, lines["A"].tally.copies, lines["A"].tally.reviews) == (3, 4, 2)
     assert today == ({"sending": 1}, 1, False)
 
 

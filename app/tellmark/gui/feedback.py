@@ -1,6 +1,6 @@
 """How the window tells of progress, notices and errors."""
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QMessageBox, QProgressBar, QSizePolicy, QWidget
 
@@ -20,12 +20,15 @@ _MOST_IN_A_BOX, _LONGEST_IN_A_BOX = 3, 1_200
 class Banner(QWidget):
     """It keeps its place and its size while hidden, so that nothing moves when a notice comes."""
 
+    told = Signal()
+
     def __init__(self) -> None:
         super().__init__()
         self.label = Label()
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._text = ""
+        self.setAutoFillBackground(True)
         self.more = button("Read all", self._show_all)
         layout = row(self.label, self.more, button("Hide", self.hide))
         layout.setStretch(0, 1)
@@ -40,6 +43,7 @@ class Banner(QWidget):
         self._text = text
         self.label.setText(clipped(text, _LONGEST_NOTICE))
         self.setVisible(bool(text))
+        self.told.emit()
         self._fit()
 
     def _fit(self) -> None:

@@ -9,6 +9,7 @@ from PySide6.QtCore import QEventLoop, QSettings, QTimer
 
 from tellmark.errors import TellmarkError
 from tellmark.gui.application import Application
+from tellmark.gui.manual import manual_folder
 from tellmark.gui.workspace import TABS, Workspace
 
 _PATIENCE_SECONDS = 180
@@ -50,6 +51,7 @@ def driven(
 def visit_every_tab(campaign_file: Path, settings: Path, pictures: Path | None) -> None:
     with driven(campaign_file, settings) as (application, workspace, settle):
         assert not application.windowIcon().pixmap(32).isNull(), "the icon did not load"
+        assert (manual_folder() / "pictures" / "audit.png").is_file(), "the manual is not whole"
         for title in TABS:
             workspace.show_tab(title)
             settle()

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QStackedWidget
+from PySide6.QtWidgets import QGridLayout, QMainWindow, QStackedWidget
 
 from tellmark.errors import Cancelled, TellmarkError
 from tellmark.gui import dialogs
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 CAMPAIGN_FILES = "Tellmark campaigns (*.tellmark)"
 _CORNER_WIDTH = 400
+_COVERED_MS = 15_000
 _BOUND_TIP = (
     "<p>A false flag is a flag on a review that a person wrote. The limit holds for all the "
     "campaign's reviews together.</p>"
@@ -54,10 +55,10 @@ class Window(QMainWindow):
         corner.addWidget(panel(row(self.progress)))
         self.session.work_queue.started.connect(lambda: corner.setCurrentIndex(1))
         self.session.work_queue.finished.connect(lambda: corner.setCurrentIndex(0))
-        status = row(self.banner, corner)  # QStatusBar draws dividers on Windows
+        status = row(self._notices(), corner)  # QStatusBar draws dividers on Windows
         status.setContentsMargins(10, 0, 10, 4)
         status.setSpacing(10)
-        layout = column(self._stack, self.guard, status)
+        layout = column(self._stack, status)
         layout.setStretch(0, 1)
         layout.setSpacing(0)
         self.setCentralWidget(panel(layout))
@@ -71,6 +72,22 @@ class Window(QMainWindow):
         self.session.failed.connect(self._failed)
         self.session.told.connect(self.banner.tell)
         self.session.changed.connect(self._summarise)
+
+    def _notices(self) -> QGridLayout:
+        """One place of one size. A notice covers a standing warning only for a while."""
+        place = QGridLayout()
+        self.guard.setFixedHeight(self.banner.maximumHeight())
+        for each in (self.guard, self.banner):
+            place.addWidget(each, 0, 0)
+        uncover = QTimer(self, singleShot=True, interval=_COVERED_MS)
+        uncover.timeout.connect(self._uncover_warning)
+        self.banner.told.connect(uncover.start)
+        self.banner.told.connect(self.banner.raise_)
+        return place
+
+    def _uncover_warning(self) -> None:
+        if self.guard.isVisible():
+            self.banner.hide()
 
     def new_campaign(self) -> None:
         from tellmark.gui.setup.settings_dialogs import NewCampaignDialog

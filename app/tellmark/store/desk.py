@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from tellmark.model.statuses import TEXTLESS, Book
+from tellmark.model.statuses import TEXTLESS, Book, Gap
 from tellmark.store.campaign import AMONG, Campaign, as_list
 from tellmark.store.stored_paths import find_path
 
@@ -28,13 +28,17 @@ class Tally(NamedTuple):
 
 
 # A copy whose review has come back was sent, whether or not anyone recorded that. A copy for all
-# is a spare once reviewers have their own, unless it went out.
+# is a spare once reviewers have their own, unless it went out. Whoever declined or was given an
+# unmarked copy needs none.
 _TALLIES = f"""
 WITH latest AS MATERIALIZED (
     SELECT submission_id, id AS round_id, max(number) AS number FROM rounds GROUP BY submission_id
 ), written AS MATERIALIZED (
     SELECT DISTINCT round_id, person_id, coalesce(follows, id) AS review FROM parts
     WHERE round_id IS NOT NULL AND (gap IS NULL OR gap NOT {AMONG})
+), excused AS MATERIALIZED (
+    SELECT round_id || ' ' || person_id FROM unmarked_copies UNION
+    SELECT round_id || ' ' || person_id FROM parts WHERE gap {AMONG} AND round_id AND person_id
 ), handed AS MATERIALIZED (
     SELECT round_id, issued, person_id, EXISTS (SELECT 1 FROM copies WHERE mark_id = marks.id) AS made,
         EXISTS (
@@ -43,8 +47,7 @@ WITH latest AS MATERIALIZED (
             ELSE round_id || ' ' || person_id IN (SELECT round_id || ' ' || person_id FROM written) IS 1
         END AS sent
     FROM marks WHERE voided_at IS NULL
-        AND NOT EXISTS (SELECT 1 FROM unmarked_copies AS u
-            WHERE u.round_id = marks.round_id AND u.person_id = marks.person_id)
+        AND coalesce(round_id || ' ' || person_id IN excused, 0) = 0
 )
 SELECT id, name, title, round_id, number, coalesce(reviewers, ''), coalesce(copies, 0),
     coalesce(sent, 0), coalesce(unmade, 0), coalesce(reviews, 0), coalesce(alarms, 0)
@@ -74,7 +77,8 @@ ORDER BY round_id DESC
 
 def read_tallies(campaign: Campaign) -> Iterator[Tally]:
     """The submission with the newest round comes first."""
-    return map(Tally._make, campaign._db.execute(_TALLIES, (as_list(TEXTLESS),)).fetchall())
+    gaps = as_list(TEXTLESS - {Gap.ONLY_POINTER}), as_list((Gap.DECLINED, Gap.CANCELLED))
+    return map(Tally._make, campaign._db.execute(_TALLIES, gaps).fetchall())
 
 
 def untested_parts(campaign: Campaign, book: Book) -> list[int]:

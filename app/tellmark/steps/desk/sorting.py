@@ -25,7 +25,7 @@ from tellmark.inputs.tables import is_sheet
 from tellmark.progress import Progress, silent
 from tellmark.sources import Source, damaged, walk
 from tellmark.steps.detect.intake import remembered_for
-from tellmark.steps.mark.roles import PICTURES, naming
+from tellmark.steps.mark.roles import PICTURES, is_an_id, naming
 from tellmark.steps.submissions import Catalogue
 from tellmark.store.campaign import Campaign
 from tellmark.store.copies import copies_with_digest
@@ -42,10 +42,13 @@ _PAPER_HEADINGS = [
     )
 ]
 _REVIEW_WORDS = re.compile(
-    r"\b(the authors?|th(?:e|is) (?:manuscript|submission)|(?:major|minor) (?:comment|revision|point|concern)"
-    r"|i (?:recommend|suggest)|referee|reviewer|les auteurs|los autores|os autores|die autoren)",
+    r"\b(authors?|th(?:e|is) (?:manuscript|submission|paper|work)|i (?:recommend|suggest|think|would)"
+    r"|(?:major|minor) (?:comment|revision|point|concern)|referee|reviewer|weakness|unclear|typo"
+    r"|well.written|les auteurs|los autores|os autores|die autoren)",
     re.I,
 )
+_LONGEST_USUAL_REVIEW = 12_000
+_FEWEST_PAGES = 3
 _REVIEW_NAME = re.compile(
     r"(?<![a-z])(referee|report|comments?|review(?![ _-]*assignment))(?![a-z])", re.I
 )
@@ -105,6 +108,10 @@ class _Glance:
     marked: bool
     commented: bool
     review_words: int
+    long: bool
+    """Longer than nearly every review."""
+    substantial: bool
+    """It is long, has several pages, or is a scan."""
 
 
 def _glance(source: Source) -> _Glance:
@@ -114,12 +121,15 @@ def _glance(source: Source) -> _Glance:
     except TellmarkError:  # marking or importing it says what is wrong
         content = Content(())
     text = "\n".join(content.fields)
+    is_long = len(text) > _LONGEST_USUAL_REVIEW
     return _Glance(
         digest(data),
         reads_like_a_manuscript(content) or all(each.search(text) for each in _PAPER_HEADINGS),
         content.is_our_copy,
         bool(content.comments or content.insertions or content.gap),
         len({word.casefold() for word in _REVIEW_WORDS.findall(text)}),
+        is_long,
+        is_long or content.pages >= _FEWEST_PAGES or content.has_pictured_page,
     )
 
 
@@ -269,11 +279,15 @@ class _Sorter:
             return Purpose.REVIEW if glance.commented else Purpose.UNSURE
         if glance.paper:  # the comments may be a reviewer's, or its authors' tracked changes
             return Purpose.UNSURE if glance.commented and named.manuscript else Purpose.MANUSCRIPT
-        if glance.review_words > 1 or called_review:
+        if called_review or (glance.review_words > 1 and not glance.long):
             return Purpose.REVIEW
-        if not named.manuscript or naming(source.file.stem).role:
+        stem = source.file.stem
+        if naming(stem).role or (not named.manuscript and (is_an_id(stem) or glance.substantial)):
             return Purpose.MANUSCRIPT
-        return Purpose.REVIEW if glance.review_words or named.reviewer else Purpose.UNSURE
+        reads_so = glance.review_words and not glance.long
+        return (
+            Purpose.REVIEW if reads_so or (named.manuscript and named.reviewer) else Purpose.UNSURE
+        )
 
     def _sheet(self, path: Path) -> Arrival:
         if not (preview := preview_sheet(path)):
