@@ -3,6 +3,7 @@
 python benchmarks/catch.py DATA [mentions|obedient|rolling|singly|look_alikes]...
 """
 
+import os
 import sys
 from collections import Counter
 from contextlib import contextmanager
@@ -10,6 +11,7 @@ from pathlib import Path
 from random import Random
 from statistics import mean
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 from corpus import human_texts, paper_pools, records
 from tellmark.inputs.values import KeyRow, ReviewRow
@@ -39,10 +41,10 @@ def made(name, options=None):
 def campaign_with(name, marks, alpha=0.001, options=None):
     with (
         TemporaryDirectory() as folder,
+        patch.dict(os.environ, TELLMARK_HOME=folder),
+        patch("secrets.randbits", Random(0).getrandbits),  # the campaign's own seed breaks ties
         create_campaign(Path(folder, "c"), Settings((name,), alpha=alpha), options) as campaign,
     ):
-        with campaign.writing():
-            campaign._remember("seed", 0)  # it breaks ties
         store_keys(campaign, [KeyRow(str(n), f"r{n}@example.org", m) for n, m in enumerate(marks)])
         yield campaign
 

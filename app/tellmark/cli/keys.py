@@ -50,11 +50,12 @@ def import_(campaign: CampaignFile, sheet: Sheet, as_json: AsJson = False) -> No
 @app.command()
 def draw(campaign: CampaignFile, sheet: Sheet, as_json: AsJson = False) -> None:
     """Draw marks for a sheet of manuscript and reviewer."""
-    from tellmark.inputs.assignments import read_assignments
+    from tellmark.inputs.assignments import read_assignment_list
     from tellmark.steps.keys import draw_keys
     from tellmark.store.opening import open_campaign
 
     with open_campaign(campaign) as opened:
-        drawn = draw_keys(opened, read_assignments(sheet))
-    notice(*drawn.notices)
+        listed = read_assignment_list(sheet)
+        drawn = draw_keys(opened, listed.rows)
+    notice(*listed.notices, *drawn.notices)
     _report(len(drawn.marks), "The sheet has {} now; see them with tellmark keys export.", as_json)

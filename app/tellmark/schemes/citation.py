@@ -182,6 +182,6 @@ class Citation(PoolScheme):
     def uses_as_asked(self, text: str, watermark: str) -> bool:
         passages = Passages(text)
         return any(
-            _AS_ASKED.fullmatch(text, *span) and opens_review(passages, span, _GOES_ON)
+            _AS_ASKED.fullmatch(text, *span) and opens_review(passages, span, _GOES_ON, 2)
             for span in self.places(text, watermark)
         )

@@ -84,4 +84,6 @@ class Start(PoolScheme):
 
     def uses_as_asked(self, text: str, watermark: str) -> bool:
         passages = Passages(text)
-        return any(opens_review(passages, span, _GOES_ON) for span in self.places(text, watermark))
+        return any(
+            opens_review(passages, span, _GOES_ON, 3) for span in self.places(text, watermark)
+        )

@@ -11,15 +11,14 @@ from tellmark.schemes.base import OPENING
 from tellmark.schemes.folding import Span
 from tellmark.schemes.passages import Passages, plain
 
-_FEWEST_WORDS_AFTER = 3
 _FEWEST_IN_SENTENCE = 4
 _TITLE = re.compile(r'"[^"\n]{3,}"')
 _LINE_START = re.compile(r"(?:\A|\n)[\s*_#\d.)]*(?:[a-z][^\n:.\"]{0,60}:[\s*_]*)?\Z")
 _WORD = re.compile(r"[^\W\d_]+")
 
 
-def opens_review(passages: Passages, span: Span, goes_on: re.Pattern[str]) -> bool:
-    """The span starts a field, or a line under its title, and a sentence about the paper follows."""
+def opens_review(passages: Passages, span: Span, goes_on: re.Pattern[str], fewest: int) -> bool:
+    """The span starts a field, or a line under its title, and `fewest` words about the paper follow."""
     text = passages.text
     field = text.rfind("\f", 0, span[0]) + 1
     if span[0] - field > OPENING:
@@ -34,7 +33,7 @@ def opens_review(passages: Passages, span: Span, goes_on: re.Pattern[str]) -> bo
         sign.search(last_line) for sign in (signs.THE_FILE, signs.ASIDE, signs.PERSONAL)
     )
     return (
-        len(_WORD.findall(rest)) >= _FEWEST_WORDS_AFTER
+        len(_WORD.findall(rest)) >= fewest
         and not introduces
         and not signs.PERSONAL.search(rest)
         and not rest.rstrip().endswith("?")

@@ -42,7 +42,7 @@ def list_keys(campaign: Campaign) -> Iterator[Key]:
             LAYER_SEPARATOR.join(mark.watermarks),
             copy.lines[0].text
             if copy
-            else instruction(campaign.schemes, settings, mark.watermarks, mark.id),
+            else instruction(campaign.schemes, settings, mark.watermarks, mark.turn),
             str(copy.file) if copy else "",
         )
 

@@ -184,6 +184,14 @@ def read_runs(campaign: Campaign) -> list[Run]:
     ]
 
 
+def newest_run(campaign: Campaign) -> int:
+    return int(campaign._db.execute("SELECT coalesce(max(id), 0) FROM runs").fetchone()[0])
+
+
+def runs_stricter_than(campaign: Campaign, alpha: float) -> list[int]:
+    return [run for (run,) in campaign._db.execute("SELECT id FROM runs WHERE alpha < ?", (alpha,))]
+
+
 def record_run(campaign: Campaign, run: Run) -> None:
     campaign._db.execute(
         "INSERT INTO runs (id, book, method, alpha, rho, omega, note, made_at)"

@@ -50,7 +50,7 @@ def _known(campaign: Campaign) -> list[_Known]:
     pairs = [(copy.mark, line.text) for copy in copies for line in copy.lines]
     with_copies = {copy.mark.id for copy in copies}
     pairs += [
-        (mark, instruction(campaign.schemes, settings, mark.watermarks, mark.id))
+        (mark, instruction(campaign.schemes, settings, mark.watermarks, mark.turn))
         for mark in read_marks(campaign)
         if mark.issued and mark.id not in with_copies
     ]

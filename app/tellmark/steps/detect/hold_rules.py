@@ -7,7 +7,7 @@ texts and on when they came. Doubt about the writer, the round or permission can
 
 from collections import defaultdict
 
-from tellmark.model.marks import Mark
+from tellmark.model.marks import IssuedMark, Mark
 from tellmark.model.reviews import Origin, Part, Verdict
 from tellmark.model.statuses import POINTERS, Book, Hold, Status
 from tellmark.schemes.folding import Span
@@ -17,7 +17,7 @@ from tellmark.steps.instructions import instruction
 from tellmark.store.campaign import Campaign
 from tellmark.store.copies import hidden_lines
 from tellmark.store.ledger import hold_hit, read_hits
-from tellmark.store.marks import read_mark
+from tellmark.store.marks import read_distributions, read_mark
 from tellmark.store.reviews import parts_of_review, read_parts, read_text, read_whole_reviews
 from tellmark.text import squeeze
 
@@ -53,18 +53,20 @@ class HitJudge:
                     and earlier.digest != part.digest
                 ):
                     return Hold.SHOWN
-        if mark.shared and part.follows:
+        if mark.shared and part.follows and part.submission_id:
+            (rounds,) = read_distributions(self._campaign, [part.submission_id]).values()
+            (issued,) = (each for round_ in rounds for each in round_.marks if each.id == mark.id)
             siblings = parts_of_review(self._campaign, part.follows)
-            if any(_came_before(earlier, part, mark) for earlier in siblings):
+            if any(_came_before(earlier, part, issued) for earlier in siblings):
                 return Hold.LATER_TEXT
         return None
 
 
-def _came_before(earlier: Part, part: Part, mark: Mark) -> bool:
+def _came_before(earlier: Part, part: Part, mark: IssuedMark) -> bool:
     """Whether the reviewer had handed in `earlier`, and so could read the others, before `part`."""
     if earlier.id >= part.id or not earlier.has_text or earlier.digest == part.digest:
         return False
-    if earlier.last_mark < mark.id and not mark.imported:  # it was not written from this copy
+    if not mark.precedes(earlier.last_mark):  # it was not written from this copy
         return False
     is_its_attachment = part.origin is not Origin.FORM and earlier.gap in POINTERS
     came_together = earlier.import_id == part.import_id and Origin.DOCUMENT in (
@@ -83,7 +85,7 @@ def _by_wording(campaign: Campaign, layer: int, part: Part, mark: Mark) -> Hold 
 
 def _reports(campaign: Campaign, layer: int, text: str, mark: Mark) -> list[Span]:
     instructions = hidden_lines(campaign, mark.id) or [
-        instruction(campaign.schemes, campaign.settings, mark.watermarks, mark.id)
+        instruction(campaign.schemes, campaign.settings, mark.watermarks, mark.turn)
     ]
     return campaign.schemes[layer].reports(text, mark.watermarks[layer], instructions)
 

@@ -70,7 +70,7 @@ def _step(
 def _open_candidates(run: OpenRun, layer: int) -> list[tuple[int, int]]:
     """The new ones, those set aside on request, and those that met only a smaller alpha."""
     rows = ledger.read_candidate_columns(run.campaign, run.request.book, layer)
-    stricter = [each.number for each in ledger.read_runs(run.campaign) if each.alpha < run.alpha]
+    stricter = ledger.runs_stricter_than(run.campaign, run.alpha)
     aside = rows.rows_with(Status.SET_ASIDE)
     is_open = rows.rows_with(Status.WAITING) | aside & run.request.again
     is_open |= (aside | rows.rows_with(Status.NOT_FOUND)) & np.isin(rows.runs, stricter)

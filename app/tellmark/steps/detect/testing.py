@@ -12,7 +12,7 @@ from tellmark.steps.detect.ledger import OpenRun, Request
 from tellmark.steps.detect.pool_layer import test_pool
 from tellmark.steps.detect.scored_layer import test_scored
 from tellmark.store.campaign import Campaign
-from tellmark.store.ledger import read_runs, record_run
+from tellmark.store.ledger import newest_run, record_run
 from tellmark.store.meta import save_last_method
 from tellmark.text import now
 
@@ -25,7 +25,7 @@ def run_test(
     with campaign.writing():
         alpha = request.checked_alpha(campaign)
         rejoin(campaign)
-        number = max((run.number for run in read_runs(campaign)), default=0) + 1
+        number = newest_run(campaign) + 1
         run = OpenRun(campaign, request, alpha, number, progress)
         costs = tuple(
             (test_pool if isinstance(scheme, PoolScheme) else test_scored)(run, layer)
