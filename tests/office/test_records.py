@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import sqlite3
 from contextlib import closing
 
@@ -102,6 +103,7 @@ def test_an_accessible_copy_is_the_original_under_a_free_name(campaign, paper, t
     with pytest.raises(TellmarkError, match="is a marked copy"):
         issue_unmarked_copy(campaign, "paper", BOLA, out, original=marked.file)
     write_pdf(paper, title="Another paper")
+    shutil.rmtree(f"{campaign.path}-originals")
     with pytest.raises(OriginalNeeded, match="moved or changed"):
         issue_unmarked_copy(campaign, "paper", BOLA, out)
     with pytest.raises(OriginalNeeded, match="No copy was made"):
