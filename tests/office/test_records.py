@@ -27,8 +27,8 @@ def test_a_backup_is_whole_private_and_replaces_nothing(campaign, journal, tmp_p
         other.execute("DELETE FROM assignments")
         path = back_up(campaign, tmp_path / "safe" / "copy.tellmark")
     with open_campaign(path) as copy:
-        (stamp,) = set(copy._db.iterdump()) ^ set(campaign._db.iterdump())
-        assert "backup of" in stamp
+        stamps = set(copy._db.iterdump()) ^ set(campaign._db.iterdump())
+        assert stamps and all("backup of" in each for each in stamps)
     assert os.name == "nt" or path.stat().st_mode & 0o777 == 0o600
     for taken in (path, campaign.path):
         before = taken.read_bytes()

@@ -132,7 +132,7 @@ class Office:
         return united
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("TELLMARK_SEEDS", 2))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("TELLMARK_SEEDS", 4))))
 def test_every_copy_stays_testable_every_decision_is_kept_and_the_ledger_is_right(
     path, sit_at, seed
 ):

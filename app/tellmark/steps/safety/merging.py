@@ -19,6 +19,7 @@ from tellmark.store.history import read_history
 from tellmark.store.marks import read_marks
 from tellmark.store.merging.conflicts import note_conflict
 from tellmark.store.merging.uniting import United, unite
+from tellmark.store.merging.verdicts import keeping_verdicts
 from tellmark.store.opening import copy_in_memory
 from tellmark.store.people import erased_tokens
 from tellmark.store.replacing import id_if_legible, is_backup
@@ -94,7 +95,8 @@ def merge(campaign: Campaign, other: Path, progress: Progress = silent) -> Merge
             note_erasures(campaign, erased_tokens(theirs))
             erased = erase_as_elsewhere(campaign)
             united = unite(campaign, theirs)
-            rejoin(campaign)
+            with keeping_verdicts(campaign):
+                rejoin(campaign)
             conflicts = _reopen_conflicts(campaign, united)
     clear_traces(campaign)
     waiting = tally(read_results(campaign)).get(Status.WAITING, 0)
