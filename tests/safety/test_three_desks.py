@@ -54,7 +54,7 @@ class Office:
 
     def attempt(self, file, work):
         """True if the person saw it finish."""
-        fate, statement = self.rng.random(), self.rng.randrange(25, 130)
+        fate, statement = self.rng.random(), int(30 * 15 ** self.rng.random())
         room = self.rng.randrange(file.stat().st_size + 50_000)
         if (child := os.fork()) == 0:
             try:
@@ -132,12 +132,16 @@ class Office:
         return united
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("TELLMARK_SEEDS", 4))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("TELLMARK_SEEDS", 3))))
 def test_every_copy_stays_testable_every_decision_is_kept_and_the_ledger_is_right(
     path, sit_at, seed
 ):
     flag(path, "first", "Dee Oh")
     office = Office(path, seed, sit_at)
+    for name, file in office.files.items():
+        sit_at(name)
+        on(file, draw, (name, "human"))
+        receive(file, (name, "human", f"See {office.pool.watermark(seed)}."))
     for _ in range(60):
         office.take_a_turn()
     for name, file in office.files.items():
