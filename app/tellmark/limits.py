@@ -12,6 +12,9 @@ MAX_ARCHIVE_BYTES = 50_000_000_000
 MAX_ARCHIVE_FILES = 500_000
 MAX_ROWS = 2_000_000
 MAX_COLUMNS = 16_384
+WIDEST_USUAL_ROW = 500
+MAX_WIDE_CELLS = 3_000_000
+"""In all the rows that are wider than that, as stray cells far to the right make them."""
 MAX_PACKING = 400
 """How many times larger a workbook may be when unpacked. Real text packs to about a fifth."""
 MAX_REPEATED_CELLS = 20_000

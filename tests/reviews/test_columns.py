@@ -207,6 +207,14 @@ def test_a_workbook_that_is_nearly_all_padding_is_refused(workbook):
     assert "unpacks to far more" in failure
 
 
+def test_a_far_cell_in_every_row_is_refused(workbook):
+    far = b"".join(b'<row r="%d"><c r="XFD%d"><v>1</v></c></row>' % (n, n) for n in range(3, 999))
+    repacked(
+        workbook, lambda name, data: (name, data.replace(b"</sheetData>", far + b"</sheetData>"))
+    )
+    assert "unpacks to far more" in texts(workbook)[0]
+
+
 def test_a_workbook_without_its_usual_folder(workbook):
     def change(name, data):
         return name.removeprefix("xl/"), data.replace(b'"xl/', b'"').replace(b'"/xl/', b'"/')

@@ -13,7 +13,7 @@ from tellmark.inputs.formats.delimited import Delimited
 from tellmark.inputs.formats.kinds import Kind
 from tellmark.inputs.formats.workbooks import workbook_sheets
 from tellmark.inputs.formats.xml_sheets import excel_2003_sheets
-from tellmark.limits import MAX_ROWS, MAX_SHEET_BYTES
+from tellmark.limits import MAX_ROWS, MAX_SHEET_BYTES, MAX_WIDE_CELLS, WIDEST_USUAL_ROW, too_vast
 from tellmark.sources import Source, explained
 from tellmark.text import squeeze
 
@@ -143,7 +143,7 @@ def _two_row_header(upper: list[str], row: Row) -> list[str] | None:
 
 
 def _body(rows: Rows, header: Row, name: str, ragged_is_wrong: bool) -> Rows:
-    width, first = len(header), header[0]
+    width, first, wide_cells = len(header), header[0], 0
     for number, row in rows:
         if len(row) < width:
             row = [*row, *[""] * (width - len(row))]
@@ -152,6 +152,8 @@ def _body(rows: Rows, header: Row, name: str, ragged_is_wrong: bool) -> Rows:
                 f"{name}, row {number} has more cells than the header; "
                 "put quotation marks around texts that hold commas, or save it as xlsx."
             )
+        if len(row) > WIDEST_USUAL_ROW and (wide_cells := wide_cells + len(row)) > MAX_WIDE_CELLS:
+            raise too_vast(name)
         if number > MAX_ROWS:
             raise TellmarkError(f"{name} is over the limit of {MAX_ROWS:,} rows; split it.")
         # The first cell settles nearly every row, which matters in a long sheet.
