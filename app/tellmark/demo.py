@@ -10,7 +10,7 @@ from pathlib import Path
 
 from tellmark.errors import TellmarkError
 from tellmark.files import write_failure
-from tellmark.inputs.assignments import read_assignments
+from tellmark.inputs.assignments import read_assignment_list
 from tellmark.model.settings import Settings
 from tellmark.model.statuses import Status
 from tellmark.progress import Progress, silent
@@ -105,7 +105,9 @@ def _claim(folder: Path, *, must_be_new: bool) -> bool:
 
 
 def _mark(campaign: Campaign, folder: Path, progress: Progress) -> str:
-    intake = take_in(campaign, [folder / _MANUSCRIPTS], read_assignments(folder / _ASSIGNMENTS))
+    intake = take_in(
+        campaign, [folder / _MANUSCRIPTS], read_assignment_list(folder / _ASSIGNMENTS).rows
+    )
     return _make_copies(campaign, intake, folder, progress)
 
 

@@ -67,6 +67,9 @@ def test_each_kind_of_file_is_told_from_the_others(campaign, tmp_path):
         write_csv(tmp_path / "a.csv", [("MS-1", "Ann", HUMAN_TEXT)]): "reviews",
         write_csv(tmp_path / "b.csv", [("MS-1", "Bo")], ("manuscript", "reviewer")): "assignments",
         write_pdf(tmp_path / "again" / "MS-1.pdf", title="Changed"): "unsure",
+        write_csv(
+            tmp_path / "c.csv", [("MS-1", "Bo", "agreed")], ("manuscript", "reviewer", "Remarks")
+        ): "assignments",
         tmp_path / "empty.pdf": "none",
         tmp_path / "missing.pdf": "none",
     }

@@ -16,9 +16,13 @@ from tellmark.gui.menus import main_window
 
 def _import_core() -> None:
     """While the welcome screen is up, so that opening a campaign does not stall on imports."""
+    import tellmark.reports.keys
     import tellmark.steps.audit.auditing
-    import tellmark.steps.detect.intake
-    import tellmark.steps.mark.marking
+    import tellmark.steps.desk.attention
+    import tellmark.steps.desk.delivering
+    import tellmark.steps.desk.taking
+    import tellmark.steps.safety.watching
+    import tellmark.steps.views.listing
     import tellmark.steps.views.matrix_view
     import tellmark.steps.views.overview
     import tellmark.steps.views.review_views  # noqa: F401

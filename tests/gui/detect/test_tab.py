@@ -171,9 +171,10 @@ def test_previewing_and_testing_x(window, do, qtbot, crowded, questions):
     assert "must be a number" in page.message.text()
     assert standing(crowded).runs == 0
 
+    questions.answer = True
     do(tab.expert.click)
     do(tab.test.click)
-    assert not questions and standing(crowded).method == "recycle"
+    assert "may be set aside" in questions.pop() and standing(crowded).method == "recycle"
     view = page.view
     assert view.preview is None and view.found_rows == 3
     assert tab.summary.left.text() == "Error budget left: 50%"

@@ -75,4 +75,4 @@ class Reception(QObject):
 
         steps = Steps(self._parent, self._session, lambda _: Request())
         steps.tested.connect(lambda review: self._session.go_to.emit("Detect", review))
-        steps.paste(0).fill(*target)
+        steps.paste().fill(*target)

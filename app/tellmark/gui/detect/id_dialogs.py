@@ -20,7 +20,6 @@ from tellmark.gui.widgets import Label, column
 from tellmark.gui.worker import on_campaign
 from tellmark.model.submissions import MAX_ROUND
 from tellmark.steps.detect.corrections import id_choices
-from tellmark.text import counted
 
 
 class RoundBox(QSpinBox):
@@ -127,10 +126,11 @@ class IdDialog(QDialog):
 
 
 class PasteDialog(IdDialog):
-    def __init__(self, parent: QWidget, session: Session, waiting: int) -> None:
-        text = "Say whose review it is and paste its whole text. It is recorded and tested at once."
-        if waiting:
-            text += f" So is what you imported and have not tested: {counted(waiting, 'review')}."
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        text = (
+            "Say whose review it is and paste its whole text. It is recorded and tested at once, "
+            "along with any review that you imported and have not tested."
+        )
         super().__init__(parent, session, "Paste one review", text, "Test this review")
         self.text = named(QPlainTextEdit(tabChangesFocus=True), "The review")
         self.form.addRow("&Text", self.text)

@@ -112,8 +112,8 @@ class Steps(QObject):
 
         self._once_agreed(go, refuse, again)
 
-    def paste(self, waiting: int) -> PasteDialog:
-        dialog = PasteDialog(self._tab, self._session, waiting)
+    def paste(self) -> PasteDialog:
+        dialog = PasteDialog(self._tab, self._session)
 
         def go(request: Request) -> None:
             if not dialog.isVisible():  # it was cancelled while the test was being planned

@@ -136,7 +136,7 @@ class DetectTab(Tab):
             self.steps.import_(paths)
 
     def paste(self) -> None:
-        self.steps.paste(self._counts.get(Status.WAITING, 0))
+        self.steps.paste()
 
     def export(self) -> None:
         self.steps.export_report()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tellmark.batches import in_batches
-from tellmark.inputs.assignments import read_assignments, read_keys
+from tellmark.inputs.assignments import read_assignment_list, read_keys
 from tellmark.model.settings import Settings
 from tellmark.schemes.base import PoolOptions, Scheme
 from tellmark.steps import keys
@@ -48,7 +48,7 @@ def list_keys(campaign: Campaign) -> Iterator[list[keys.Key]]:
 
 
 def draw_for_sheet(campaign: Campaign, sheet: Path) -> int:
-    return len(keys.draw_keys(campaign, read_assignments(sheet)).marks)
+    return len(keys.draw_keys(campaign, read_assignment_list(sheet).rows).marks)
 
 
 def import_sheet(campaign: Campaign, sheet: Path) -> int:

@@ -14,7 +14,7 @@ from tellmark.documents.content import Content
 from tellmark.documents.returned import reads_like_a_manuscript
 from tellmark.errors import TellmarkError
 from tellmark.files import digest
-from tellmark.inputs.assignments import read_assignments
+from tellmark.inputs.assignments import read_assignment_list
 from tellmark.inputs.documents import read_document
 from tellmark.inputs.file_names import document_ids
 from tellmark.inputs.formats.kinds import Kind, kind_of
@@ -49,6 +49,7 @@ _REVIEW_WORDS = re.compile(
 )
 _LONGEST_USUAL_REVIEW = 12_000
 _FEWEST_PAGES = 3
+_LONGEST_REMARK = 40
 _REVIEW_NAME = re.compile(
     r"(?<![a-z])(referee|report|comments?|review(?![ _-]*assignment))(?![a-z])", re.I
 )
@@ -159,6 +160,15 @@ def _is_plainly_reviews(each: Arrival) -> bool:
     if each.purpose is Purpose.REVIEW:
         return bool(each.manuscript)
     return each.purpose is Purpose.REVIEWS and bool(each.system or each.mapping)
+
+
+def _holds_reviews(preview: Preview, mapping: Mapping) -> bool:
+    """A list of reviewers may have a column of remarks, such as "agreed"."""
+    columns = [at for at, title in enumerate(preview.header) if title in mapping.texts]
+    cells = (row[at] for row in preview.rows for at in columns if at < len(row))
+    return any(map(_REVIEW_NAME.fullmatch, mapping.texts)) or any(
+        len(cell) > _LONGEST_REMARK for cell in cells
+    )
 
 
 class _Sorter:
@@ -294,8 +304,8 @@ class _Sorter:
             return Arrival(path, Purpose.REVIEWS)
         chosen = remembered_for(self._campaign, path.name, preview)
         mapping, system = chosen or preview.mapping, "" if chosen else preview.system or ""
-        if not mapping:
+        if not mapping or not (chosen or system or _holds_reviews(preview, mapping)):
             with suppress(TellmarkError):
-                read_assignments(path)
+                read_assignment_list(path)
                 return Arrival(path, Purpose.ASSIGNMENTS, preview=preview)
         return Arrival(path, Purpose.REVIEWS, preview=preview, mapping=mapping, system=system)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tellmark.errors import TellmarkError
-from tellmark.inputs.assignments import read_assignment_list, read_assignments
+from tellmark.inputs.assignments import read_assignment_list
 from tellmark.inputs.mapping import Mapping
 from tellmark.inputs.reading import read_reviews
 from tellmark.inputs.values import AssignmentRow, Batch
@@ -128,7 +128,7 @@ def _with_exported_reviewers(intake: Intake, arrivals: list[Arrival]) -> Intake:
     for each in arrivals:
         if each.purpose is Purpose.REVIEWS and each.system:
             with suppress(TellmarkError):
-                rows += read_assignments(each.path)
+                rows += read_assignment_list(each.path).rows
     assigned = by_manuscript(rows)
     listed = [with_assigned(each, assigned) for each in intake.manuscripts]
     pairs = zip(listed, intake.manuscripts, strict=True)
