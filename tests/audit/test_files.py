@@ -237,7 +237,7 @@ def test_a_moved_campaign_needs_neither_originals_nor_copies(tmp_path, paper):
 
 
 def test_copies_that_drew_one_instruction_are_never_confused(office, tmp_path, monkeypatch):
-    monkeypatch.setattr(Citation, "draw", lambda self: "Smith et al. (2018)")
+    monkeypatch.setattr(Citation, "draw", lambda self, *_: "Smith et al. (2018)")
     settings = Settings(wordings={"citation": ['Language models: open with "{mark}"']})
     with create_campaign(tmp_path / "j.tellmark", settings) as campaign:
         make_copies(campaign, [office.papers["moths"]], tmp_path / "out")
