@@ -234,6 +234,7 @@ def test_a_review_as_ojs_downloads_it(tmp_path, line, reviewer, gap):
     )
     [review] = read_reviews([tmp_path]).reviews
     assert (review.manuscript, review.reviewer, review.gap) == ("41", reviewer, gap)
+    assert review.text.split(FIELD_BREAK)[1] == "Sound work."
 
 
 def test_the_chosen_folder_gives_the_id_if_nothing_else_does(tmp_path):

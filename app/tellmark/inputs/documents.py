@@ -11,7 +11,7 @@ from tellmark.inputs.formats.kinds import Kind, kind_of
 from tellmark.inputs.formats.markup import plain_text
 from tellmark.inputs.formats.typeset import as_typed
 from tellmark.inputs.review_text import LONGEST_STAND_IN, gap_in
-from tellmark.inputs.systems.ojs import reviewer_named_in
+from tellmark.inputs.systems.ojs import reviewer_named_in, with_head_apart
 from tellmark.inputs.values import ReviewRow
 from tellmark.limits import MAX_DOCUMENT_BYTES, MAX_TEXT, too_long
 from tellmark.model.reviews import Origin
@@ -63,6 +63,7 @@ def document_review(source: Source, content: Content, ours: Ours = NOTHING) -> R
     if not reviewer and is_ojs_download(source.file.stem):
         name, withheld = reviewer_named_in(text)
         reviewer, gap = clean_id(name), gap or withheld
+        text = with_head_apart(text)
     return ReviewRow(
         ids.manuscript, reviewer, text, ids.round, where, gap, None, others, Origin.DOCUMENT
     )

@@ -14,6 +14,7 @@ from tellmark.inputs.systems.export import Export, form_review
 from tellmark.inputs.tables import Table
 from tellmark.inputs.values import ReviewRow
 from tellmark.model.statuses import Gap
+from tellmark.text import FIELD_BREAK
 
 OJS = "OJS"
 _OMITS = (
@@ -115,6 +116,11 @@ def reviewer_named_in(text: str) -> tuple[str, Gap | None]:
     line = _REVIEWER_LINE.search(text[:2000])
     name = line[1].strip() if line else ""
     return ("", Gap.WITHHELD) if len(name) == 1 and name.isascii() else (name, None)
+
+
+def with_head_apart(text: str) -> str:
+    """The journal, the title and the name are OJS's words, and the review opens after them."""
+    return _REVIEWER_LINE.sub(lambda line: line[0] + FIELD_BREAK.rstrip("\n"), text, count=1)
 
 
 def ojs_review(root: Element, name: str) -> Export | None:
