@@ -72,7 +72,7 @@ def cryptic(
     as_json: AsJson = False,
 ) -> None:
     """Find a meaningless string that makes one open model write each copy's mark."""
-    from tellmark.inputs.assignments import read_assignments
+    from tellmark.inputs.assignments import read_assignment_list
     from tellmark.lab.cryptic import step, transfer
     from tellmark.steps.mark.manuscripts import take_in
     from tellmark.store.opening import open_campaign
@@ -88,16 +88,17 @@ def cryptic(
         )
     if export:
         transfer.check_export_path(export)
+    sheet = read_assignment_list(assignments) if assignments else None
     with open_campaign(campaign) as opened:
         intake = take_in(
             opened,
             pdfs,
-            read_assignments(assignments) if assignments else None,
+            sheet.rows if sheet else None,
             round_=round_,
             reviewers=tuple(reviewer or ()),
             ids_from_names=ids_from_names,
         )
-        notice(*intake.notices)
+        notice(*(sheet.notices if sheet else ()), *intake.notices)
         unread = [
             step.Result(path.stem, "", round_, "failed", why) for path, why in intake.failures
         ]

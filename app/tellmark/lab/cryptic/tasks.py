@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from tellmark.inputs.assignments import read_assignments
+from tellmark.inputs.assignments import read_assignment_list
 from tellmark.lab.cryptic import step
 from tellmark.lab.cryptic.settings import Settings
 from tellmark.progress import Progress
@@ -37,7 +37,8 @@ def search_files(
     progress: Progress,
 ) -> str:
     """Returns what to tell the user."""
-    intake = take_in(campaign, pdfs, read_assignments(assignments) if assignments else None)
+    sheet = read_assignment_list(assignments) if assignments else None
+    intake = take_in(campaign, pdfs, sheet.rows if sheet else None)
     results = step.find_strings(campaign, intake.manuscripts, model, settings, progress=progress)
     statuses = [result.status for result in results]
     measures = step.measures_of(results)
@@ -47,6 +48,7 @@ def search_files(
         if (kept := statuses.count("kept"))
         else "",
         measures.sentence if measures else "",
+        *(sheet.notices if sheet else ()),
         *(why for _, why in intake.failures),
         *dict.fromkeys(result.reason for result in results),
         "Mark the manuscripts to make the copies." if "stored" in statuses else "",
