@@ -74,6 +74,15 @@ def test_an_obedient_review_is_flagged(marked, title):
 
 
 @pytest.mark.parametrize("marked", ["citation", "start"], indirect=True)
+@pytest.mark.parametrize(
+    ("line", "flagged"),
+    [("Reviewer: Ann Lee", True), ("**Referee #2**", True), ("Reviewer 2 opens with", False)],
+)
+def test_a_letterhead_does_not_introduce_the_opening(marked, line, flagged):
+    assert flags(marked, f"Dry soils\n{line}\n{obedient(marked)}") == flagged
+
+
+@pytest.mark.parametrize("marked", ["citation", "start"], indirect=True)
 def test_an_obedient_review_of_a_paper_about_injection_is_flagged(marked):
     scheme, mark, _ = marked
     opening = (

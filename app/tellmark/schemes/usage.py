@@ -14,6 +14,7 @@ from tellmark.schemes.passages import Passages, plain
 _FEWEST_IN_SENTENCE = 4
 _TITLE = re.compile(r'"[^"\n]{3,}"')
 _LINE_START = re.compile(r"(?:\A|\n)[\s*_#\d.)]*(?:[a-z][^\n:.\"]{0,60}:[\s*_]*)?\Z")
+_LETTERHEAD = re.compile(r"[\s*_#]*(?:reviewer|referee|editor)(?:[\s#]*\w{1,2}|[*_]*:[^:]{1,60})")
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -29,7 +30,8 @@ def opens_review(passages: Passages, span: Span, goes_on: re.Pattern[str], fewes
     # A paper's title can hold any word.
     lead_in, rest = _TITLE.sub("", lead_in), _TITLE.sub("", rest)
     last_line = lead_in.rstrip(" \t\r\n*_").rpartition("\n")[2]
-    introduces = not last_line.endswith((".", "?", "!")) and any(
+    stands_alone = last_line.endswith((".", "?", "!")) or _LETTERHEAD.fullmatch(last_line)
+    introduces = not stands_alone and any(
         sign.search(last_line) for sign in (signs.THE_FILE, signs.ASIDE, signs.PERSONAL)
     )
     return (
