@@ -3,7 +3,7 @@
 python benchmarks/marking.py FOLDER [PAPERS] [--screen]   (Linux; needs PyPDF2, which their code uses)
 
 FOLDER is any folder of PDFs. Where it has fewer than PAPERS, they repeat under new names.
-Files that have no text or need a password are left out. Start-up is part of every time.
+Scans and files that need a password are left out. Start-up is part of every time.
 """
 
 import compileall
@@ -44,7 +44,9 @@ def is_paper(path: Path) -> bool:
     import pymupdf
 
     with pymupdf.open(path) as document:
-        return not document.needs_pass and any(page.get_text().strip() for page in document)
+        if document.needs_pass:
+            return False
+        return sum(bool(page.get_text().strip()) for page in document) > len(document) / 2
 
 
 def main(data: str, count: str = "150", *, screen: bool) -> None:
