@@ -1,8 +1,11 @@
 """`tellmark detect` on a large xlsx, beside python-calamine only reading it.
 
-python benchmarks/detect_speed.py DATA [ROWS] [SCHEME,SCHEME...]   (Linux)
+python benchmarks/detect_speed.py DATA [ROWS] [SCHEME,SCHEME...] [FOLDER]   (Linux)
+
+FOLDER keeps the sheet and the drawn marks for the next run.
 """
 
+import os
 import shutil
 import statistics
 import sys
@@ -23,23 +26,32 @@ CALAMINE = (
 )
 
 
-def main(data: str, rows: str = "30000", schemes: str = "citation") -> None:
+def main(data: str, rows: str = "30000", schemes: str = "citation", folder: str = "") -> None:
     count = int(rows)
     with tempfile.TemporaryDirectory() as name:
-        sheet, work = Path(name, "reviews.xlsx"), Path(name, "work.tellmark")
-        write_xlsx(sheet, many_rows(Path(data), count))
-        for scheme in schemes.split(","):
-            with create_campaign(Path(name, scheme), Settings((scheme,))) as campaign:
-                listed = islice(many_rows(Path(data), count), 1, None)
-                draw_keys(campaign, [AssignmentRow(*row[:2]) for row in listed])
-        runs = {each: [] for each in ["calamine", *schemes.split(",")]}
-        for _ in range(5 if count <= 50_000 else 1):
+        os.environ["TELLMARK_HOME"] = str(Path(name, "home"))
+        kept = Path(folder or name)
+        kept.mkdir(exist_ok=True)
+        if not (sheet := kept / f"{count}.xlsx").exists():
+            write_xlsx(sheet, many_rows(Path(data), count))
+        drawn = {scheme: kept / f"{count}-{scheme}.tellmark" for scheme in schemes.split(",")}
+        for scheme, file in drawn.items():
+            if not file.exists():
+                with create_campaign(Path(name, scheme), Settings((scheme,))) as campaign:
+                    listed = islice(many_rows(Path(data), count), 1, None)
+                    draw_keys(campaign, [AssignmentRow(*row[:2]) for row in listed])
+                shutil.copy(Path(name, scheme), file)
+        runs = {each: [] for each in ["calamine", *drawn]}
+        for _ in range(3 if count <= 50_000 else 1):
             runs["calamine"].append(timed_process("-c", CALAMINE, sheet))
-            for scheme in schemes.split(","):
-                shutil.copy(Path(name, scheme), work)
-                runs[scheme].append(
-                    timed_process("-m", "tellmark", "detect", work, sheet, "--json")
-                )
+            for scheme, file in drawn.items():
+                # A file that is put back where the program has seen a later one counts as restored.
+                with tempfile.TemporaryDirectory() as fresh:
+                    os.environ["TELLMARK_HOME"] = str(Path(fresh, "home"))
+                    work = shutil.copy(file, fresh)
+                    runs[scheme].append(
+                        timed_process("-m", "tellmark", "detect", work, sheet, "--json")
+                    )
     floor = statistics.median(run.seconds for run in runs["calamine"])
     for each, timings in runs.items():
         seconds, cpu, peak = map(statistics.median, zip(*timings, strict=True))
