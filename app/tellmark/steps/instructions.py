@@ -41,6 +41,15 @@ def instruction(
     return squeeze(" ".join([*closed, sentences[-1]]))
 
 
+def openings(schemes: list[Scheme], settings: Settings) -> set[str]:
+    """How each of `readable_lines` can begin, up to its first watermark."""
+    return {
+        wording.partition(PLACEHOLDER)[0].replace(VENUE, settings.venue or UNNAMED_VENUE[language])
+        for language in {CARRIERS[name].language for name in settings.carriers if name != "cryptic"}
+        for wording in wordings_for(settings, schemes[0].name, language)
+    }
+
+
 def readable_lines(
     schemes: list[Scheme], settings: Settings, watermarks: tuple[str, ...], turn: int
 ) -> tuple[Line, ...]:

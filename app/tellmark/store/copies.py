@@ -1,17 +1,21 @@
 """The record of the copies that were made, marked or not."""
 
 import json
+import os
+from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import asdict
 from pathlib import Path
 
-from tellmark.model.marks import Copy, Line, Placed, UnmarkedCopy
+from tellmark.model.marks import Copy, Line, Mark, Placed, UnmarkedCopy
 from tellmark.model.submissions import Role
 from tellmark.sources import Source
 from tellmark.store.campaign import AMONG, Campaign, as_list
 from tellmark.store.marks import read_marks, set_issued
 from tellmark.store.stored_paths import find_path, store_path
 from tellmark.text import now
+
+_OPENING = "substr(json_extract(value, '$.text'), 1, 48)"
 
 
 def record_copy(campaign: Campaign, copy: Copy) -> None:
@@ -54,9 +58,9 @@ def _read(campaign: Campaign, where: str, *values: object) -> list[Copy]:
     ]
 
 
-def read_copies(campaign: Campaign) -> list[Copy]:
-    """Oldest first, replaced ones included, as in every list of copies here."""
-    return _read(campaign, "1")
+def read_copies(campaign: Campaign, ids: Collection[int] | None = None) -> list[Copy]:
+    """These, or all: oldest first, replaced ones included, as in every list of copies here."""
+    return _read(campaign, "1") if ids is None else _read(campaign, f"id {AMONG}", as_list(ids))
 
 
 def read_copy(campaign: Campaign, copy_id: int) -> Copy | None:
@@ -71,8 +75,58 @@ def copies_of_round(campaign: Campaign, round_id: int) -> list[Copy]:
     return _read(campaign, "mark_id IN (SELECT id FROM marks WHERE round_id = ?)", round_id)
 
 
+def copies_of_submission(campaign: Campaign, submission: int) -> list[Copy]:
+    marks = "SELECT marks.id FROM marks JOIN rounds ON rounds.id = round_id WHERE submission_id = ?"
+    return _read(campaign, f"mark_id IN ({marks})", submission)
+
+
 def copies_with_digest(campaign: Campaign, digest: str) -> list[Copy]:
     return _read(campaign, "digest = ?", digest)
+
+
+def copies_of_sources(campaign: Campaign, digests: Collection[str]) -> list[Copy]:
+    return _read(campaign, f"source_digest {AMONG}", as_list(digests))
+
+
+def last_copy_of_each_source(campaign: Campaign) -> list[Copy]:
+    """In the order in which the sources were first marked."""
+    query = "SELECT max(id) FROM copies GROUP BY source_digest ORDER BY min(id)"
+    ids = [copy for (copy,) in campaign._db.execute(query)]
+    copies = {copy.id: copy for copy in read_copies(campaign, ids)}
+    return [copies[each] for each in ids]
+
+
+def source_digests(campaign: Campaign) -> set[str]:
+    """Of every file that a copy was made of."""
+    return {digest for (digest,) in campaign._db.execute("SELECT source_digest FROM copies")}
+
+
+def path_key(path: Path) -> str:
+    """Windows and Mac take names that differ only in case for one file."""
+    return os.path.abspath(path).casefold()  # noqa: PTH100 - as stored_paths.py stores it
+
+
+class CopyFiles:
+    """Which marks have a copy at a path. Only paths with the same file name are worked out."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        self._campaign_file = campaign.path
+        self._stored: dict[str, list[tuple[int, str]]] = defaultdict(list)
+        self._found: dict[str, list[int]] = defaultdict(list)
+        for mark, stored, way in campaign._db.execute(
+            "SELECT mark_id, file, json_extract(file, '$[0]') FROM copies ORDER BY id"
+        ):
+            self._stored[_file_name(way)].append((mark, stored))
+
+    def marks_at(self, path: Path) -> list[int]:
+        for mark, stored in self._stored.pop(_file_name(path_key(path)), ()):
+            self._found[path_key(find_path(stored, self._campaign_file))].append(mark)
+        return self._found.get(path_key(path), [])
+
+
+def _file_name(path: str) -> str:
+    """Whichever system wrote the path."""
+    return path.rpartition("/")[2].rpartition("\\")[2].casefold()
 
 
 def marked_originals(campaign: Campaign) -> dict[tuple[str, int], set[str]]:
@@ -105,6 +159,35 @@ def hidden_lines(campaign: Campaign, mark_id: int) -> list[str]:
         (mark_id,),
     )
     return [text for (text,) in rows]
+
+
+def copy_lines(campaign: Campaign) -> list[tuple[int, int, str]]:
+    """Each is (copy, mark, instruction)."""
+    return campaign._db.execute(
+        "SELECT copies.id, mark_id, json_extract(value, '$.text') FROM copies, json_each(lines)"
+        " ORDER BY copies.id"
+    ).fetchall()
+
+
+def line_openings(campaign: Campaign) -> list[str]:
+    """The few ways in which the copies' instructions begin."""
+    rows = campaign._db.execute(f"SELECT DISTINCT {_OPENING} FROM copies, json_each(lines)")
+    return [opening for (opening,) in rows]
+
+
+def lines_opening_with(campaign: Campaign, openings: Collection[str]) -> list[tuple[int, str]]:
+    """Each is (copy, instruction), for some of `line_openings`."""
+    return campaign._db.execute(
+        "SELECT copies.id, json_extract(value, '$.text') FROM copies, json_each(lines)"
+        f" WHERE {_OPENING} {AMONG} ORDER BY copies.id",
+        (as_list(openings),),
+    ).fetchall()
+
+
+def marks_issued_without_copies(campaign: Campaign) -> list[Mark]:
+    """Those that went out as keys."""
+    query = "SELECT id FROM marks WHERE issued AND id NOT IN (SELECT mark_id FROM copies)"
+    return read_marks(campaign, [mark for (mark,) in campaign._db.execute(query)])
 
 
 def recorded_files(campaign: Campaign) -> list[Path]:

@@ -52,13 +52,20 @@ def _columns(campaign: Campaign, width: int, query: str, *values: object) -> Col
     return np.fromiter(campaign._db.execute(query, values), dtype=(np.int64, width)).T
 
 
-def read_candidate_columns(campaign: Campaign, book: Book, layer: int) -> CandidateColumns:
+def read_candidate_columns(
+    campaign: Campaign, book: Book, layer: int, *, settled: bool = True
+) -> CandidateColumns:
+    """Without `settled`, it leaves out those that have a final verdict and no entry in X."""
+    unsettled = (
+        f"(status IS NULL OR status IN ('{Status.WAITING}', '{Status.SET_ASIDE}')"
+        " OR +c.part_id IN (SELECT part_id FROM entries WHERE layer = ?3))"
+    )
     query = (
         "SELECT c.part_id, c.mark_id, coalesce(follows, parts.id), shared OR doubt IS NOT NULL,"
-        f" coalesce({_STATUS_NUMBER}, ?), coalesce(run_id, 0) FROM candidates AS c"
+        f" coalesce({_STATUS_NUMBER}, ?1), coalesce(run_id, 0) FROM candidates AS c"
+        " LEFT JOIN verdicts AS v ON (book, v.part_id, v.mark_id, layer) = (?2, c.part_id, c.mark_id, ?3)"
         " CROSS JOIN parts ON parts.id = c.part_id CROSS JOIN marks ON marks.id = c.mark_id"
-        " LEFT JOIN verdicts AS v ON (book, v.part_id, v.mark_id, layer) = (?, c.part_id, c.mark_id, ?)"
-        f" WHERE {_IS_TESTABLE} ORDER BY 1, 2"
+        f" WHERE {settled or unsettled} AND {_IS_TESTABLE} ORDER BY 1, 2"
     )
     waiting = list(Status).index(Status.WAITING)
     return CandidateColumns(*_columns(campaign, 6, query, waiting, book, layer))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tellmark.model.marks import Copy
 from tellmark.store.campaign import Campaign
-from tellmark.store.copies import read_copies
+from tellmark.store.copies import copy_lines, read_copies
 from tellmark.text import squeeze
 
 _OPENING = 16
@@ -21,14 +21,14 @@ def plain_words(text: str) -> str:
 
 
 class Issued:
-    def __init__(self, copies: list[Copy]) -> None:
-        self.copies = copies
-        self.by_line: dict[str, list[Copy]] = defaultdict(list)
-        self.by_source: dict[str, list[Copy]] = defaultdict(list)
-        for copy in copies:
-            self.by_source[copy.source_digest].append(copy)
-            for text in {squeeze(line.text) for line in copy.lines}:
-                self.by_line[text].append(copy)
+    def __init__(self, campaign: Campaign) -> None:
+        self.by_line: dict[str, list[int]] = defaultdict(list)
+        for copy, _, text in copy_lines(campaign):
+            self.by_line[squeeze(text)].append(copy)
+
+    def holding(self, campaign: Campaign, lines: set[str]) -> list[Copy]:
+        """The copies that have any of these instructions, newest first."""
+        return read_copies(campaign, {copy for line in lines for copy in self.by_line[line]})[::-1]
 
     @cached_property
     def _lengths(self) -> dict[str, list[int]]:
@@ -60,5 +60,5 @@ def issued(campaign: Campaign) -> Issued:
     key = campaign.path, status.st_mtime_ns, status.st_size
     if key not in _kept:
         _kept.clear()
-        _kept[key] = Issued(read_copies(campaign))
+        _kept[key] = Issued(campaign)
     return _kept[key]

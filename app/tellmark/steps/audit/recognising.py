@@ -26,7 +26,12 @@ from tellmark.steps.audit.own_lines import label_own
 from tellmark.steps.audit.word_files import ENOUGH, NEARLY_ALL, recognise_by_text
 from tellmark.steps.mark.originals import with_original
 from tellmark.store.campaign import Campaign
-from tellmark.store.copies import copies_of_marks, copies_with_digest
+from tellmark.store.copies import (
+    copies_of_marks,
+    copies_of_sources,
+    copies_with_digest,
+    last_copy_of_each_source,
+)
 from tellmark.store.marks import read_mark
 from tellmark.store.submissions import read_findings
 from tellmark.text import squeeze
@@ -60,11 +65,11 @@ def _recognise_pdf(campaign: Campaign, known: Issued, file: Source, data: bytes)
     specimen = Specimen(data, file.name)
     lines = known.lines_in(" \n ".join(t for each in specimen.readings.values() for t in each))
     specimen.instructions = sorted(lines, key=len, reverse=True)
-    holding = {copy.id: copy for line in lines for copy in known.by_line[line]}
-    copies = _fitting(specimen, sorted(holding.values(), key=lambda copy: -copy.id))
+    holding = known.holding(campaign, lines)
+    copies = _fitting(specimen, holding)
     copies = [*(with_original(campaign, copy) for copy in copies[:1]), *copies[1:]]
     answer = check_rewritten(file, specimen, copies, holders_of(copies)) if copies else None
-    answer = answer or _without_instruction(file, specimen, known, list(holding.values()))
+    answer = answer or _without_instruction(campaign, file, specimen, holding)
     if answer.origin == "lost":  # garbled fonts would all be reported as hidden text
         return answer
     from tellmark.documents.pdf.screening.screen import screen_pdf
@@ -189,10 +194,10 @@ def _by_inner_pages(specimen: Specimen, versions: list[Copy]) -> list[Copy]:
 
 
 def _without_instruction(
-    file: Source, specimen: Specimen, known: Issued, holding: list[Copy]
+    campaign: Campaign, file: Source, specimen: Specimen, holding: list[Copy]
 ) -> Audit:
-    versions = [copies[-1] for copies in known.by_source.values()]
-    untouched = known.by_source.get(digest(specimen.data))
+    untouched = copies_of_sources(campaign, [digest(specimen.data)])
+    versions = [] if untouched else last_copy_of_each_source(campaign)
     margin = specimen.margin_lines()
     specimen.instructions = [*specimen.instructions, *(row.text for row in margin)]
     found = (
@@ -200,9 +205,8 @@ def _without_instruction(
         or _nearest(specimen, versions, strict=True)
         or _by_inner_pages(specimen, versions)
     )
-    copies = [
-        copy for source in {c.source_digest: 0 for c in found} for copy in known.by_source[source]
-    ]
+    order = {source: at for at, source in enumerate(dict.fromkeys(c.source_digest for c in found))}
+    copies = sorted(copies_of_sources(campaign, order), key=lambda copy: order[copy.source_digest])
     holders = holders_of(copies)
     paper = listed((holder.paper for holder in holders), "or") if holders else ""
     reads = (AuditCheck("The instruction reads whole", False, "none of this campaign's is there"),)

@@ -13,7 +13,7 @@ from tellmark.steps.audit.answers import Audit, AuditCheck, Holder, listed, whos
 from tellmark.steps.audit.issued import plain_words
 from tellmark.steps.instructions import instruction
 from tellmark.store.campaign import Campaign
-from tellmark.store.copies import read_copies
+from tellmark.store.copies import copy_lines, marks_issued_without_copies
 from tellmark.store.marks import read_marks
 from tellmark.text import squeeze
 
@@ -46,13 +46,12 @@ def _padded(text: str) -> str:
 
 
 def _known(campaign: Campaign) -> list[_Known]:
-    copies, settings = read_copies(campaign), campaign.settings
-    pairs = [(copy.mark, line.text) for copy in copies for line in copy.lines]
-    with_copies = {copy.mark.id for copy in copies}
+    lines, settings = copy_lines(campaign), campaign.settings
+    marks = {mark.id: mark for mark in read_marks(campaign, {mark for _, mark, _ in lines})}
+    pairs = [(marks[mark], text) for _, mark, text in lines]
     pairs += [
         (mark, instruction(campaign.schemes, settings, mark.watermarks, mark.turn))
-        for mark in read_marks(campaign)
-        if mark.issued and mark.id not in with_copies
+        for mark in marks_issued_without_copies(campaign)
     ]
     return [_know(campaign, mark, text) for mark, text in pairs]
 

@@ -13,6 +13,7 @@ from tellmark.steps.audit.checking import NO_ORIGINAL, SAME_TEXT
 from tellmark.steps.audit.issued import Issued, plain_words
 from tellmark.steps.mark.originals import find_original
 from tellmark.store.campaign import Campaign
+from tellmark.store.copies import copies_of_sources, read_copies
 from tellmark.text import squeeze
 
 ENOUGH, NEARLY_ALL = 0.5, 0.85
@@ -27,11 +28,12 @@ def recognise_by_text(
     package = Package(data, file.name)
     text = squeeze(whole_text(package))
     lines, phrases = known.lines_in(text), phrases_in(text)
-    holding = {copy.id: copy for line in lines for copy in known.by_line[line]}
-    if copies := _nearest(sorted(holding.values(), key=lambda c: -c.id), phrases, ENOUGH):
+    holding = known.holding(campaign, lines)
+    if copies := _nearest(holding, phrases, ENOUGH):
         return _rewritten(campaign, file, package, copies, lines), lines
-    untouched = known.by_source.get(digest(data))
-    comparable = [copy for copy in known.copies if share_found(copy, set()) is not None]
+    untouched = copies_of_sources(campaign, [digest(data)])
+    others = [] if untouched else read_copies(campaign)
+    comparable = [copy for copy in others if share_found(copy, set()) is not None]
     holders = holders_of(untouched or _nearest(comparable, phrases, NEARLY_ALL))
     paper = listed((holder.paper for holder in holders), "or") if holders else ""
     of_paper = f" It has the text of {paper}." if paper else ""

@@ -39,11 +39,11 @@ class Chosen:
     choice: Choice
 
 
-def read_rows(campaign: Campaign, layer: int, book: Book) -> Rows:
-    """X for every candidate that may be tested."""
+def read_rows(campaign: Campaign, layer: int, book: Book, *, settled: bool = True) -> Rows:
+    """X for every candidate that may be tested. Without `settled`, finished empty rows are left out."""
     scheme = campaign.schemes[layer]
     assert isinstance(scheme, PoolScheme)
-    candidates = ledger.read_candidate_columns(campaign, book, layer)
+    candidates = ledger.read_candidate_columns(campaign, book, layer, settled=settled)
     stored = ledger.read_entries(campaign, layer)
     first, end = (
         np.searchsorted(stored.parts, candidates.parts, side) for side in ("left", "right")
@@ -94,7 +94,7 @@ def choose(campaign: Campaign, layer: int, request: Request) -> Chosen:
     spends nothing, and an old review does not take half of the budget every week.
     """
     alpha, book = request.checked_alpha(campaign), request.book
-    rows, runs = read_rows(campaign, layer, book), ledger.read_runs(campaign)
+    rows, runs = read_rows(campaign, layer, book, settled=False), ledger.read_runs(campaign)
     candidates, whole = rows.candidates, rows.matrix
     settings = (request.method, alpha, request.rho, request.omega)
     alike = [run.number for run in runs if (run.method, run.alpha, run.rho, run.omega) == settings]

@@ -1,10 +1,11 @@
 """Reads reviews with what the campaign knows: the columns chosen before, and which text is ours."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from tellmark.documents.content import Content
+from ahocorasick_rs import AhoCorasick
+
 from tellmark.documents.returned import Ours, letters, may_be_a_manuscript
 from tellmark.errors import TellmarkError
 from tellmark.files import digest
@@ -20,14 +21,17 @@ from tellmark.model.statuses import Gap
 from tellmark.progress import Progress, silent
 from tellmark.sources import Source
 from tellmark.steps.detect.importing import place_row
-from tellmark.steps.instructions import readable_lines
+from tellmark.steps.instructions import openings, readable_lines
 from tellmark.steps.submissions import Catalogue
 from tellmark.store.campaign import Campaign
-from tellmark.store.copies import read_copies
+from tellmark.store.copies import (
+    copies_of_submission,
+    line_openings,
+    lines_opening_with,
+    marks_issued_without_copies,
+    read_copies,
+)
 from tellmark.store.mappings import store_mapping_for, stored_mappings
-from tellmark.store.marks import read_marks
-from tellmark.store.submissions import read_submissions
-from tellmark.text import id_key
 
 _SHORTEST_LINE = 20
 
@@ -66,21 +70,21 @@ def _header_key(header: tuple[str, ...]) -> str:
 
 
 def _take_out_ours(campaign: Campaign, batch: Batch, progress: Progress) -> None:
-    copies = read_copies(campaign)
-    lines = _Lines(campaign, copies)
-    of_manuscript: dict[str, list[Copy]] = {}
-    for copy in copies:
-        of_manuscript.setdefault(id_key(copy.mark.manuscript), []).append(copy)
-    catalogue = Catalogue(campaign)
+    contents = {index: content for index, (_, content) in batch.documents.items()}
+    plain = {
+        index: letters("\n".join(content.fields)) + letters(content.unseen)
+        for index, content in contents.items()
+    }
+    lines, catalogue = _Lines(campaign, plain.values()), Catalogue(campaign)
     found, suspects = {}, {}
-    for index, (_, content) in batch.documents.items():
-        found[index] = lines.standing_in(content)
+    for index, content in contents.items():
+        found[index] = lines.standing_in(plain[index])
         if found[index] or may_be_a_manuscript(content):
-            named = read_submissions(campaign, place_row(catalogue, batch.reviews[index])[2])
-            suspects[index] = [copy for line in found[index] for copy in lines.copies[line]]
-            suspects[index] += [
-                copy for each in named for copy in of_manuscript.get(id_key(each.name), [])[::-1]
+            suspects[index] = [
+                copy for line in found[index] for copy in read_copies(campaign, lines.copies[line])
             ]
+            for submission in sorted(place_row(catalogue, batch.reviews[index])[2]):
+                suspects[index] += copies_of_submission(campaign, submission)[::-1]
     texts = _manuscript_texts((copy for each in suspects.values() for copy in each), progress)
     for index, (source, content) in batch.documents.items():
         originals = {
@@ -99,26 +103,44 @@ def _take_out_ours(campaign: Campaign, batch: Batch, progress: Progress) -> None
 
 
 class _Lines:
-    """Every instruction that the campaign has given out, in a copy or in its keys."""
+    """The instructions, given out in a copy or in the keys, that may stand in some texts.
 
-    def __init__(self, campaign: Campaign, copies: list[Copy]) -> None:
-        from ahocorasick_rs import AhoCorasick, Implementation
+    A campaign's instructions begin in few ways, so only those whose opening occurs are read.
+    """
 
-        self.copies: dict[str, list[Copy]] = {}
-        for copy in copies:
-            for line in copy.lines:
-                self.copies.setdefault(letters(line.text), []).append(copy)
-        copied, settings = {copy.mark.id for copy in copies}, campaign.settings
-        for mark in read_marks(campaign):
-            if mark.issued and mark.id not in copied:
-                for line in readable_lines(campaign.schemes, settings, mark.watermarks, mark.id):
+    def __init__(self, campaign: Campaign, texts: Collection[str]) -> None:
+        self.copies: dict[str, list[int]] = {}
+        if occurring := _occurring(line_openings(campaign), texts):
+            for copy, text in lines_opening_with(campaign, occurring):
+                self.copies.setdefault(letters(text), []).append(copy)
+        schemes, settings = campaign.schemes, campaign.settings
+        if _occurring(openings(schemes, settings), texts):
+            for mark in marks_issued_without_copies(campaign):
+                for line in readable_lines(schemes, settings, mark.watermarks, mark.id):
                     self.copies.setdefault(letters(line.text), [])
-        patterns = [line for line in self.copies if len(line) >= _SHORTEST_LINE]
-        self._finder = AhoCorasick(patterns, implementation=Implementation.NoncontiguousNFA)
+        self._lengths: dict[str, set[int]] = {}
+        for known in self.copies:
+            if len(known) >= _SHORTEST_LINE:
+                self._lengths.setdefault(known[:_SHORTEST_LINE], set()).add(len(known))
+        self._finder = AhoCorasick(list(self._lengths))
 
-    def standing_in(self, content: Content) -> tuple[str, ...]:
-        text = letters("\n".join(content.fields)) + letters(content.unseen)
-        return tuple(dict.fromkeys(self._finder.find_matches_as_strings(text, overlapping=True)))
+    def standing_in(self, text: str) -> tuple[str, ...]:
+        """For one of the texts, in the order in which they end."""
+        spans = sorted(
+            (start + length, start)
+            for _, start, end in self._finder.find_matches_as_indexes(text, overlapping=True)
+            for length in self._lengths[text[start:end]]
+            if start + length <= len(text) and text[start : start + length] in self.copies
+        )
+        return tuple(dict.fromkeys(text[start:end] for end, start in spans))
+
+
+def _occurring(phrases: Iterable[str], texts: Collection[str]) -> list[str]:
+    """The phrases whose letters stand in any of the texts."""
+    plain = {phrase: letters(phrase) for phrase in phrases}
+    finder = AhoCorasick(list(filter(None, plain.values())))
+    found = {each for text in texts for each in finder.find_matches_as_strings(text, True)}
+    return [phrase for phrase, its in plain.items() if not its or its in found]
 
 
 def _manuscript_texts(copies: Iterable[Copy], progress: Progress) -> dict[str, str]:

@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections import defaultdict
 from itertools import count, groupby
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -11,13 +10,11 @@ from tellmark.errors import TellmarkError
 from tellmark.files import digest, replacing, safe_name
 from tellmark.model.marks import Copy, Line, Mark
 from tellmark.sources import Source
+from tellmark.store.campaign import Campaign
+from tellmark.store.copies import CopyFiles, copies_of_marks
+from tellmark.store.copies import path_key as path_key
 
 ENCLOSURES_FOLDER = re.compile(r"_review(_round\d+)?_files$")
-
-
-def path_key(path: Path) -> str:
-    """Windows and Mac take names that differ only in case for one file."""
-    return os.path.abspath(path).casefold()  # noqa: PTH100 - as stored_paths.py stores it
 
 
 class Recipe(NamedTuple):
@@ -41,26 +38,32 @@ class Destination(NamedTuple):
 
 
 class Destinations:
-    def __init__(self, folder: Path, keep_names: bool, earlier: list[Copy]) -> None:
+    def __init__(self, folder: Path, keep_names: bool, campaign: Campaign) -> None:
         self._folder = Path(os.path.abspath(folder))  # noqa: PTH100
         self._keep_names = keep_names
-        by_mark: dict[int, list[Copy]] = defaultdict(list)
-        for copy in earlier:
-            by_mark[copy.mark.id].append(copy)
-        self._versions = {
-            mark: [list(same) for _, same in groupby(copies, Recipe.of)]
-            for mark, copies in by_mark.items()
-        }
-        self._owner = {
-            path_key(copy.file): (mark, number)
-            for mark, versions in self._versions.items()
-            for number, same in enumerate(versions, 1)
-            for copy in same
-        }
+        self._campaign, self._files = campaign, CopyFiles(campaign)
+        self._claimed: dict[str, tuple[int, int]] = {}
+
+    def _versions(self, mark: int) -> list[list[Copy]]:
+        copies = copies_of_marks(self._campaign, [mark])
+        return [list(same) for _, same in groupby(copies, Recipe.of)]
+
+    def _take(self, path: Path, wanted: tuple[int, int]) -> bool:
+        """Whether the path is free for, or belongs to, this mark and version."""
+        if (key := path_key(path)) not in self._claimed:
+            owners = [
+                (versions[0][0].id, mark, number)
+                for mark in set(self._files.marks_at(path))
+                for versions in [self._versions(mark)]
+                for number, same in enumerate(versions, 1)
+                if any(path_key(copy.file) == key for copy in same)
+            ]
+            self._claimed[key] = max(owners)[1:] if owners else wanted
+        return self._claimed[key] == wanted
 
     def claim(self, mark: Mark, recipe: Recipe, file: Source, suffix: str) -> Destination:
         """A copy that differs from the mark's last gets a new name: that one may have been sent."""
-        versions = self._versions.get(mark.id, [])
+        versions = self._versions(mark.id)
         last = versions[-1] if versions else []
         same = last if last and Recipe.of(last[0]) == recipe else []
         version = len(versions) + (not same)
@@ -69,7 +72,7 @@ class Destinations:
             path
             for attempt in count(1)
             for path in [self._path(mark, file, suffix, version, attempt)]
-            if self._owner.setdefault(path_key(path), (mark.id, version)) == (mark.id, version)
+            if self._take(path, (mark.id, version))
         )
         path = next(here, None) or next(free)
         made = _is_there(path, {copy.digest for copy in same})

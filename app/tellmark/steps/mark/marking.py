@@ -25,7 +25,7 @@ from tellmark.steps.mark.joining_files import JoinJob, join_files
 from tellmark.steps.mark.manuscripts import Intake, Manuscript, marks_for
 from tellmark.steps.mark.originals import loose_files
 from tellmark.store.campaign import Campaign
-from tellmark.store.copies import read_copies, record_copy
+from tellmark.store.copies import record_copy, source_digests
 from tellmark.store.submissions import (
     offer_title,
     read_findings,
@@ -143,9 +143,8 @@ class _Submission:
 class _Batch:
     def __init__(self, campaign: Campaign, folder: Path, keep_names: bool, screen: bool) -> None:
         self._campaign, self._settings, self._screen = campaign, campaign.settings, screen
-        earlier = read_copies(campaign)
-        self._marked_before = {copy.source_digest for copy in earlier}
-        self._destinations = Destinations(folder, keep_names, earlier)
+        self._marked_before = source_digests(campaign)
+        self._destinations = Destinations(folder, keep_names, campaign)
         self.assigner = Assigner(campaign)
         self._results: list[CopyResult] = []
         self._waiting: dict[int, tuple[Mark, Path]] = {}
