@@ -117,7 +117,7 @@ def detect(
     given = [reviews] if isinstance(reviews, File) else list(reviews)
     files = [Path(each) for each in given if not isinstance(each, ReviewRow)]
     values = [
-        pasted_review(r.manuscript, r.reviewer, r.text, r.round)
+        pasted_review(r.manuscript, r.reviewer, r.text, r.round)._replace(permitted=r.permitted)
         for r in given
         if isinstance(r, ReviewRow)
     ]

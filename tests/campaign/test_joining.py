@@ -7,8 +7,9 @@ from dataclasses import replace
 import pytest
 
 import tellmark
-from support import HUMAN_TEXT, draw, look_alikes, model_text
+from support import HUMAN_TEXT, draw, look_alikes, model_text, write_csv
 from tellmark.errors import TellmarkError
+from tellmark.inputs.assignments import read_assignment_list
 from tellmark.inputs.values import AssignmentRow, Batch, ReviewRow
 from tellmark.model.names import name_key, resemble
 from tellmark.model.reviews import Origin
@@ -21,6 +22,7 @@ from tellmark.steps.detect.reconciliation import reconcile
 from tellmark.steps.detect.results import read_results, tally
 from tellmark.steps.detect.testing import run_test
 from tellmark.steps.keys import draw_keys
+from tellmark.steps.mend.manuscripts import merge_manuscripts, rename_manuscript
 from tellmark.steps.people.policy import set_permitted
 from tellmark.steps.records.erasure import erase_person
 from tellmark.store.people import read_people
@@ -310,3 +312,110 @@ def test_however_an_office_spells_it_no_mark_is_missed_and_no_permitted_person_f
                 )
                 assert not allowed or result.status != "flagged", (row, result)
                 assert allowed or result.status != "permitted", (row, result)
+
+
+def test_a_correction_does_not_merge_two_real_reviewers(campaign):
+    marks = draw(campaign, ("1", ""), ("2", ""))
+    wrong, *_ = check(
+        campaign,
+        ("1", "Ann Lee", HUMAN_TEXT),
+        ("2", "Ann Lee", model_text(marks["2", ""])),
+        ("2", "Bo Chen", HUMAN_TEXT),
+    )
+    correct_join(campaign, wrong.id, "1", "Bo Chen", None)
+    run_test(campaign)
+    assert [each.status for each in read_results(campaign)] == ["not_found", "flagged", "not_found"]
+
+
+@pytest.mark.parametrize("signature", ["", "A. Lee"])
+def test_a_permission_in_a_reviews_row_covers_its_attachment(campaign, signature):
+    mark = draw(campaign, ("1", ""))["1", ""]
+    check(campaign, ReviewRow("1", "Ann Lee", HUMAN_TEXT, permitted=True))
+    assert outcome(campaign, "1", signature, model_text(mark)) is Hold.PERMISSION
+    assert outcome(campaign, "1", "Bo Chen", f"{model_text(mark)} So.") == "flagged"
+
+
+def test_namesakes_on_one_manuscript_each_get_a_mark(campaign, tmp_path):
+    rows = [("1", "Wei Wang", address) for address in ("ww@pku.example", "wang@mit.example")]
+    sheet = write_csv(tmp_path / "a.csv", rows, ("manuscript", "reviewer", "reviewer email"))
+    for _ in range(2):
+        draw_keys(campaign, read_assignment_list(sheet).rows)
+        first, second = tellmark.keys(campaign)
+    assert first.watermark != second.watermark
+    assert outcome(campaign, "1", "wang@mit.example", model_text(second.watermark)) == "flagged"
+
+
+@pytest.mark.parametrize("names", [("रीना शर्मा", "रानी शर्मा"), ("Mr Smith", "Mrs Smith")])
+def test_names_that_differ_in_a_vowel_or_only_in_a_title_are_two(campaign, names):
+    draw(campaign, *zip("12", names, strict=True))
+    assert len(read_people(campaign)) == 2
+
+
+def test_a_sheet_that_grows_keeps_each_round_its_reviewers(campaign):
+    sheet = [
+        ("JX-0123.R1", "Bo Chen"),
+        ("JX-0123", "Ann Lee"),
+        ("2026-R01", "a"),
+        ("2026-R02", "a"),
+    ]
+    draw(campaign, *sheet)
+    draw(campaign, *sheet)
+    assert [(key.manuscript, key.reviewer, key.round) for key in tellmark.keys(campaign)] == [
+        *(("JX-0123", "Bo Chen", 2), ("JX-0123", "Ann Lee", 1)),
+        *(("2026-R01", "a", 1), ("2026-R02", "a", 1)),
+    ]
+
+
+def test_where_the_id_and_the_round_disagree_both_rounds_are_tested(campaign):
+    draw(campaign, ("JX-0123", "a"), ("JX-0123.R1", "a", 1))
+    second = tellmark.keys(campaign)[1]
+    assert (
+        second.round,
+        outcome(campaign, "JX-0123.R1", "a", model_text(second.watermark), 1),
+    ) == (2, "flagged")
+
+
+def test_a_resubmission_that_became_round_two_keeps_its_own_round_numbers(campaign):
+    marks = draw(campaign, ("12", "Ann Lee"), ("57", "Ann Lee"))
+    merge_manuscripts(campaign, "57", "12", 2, "Ed")
+    assert outcome(campaign, "57", "Ann Lee", model_text(marks["57", "Ann Lee"]), 1) == "flagged"
+
+
+def test_a_numbered_reviewer_is_someone_else_on_each_manuscript(campaign):
+    marks = draw(campaign, ("1", "Reviewer 1"), ("2", "Reviewer 1"))
+    for change in (erase_person, set_permitted):
+        with pytest.raises(TellmarkError, match="someone else on each"):
+            change(campaign, ["Reviewer 1"])
+    set_permitted(campaign, ["Reviewer 1"], True, "1")
+    found = [outcome(campaign, n, "Reviewer 1", model_text(marks[n, "Reviewer 1"])) for n in "12"]
+    assert found == ["permitted", "flagged"]
+
+
+@pytest.mark.parametrize("heading", ["Referee report", "Reviewer's comments:"])
+@pytest.mark.parametrize(
+    "name", ["Report on JUE-2026-015 (Ann Lee)", "Ann Lee_comments_JUE-2026-015"]
+)
+def test_a_document_as_a_referee_names_and_heads_it(campaign, tmp_path, heading, name):
+    marks = draw(campaign, ("JUE-2026-015", "Ann Lee"), ("JUE-2026-015", "Bo Chen"))
+    (tmp_path / f"{name}.txt").write_text(
+        f"{heading}\n{model_text(marks['JUE-2026-015', 'Ann Lee'])}"
+    )
+    (found,) = tellmark.detect(campaign, tmp_path / f"{name}.txt").results
+    assert (found.manuscript, found.reviewer, found.status) == (
+        "JUE-2026-015",
+        "Ann Lee",
+        "flagged",
+    )
+
+
+def test_anonymous_rows_are_reviews_of_their_own(campaign):
+    mark = draw(campaign, ("1", ""))["1", ""]
+    found = check(campaign, ("1", "Anonymous", HUMAN_TEXT), ("1", "Anonymous", model_text(mark)))
+    assert [each.status for each in found] == ["not_found", "flagged"]
+
+
+def test_an_erasure_follows_a_manuscript_that_is_renamed(campaign):
+    draw(campaign, ("1", "Ann Lee"), ("1", "Bo Chen"))
+    erase_person(campaign, ["Ann Lee"])
+    rename_manuscript(campaign, "1", "J-1", "Ed")
+    assert [name for _, name in draw(campaign, ("J-1", "Ann Lee"))] == ["Bo Chen"]

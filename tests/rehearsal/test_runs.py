@@ -174,7 +174,7 @@ def test_the_optional_trials(campaign, server):
     assert {row.experiment: counts(row)[:2] for row in rows} == {
         "review": (2, 1),
         "paraphrase": (1, 1),  # only the review that had its mark
-        "ask": (2, 1),  # the second wording was not the one quoted
+        "ask": (2, 2),
         "crop": (2, 2),
         "grant": (2, 2),
         "control": (2, 0),
@@ -258,10 +258,7 @@ def test_by_hand(campaign, tmp_path, paper, no_network):
         hand_out(campaign, replace(plan, manuscript=str(paper)), tmp_path)
     (row,) = read_grid(campaign).rows
     assert counts(row) == (2, 1, 0, 0)
-    assert (
-        len({trial.instructions[0].rpartition(":")[0] for trial in read_trials(campaign, [row])})
-        == 2
-    )
+    assert len({trial.instructions for trial in read_trials(campaign, [row])}) == 2
     assert campaign.path.read_bytes() == before
 
 

@@ -1,7 +1,6 @@
 import json
 import subprocess
 import sys
-import time
 
 import pytest
 
@@ -25,7 +24,7 @@ def test_one_person_changes_it_and_the_others_see_who_and_can_read(path, sit_at)
 
 
 @pytest.mark.parametrize(
-    "left", ["", '["Ann", "ann"', json.dumps(["Ann", "ann", "pc", time.time() - 3_600])]
+    "left", ["", '["Ann", "ann"', json.dumps(["Ann", "ann", "pc", 1_000_000_000])]
 )
 def test_a_stale_or_broken_claim_stops_nobody(path, left):
     claims.claim_file(path).write_text(left)

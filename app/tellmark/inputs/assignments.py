@@ -44,9 +44,9 @@ def read_assignment_list(path: Path) -> AssignmentList:
         raise TellmarkError(f"{source.name} lists no assignments; export them again.")
     else:
         notices = [f"{source.name} was read as an export of {export.system}."]
-    distinct: dict[tuple[str, str, int | None], AssignmentRow] = {}
+    distinct: dict[tuple[object, ...], AssignmentRow] = {}
     for each in listed:
-        identity = id_key(each.manuscript), id_key(each.reviewer), each.round
+        identity = id_key(each.manuscript), each.round, *map(id_key, each.names)
         first = distinct.setdefault(identity, each)
         if each.permitted:
             distinct[identity] = replace(first, permitted=True)

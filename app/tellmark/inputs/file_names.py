@@ -31,6 +31,7 @@ _LEAD_IN = re.compile(
 _NUMBER = re.compile(
     r"(?P<id>\d{1,6})(?=$|_(?!\d+[_-]\d)| - | by |[ -](?=review|referee|report))", re.I
 )
+_WORD_WITH_A_DIGIT = re.compile(r"(?<![^\s_(])[^\s_(),]*\d[^\s_(),]*")
 _ROUND_FOLDER = re.compile(r"round[ _-]?([1-9]\d?)", re.I)
 _REVISION_FOLDER = re.compile(r"revision[ _-]?(\d\d?)", re.I)
 _BEFORE_REVIEWER = re.compile(r"[ _-]by[ _-]|_+| - |[ -](?=review|referee|report)", re.I)
@@ -159,7 +160,11 @@ def _guesses(folders: list[str], stem: str) -> tuple[tuple[str, str], ...]:
         (name[: gap.start()], _person(name[gap.end() :])) for gap in _BEFORE_REVIEWER.finditer(name)
     ]
     inside = [(folder, _person(stem)) for folder in reversed(folders)]
-    guesses = [(name, ""), *reversed(cuts), *inside]
+    within = [
+        (word[0], _person(clean_id(f"{name[: word.start()]} {name[word.end() :]}").strip(" _-()")))
+        for word in _WORD_WITH_A_DIGIT.finditer(name)
+    ]
+    guesses = [(name, ""), *reversed(cuts), *inside, *within]
     return tuple(each for each in guesses if each[0] not in ("", stem) and not each[0].isdecimal())
 
 

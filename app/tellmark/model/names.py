@@ -8,9 +8,11 @@ from enum import Enum, auto
 from tellmark.text import clean_id
 
 _ADDRESS = re.compile(r"[^\s<>(),;:\"]+@[^\s<>(),;:\"]+")
-_WORD = re.compile(r"[^\W\d_]+|\d+")
-_LABEL = re.compile(r"(?:(?:anonymous )?(?:reviewer|referee|rev|r)\W*)?\d{1,2}|anonymous", re.I)
-_TITLES = frozenset(
+# Python does not count as letters the vowel signs of Hebrew, Arabic and the scripts of South Asia.
+_WORD = re.compile(r"(?:[^\W\d_]|[\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0ecd])+|\d+")
+_NOBODY = re.compile(r"anon(ymous)?\.?( reviewer| referee)?|unknown|n/?a|none|[-–—?]+", re.I)
+_LABEL = re.compile(r"(?:(?:anonymous )?(?:reviewer|referee|rev|r)\W*)?\d{1,2}", re.I)
+TITLES = frozenset(
     {"dr", "dra", "prof", "professor", "mr", "mrs", "ms", "mx", "miss", "sir", "dame", "assoc"}
     | {"associate", "asst", "assistant", "doctor", "ing", "med", "herr", "frau", "mme", "dott"}
 )
@@ -19,7 +21,8 @@ _DOTTED_DEGREE = re.compile(r"[\s,]+(?:ph\.\s?d|m\.d)\.?$")
 _LETTERS_WITH_STROKES = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
 )
-_FIRST_UNSPACED = "\u2e80"  # Chinese, Japanese and Korean names may be written with no space
+FIRST_UNSPACED = "\u2e80"  # Chinese, Japanese and Korean names may be written with no space
+_FIRST_WITH_VOWEL_SIGNS = "\u0900"
 _ALIKE = 0.75
 
 
@@ -38,7 +41,12 @@ def kind_of_name(name: str) -> NameKind:
     if _LABEL.fullmatch(name.replace("_", " ")):
         return NameKind.LABEL
     is_spaced = (" " in name or "," in name) and not any(map(str.isdecimal, name))
-    return NameKind.FULL_NAME if is_spaced or name >= _FIRST_UNSPACED else NameKind.HANDLE
+    return NameKind.FULL_NAME if is_spaced or name >= FIRST_UNSPACED else NameKind.HANDLE
+
+
+def names_nobody(text: str) -> bool:
+    """True of what a file puts where it does not know the reviewer."""
+    return _NOBODY.fullmatch(text) is not None
 
 
 def names_in(text: str) -> tuple[str, ...]:
@@ -60,12 +68,12 @@ def spoken_order(name: str) -> list[str]:
         and "," not in rest
         and not rest.isupper()
     ):
-        name = name if first.casefold() in _TITLES else f"{first}, {rest}"  # "LEE Ann"
+        name = name if first.casefold() in TITLES else f"{first}, {rest}"  # "LEE Ann"
     name = _DOTTED_DEGREE.sub("", re.sub("['’]", "", name.casefold()))
     pieces = [_WORD.findall(piece) for piece in name.split(",")]
     pieces = [piece for piece in pieces if not _DEGREES.issuperset(piece)] or pieces
     words = [word for piece in (*pieces[1:], pieces[0]) for word in piece]
-    while len(words) > 1 and words[0] in _TITLES:
+    while len(words) > 2 and words[0] in TITLES:  # "Mr Smith" is not "Mrs Smith"
         del words[0]
     while len(words) > 2 and words[-1] in _DEGREES:
         del words[-1]
@@ -79,13 +87,13 @@ def name_key(name: str) -> str:
     words = list(map(_without_accents, spoken_order(name)))
     if any(map(str.isdecimal, words)):
         return " ".join(words)
-    if words and min(words) >= _FIRST_UNSPACED:
+    if words and min(words) >= FIRST_UNSPACED:
         return "".join(words)
     return " ".join(sorted(words)) or name.casefold()
 
 
 def _without_accents(word: str) -> str:
-    if word.isascii() or word >= _FIRST_UNSPACED:
+    if word.isascii() or _FIRST_WITH_VOWEL_SIGNS <= word < "\u1e00" or word >= FIRST_UNSPACED:
         return word
     apart = unicodedata.normalize("NFKD", word.translate(_LETTERS_WITH_STROKES))
     return "".join(char for char in apart if not unicodedata.combining(char))
@@ -113,7 +121,10 @@ def resemble(one: str, other: str) -> bool:
     bare = name_key(_ascii_only(one))
     if len(bare) > 2 and bare == name_key(_ascii_only(other)):
         return True
-    words = (list(map(_without_accents, spoken_order(name))) for name in (one, other))
+    words = (
+        [_without_accents(word) for word in spoken_order(name) if word not in TITLES]
+        for name in (one, other)
+    )
     shorter, longer = sorted(words, key=len)
     return any(len(word) > 1 for word in shorter) and all(
         any(_words_resemble(word, each) for each in longer) for word in shorter

@@ -11,6 +11,7 @@ MAX_ROUND = 1_000
 _REVISION = re.compile(
     r"(?P<id>.*\d)(?:[._ -]?(?:R|rev\.? ?|revision ?)(?P<number>\d\d?)|(?<=\d{4})R)", re.I
 )
+_YEAR_AND_SERIAL = re.compile(r"20\d\d-R\d\d", re.I)  # 2026-R01 is the first paper of its year
 
 
 class Role(StrEnum):
@@ -78,5 +79,5 @@ def check_round(number: int | None) -> None:
 
 def split_revision(name: str) -> tuple[str, int | None]:
     """An id and the round that it names: "JXX-0123.R1" and "JXX-0123R" are round 2 of JXX-0123."""
-    match = _REVISION.fullmatch(name)
+    match = None if _YEAR_AND_SERIAL.fullmatch(name) else _REVISION.fullmatch(name)
     return (match["id"], int(match["number"] or 1) + 1) if match else (name, None)

@@ -14,7 +14,10 @@ from tellmark.schemes.passages import Passages, plain
 _FEWEST_IN_SENTENCE = 4
 _TITLE = re.compile(r'"[^"\n]{3,}"')
 _LINE_START = re.compile(r"(?:\A|\n)[\s*_#\d.)]*(?:[a-z][^\n:.\"]{0,60}:[\s*_]*)?\Z")
-_LETTERHEAD = re.compile(r"[\s*_#]*(?:reviewer|referee|editor)(?:[\s#]*\w{1,2}|[*_]*:[^:]{1,60})")
+_LETTERHEAD = re.compile(
+    r"[\s*_#]*(?:(?:reviewer|referee|editor)(?:[\s#]*\w{1,2}|[*_]*:[^:]{1,60})"
+    r"|(?:\w+ )?(?:reviewer|referee)(?:'?s)? (?:\d |#\d )?(?:report|comments|form|assessment)\b[^:]{0,60}:?)"
+)
 _WORD = re.compile(r"[^\W\d_]+")
 
 

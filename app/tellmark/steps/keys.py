@@ -11,6 +11,7 @@ from tellmark.steps.detect.joining import rejoin
 from tellmark.steps.detect.ledger import IMPORTED_CONDITION, condition_warning
 from tellmark.steps.instructions import instruction
 from tellmark.steps.plausibility import check_imported_marks, fitting_pool
+from tellmark.steps.submissions import with_first_rounds
 from tellmark.store.campaign import Campaign
 from tellmark.store.copies import current_copies
 from tellmark.store.marks import has_imported_marks, note_shared_imports, read_mark, read_marks
@@ -61,7 +62,7 @@ def draw_keys(campaign: Campaign, rows: Sequence[AssignmentRow]) -> Drawn:
     with campaign.writing():
         assigner = Assigner(campaign)
         assigner.prefetch(rows)
-        for row in filterfalse(assigner.leaves_out, rows):
+        for row in filterfalse(assigner.leaves_out, with_first_rounds(rows)):
             submission, round_id = assigner.catalogue.ensure(row.manuscript, row.round)
             person = assigner.assign(row, submission, round_id)
             marks.add(assigner.ensure_mark(round_id, person if per_reviewer else None, issued=True))
@@ -87,7 +88,7 @@ def store_keys(campaign: Campaign, rows: Sequence[KeyRow]) -> Drawn:
     marks = set()
     with campaign.writing():
         assigner = Assigner(campaign)
-        for row in rows:
+        for row in with_first_rounds(rows):
             assignment = AssignmentRow(row.manuscript, row.reviewer, row.round)
             if assigner.leaves_out(assignment):
                 continue

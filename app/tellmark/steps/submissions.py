@@ -1,14 +1,32 @@
 """Finds the submission and round that an id means, however a file or a sheet spells it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import TypeVar
 
 from tellmark.errors import TellmarkError
+from tellmark.inputs.values import AssignmentRow, KeyRow
 from tellmark.model.submissions import check_round, split_revision
 from tellmark.store import submissions
 from tellmark.store.campaign import Campaign
 from tellmark.text import clean_id, id_key
 
+Row = TypeVar("Row", AssignmentRow, KeyRow)
+
 _WIDEST_PADDING = 8
+
+
+def with_first_rounds(rows: Sequence[Row]) -> list[Row]:
+    """Where a list also has a revision of an id, the bare id means round 1 and not the latest."""
+    splits = (split_revision(name) for name in {row.manuscript for row in rows})
+    revised = {id_key(name) for name, revision in splits if revision}
+    return [
+        replace(row, round=1)
+        if revised and not row.round and id_key(row.manuscript) in revised
+        else row
+        for row in rows
+    ]
 
 
 class Catalogue:
@@ -38,6 +56,20 @@ class Catalogue:
             return exact, None
         return found, number
 
+    @cached_property
+    def _offsets(self) -> dict[str, int]:
+        return submissions.round_offsets(self._campaign)
+
+    def round_meant(self, name: str, given: int | None, revision: int | None) -> int | None:
+        """By a review that has this id and round. None if it does not say, or says two things."""
+        if given and revision and given != revision:
+            return None
+        number = given or revision
+        return number and number + self._rounds_before(name)
+
+    def _rounds_before(self, name: str) -> int:
+        return self._offsets.get(id_key(split_revision(name)[0]), 0) if self._offsets else 0
+
     def ensure(self, name: str, number: int | None, alias: str | None = None) -> tuple[int, int]:
         """The submission and the round, added if new. Without a number, its latest round."""
         check_round(number)
@@ -52,7 +84,9 @@ class Catalogue:
         if alias:
             submissions.add_alias(self._campaign, found[0], alias)
             self._going_by.pop(id_key(alias), None)
-        return found[0], submissions.ensure_round(self._campaign, found[0], number or revision)
+        meant = max(number or 0, revision or 0)
+        number = meant + self._rounds_before(name) if meant else None
+        return found[0], submissions.ensure_round(self._campaign, found[0], number)
 
     def _exactly(self, name: str) -> list[int]:
         if (key := name.casefold()) not in self._going_by:

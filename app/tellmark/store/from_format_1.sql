@@ -7,7 +7,7 @@ INSERT INTO submissions (id, name, key)
 SELECT min(id), name, name_key FROM old_manuscripts GROUP BY name_key;
 INSERT INTO rounds
 SELECT m.id, s.id, round FROM old_manuscripts AS m JOIN submissions AS s ON key = name_key;
-INSERT OR IGNORE INTO aliases
+INSERT OR IGNORE INTO aliases (key, submission_id)
 SELECT alias_key, submission_id FROM old_manuscripts JOIN rounds USING (id) WHERE alias_key IS NOT NULL;
 INSERT OR IGNORE INTO files (round_id, digest, role, path, member, findings)
 SELECT m.id, source_digest, 'main', source, source_member, iif(screened_digest = source_digest, findings, NULL)

@@ -138,8 +138,8 @@ def absorb_submission(campaign: Campaign, kept: int, absorbed: int, rounds_later
         " manuscript = (SELECT name FROM submissions WHERE id = :kept) WHERE submission_id = :absorbed",
         "UPDATE submissions SET title = (SELECT title FROM submissions WHERE id = :absorbed)"
         " WHERE id = :kept AND title = ''",
-        "INSERT OR IGNORE INTO aliases SELECT key, :kept FROM aliases WHERE submission_id = :absorbed"
-        " UNION SELECT key, :kept FROM submissions WHERE id = :absorbed",
+        "INSERT OR IGNORE INTO aliases SELECT key, :kept, rounds_later + :later FROM aliases"
+        " WHERE submission_id = :absorbed UNION SELECT key, :kept, :later FROM submissions WHERE id = :absorbed",
         "DELETE FROM aliases WHERE submission_id = :absorbed",
         "DELETE FROM rejoin_queue WHERE submission_id = :absorbed",
         "DELETE FROM submissions WHERE id = :absorbed",
@@ -190,3 +190,13 @@ def forget_leftovers(campaign: Campaign, people: Collection[int]) -> None:
         "DELETE FROM discarded_watermarks"
         " WHERE (layer, watermark) NOT IN (SELECT layer, watermark FROM entries)"
     )
+
+
+def former_ids(campaign: Campaign, name: str) -> list[str]:
+    """The ids that a manuscript had before it was renamed to this one."""
+    rows = campaign._db.execute(
+        "WITH RECURSIVE ids (name) AS (SELECT ? UNION SELECT subject FROM mends"
+        " JOIN ids ON outcome = name WHERE kind = ?) SELECT name FROM ids",
+        (name, MendKind.RENAME_MANUSCRIPT),
+    )
+    return [each for (each,) in rows]

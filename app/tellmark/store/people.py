@@ -111,8 +111,29 @@ def people_with_permission(campaign: Campaign) -> list[int]:
     """Those who may use a language model for every review, or for any one."""
     rows = campaign._db.execute(
         "SELECT id FROM people WHERE permitted UNION SELECT person_id FROM assignments WHERE permitted"
+        " UNION SELECT person_id FROM parts WHERE permitted AND person_id IS NOT NULL"
     )
     return [person for (person,) in rows]
+
+
+def permissions_in_reviews(campaign: Campaign) -> set[tuple[int, int | None]]:
+    """Each (round, person) whose own row said that a model was allowed. The round may be in doubt."""
+    return set(
+        campaign._db.execute(
+            "SELECT rounds.id, person_id FROM parts JOIN rounds USING (submission_id)"
+            " WHERE permitted AND coalesce(round_id, rounds.id) = rounds.id"
+        )
+    )
+
+
+def count_submissions_of(campaign: Campaign, people: Collection[int]) -> int:
+    """Those that they were assigned or have reviewed."""
+    (count,) = campaign._db.execute(
+        f"SELECT count(*) FROM (SELECT submission_id FROM parts WHERE person_id {AMONG} UNION"
+        f" SELECT submission_id FROM assignments JOIN rounds ON id = round_id WHERE person_id {AMONG})",
+        (as_list(people),) * 2,
+    ).fetchone()
+    return int(count)
 
 
 def permit_everywhere(campaign: Campaign, person: int) -> None:

@@ -20,6 +20,7 @@ CREATE TABLE submissions (
 CREATE TABLE aliases (
     key TEXT NOT NULL,
     submission_id INTEGER NOT NULL REFERENCES submissions,
+    rounds_later INTEGER NOT NULL DEFAULT 0,  -- a resubmission's round 1 is a later round here
     PRIMARY KEY (key, submission_id)
 ) WITHOUT ROWID;
 

@@ -27,6 +27,11 @@ def submissions_aliased(campaign: Campaign, keys: Collection[str]) -> dict[str, 
     return found
 
 
+def round_offsets(campaign: Campaign) -> dict[str, int]:
+    """For the id of each resubmission that became a later round: how many rounds came before it."""
+    return dict(campaign._db.execute("SELECT key, rounds_later FROM aliases WHERE rounds_later"))
+
+
 def read_submissions(campaign: Campaign, ids: Collection[int] | None = None) -> list[Submission]:
     """These, or all, in the order in which they were added."""
     db = campaign._db
@@ -45,7 +50,7 @@ def read_submissions(campaign: Campaign, ids: Collection[int] | None = None) -> 
     ):
         rounds[submission].append(Round(round_id, number, tuple(files[round_id])))
     for key, submission in db.execute(
-        f"SELECT * FROM aliases WHERE submission_id {wanted}", values
+        f"SELECT key, submission_id FROM aliases WHERE submission_id {wanted}", values
     ):
         aliases[submission].append(key)
     return [
@@ -88,7 +93,7 @@ def add_submission(campaign: Campaign, name: str) -> int:
 
 def add_alias(campaign: Campaign, submission: int, alias: str) -> None:
     campaign._db.execute(
-        "INSERT OR IGNORE INTO aliases SELECT ?1, id FROM submissions WHERE id = ?2 AND key != ?1",
+        "INSERT OR IGNORE INTO aliases SELECT ?1, id, 0 FROM submissions WHERE id = ?2 AND key != ?1",
         (id_key(alias), submission),
     )
 

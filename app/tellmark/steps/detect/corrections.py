@@ -1,9 +1,11 @@
 """Joins that a person makes, for a review that is unmatched or in doubt."""
 
+from itertools import product
+
 from tellmark.errors import TellmarkError
-from tellmark.model.names import NameKind, kind_of_name
+from tellmark.model.names import NameKind, kind_of_name, resemble
 from tellmark.model.reviews import Part
-from tellmark.model.statuses import Mismatch
+from tellmark.model.statuses import Hold, Mismatch
 from tellmark.model.submissions import check_round
 from tellmark.steps.detect.joining import join, rejoin
 from tellmark.steps.people.directory import Directory
@@ -31,7 +33,7 @@ def correct_join(
 ) -> None:
     """Gives a review the ids that a person says it has. The next test includes it.
 
-    A name that the office had never assigned becomes another name of that reviewer, for all rows.
+    A name that was in doubt, or that resembles theirs, becomes another name of that reviewer, for all rows.
     """
     check_round(round_)
     manuscript, reviewer = clean_id(manuscript), clean_id(reviewer)
@@ -42,7 +44,8 @@ def correct_join(
         submission, revision = one_submission(campaign, manuscript)
         directory = Directory(campaign)
         person = directory.identify([reviewer] if reviewer else [], submission)
-        if person and (former := found[0].person_id) and _is_stray_name(campaign, former, person):
+        former = found[0].person_id
+        if person and former and former != person and _is_their_name(campaign, found[0], person):
             directory.merge(person, former)
         moved = [
             part._replace(
@@ -63,13 +66,17 @@ def correct_join(
         rejoin(campaign)
 
 
-def _is_stray_name(campaign: Campaign, former: int, person: int) -> bool:
-    names = people.names_of(campaign, former)
-    return (
-        former != person
-        and not people.read_assigned(campaign, [former])
-        and all(kind_of_name(name) is not NameKind.LABEL for name in names)
-    )
+def _is_their_name(campaign: Campaign, part: Part, person: int) -> bool:
+    """Otherwise the name is another reviewer's, and only this one review was put under it."""
+    assert part.person_id is not None
+    names = people.names_of(campaign, part.person_id)
+    if people.read_assigned(campaign, [part.person_id]) or NameKind.LABEL in map(
+        kind_of_name, names
+    ):
+        return False
+    doubts = {each.doubt for each in reviews.read_candidates(campaign, [part.review_id])}
+    pairs = product(names, people.names_of(campaign, person))
+    return doubts == {Hold.WRITER} or any(resemble(*pair) for pair in pairs)
 
 
 def _check_has_a_copy(campaign: Campaign, submission: int, part: Part) -> None:

@@ -72,7 +72,8 @@ def place_row(catalogue: Catalogue, row: ReviewRow) -> tuple[str, list[str], lis
     submissions that it fits, and the round that the row gives."""
     if not row.other_ids:
         found, revision = catalogue.find(row.manuscript)
-        return row.manuscript, [row.reviewer] if row.reviewer else [], found, row.round or revision
+        number = catalogue.round_meant(row.manuscript, row.round, revision)
+        return row.manuscript, [row.reviewer] if row.reviewer else [], found, number
     pairs = ((row.manuscript, row.reviewer), *row.other_ids)
     for manuscript, _ in pairs:
         found, revision = catalogue.find(manuscript)
@@ -81,7 +82,7 @@ def place_row(catalogue: Catalogue, row: ReviewRow) -> tuple[str, list[str], lis
     else:
         manuscript, revision = row.manuscript, None
     names = [name for each, name in pairs if name and each == manuscript]
-    return manuscript, names, found, row.round or revision
+    return manuscript, names, found, catalogue.round_meant(manuscript, row.round, revision)
 
 
 class _Importer:

@@ -23,6 +23,7 @@ from tellmark.steps.mark.grouping import (
     may_be_marked,
 )
 from tellmark.steps.mark.roles import PICTURES, naming
+from tellmark.steps.submissions import with_first_rounds
 from tellmark.store.campaign import Campaign
 from tellmark.store.copies import marked_originals, written_files
 from tellmark.store.marks import marks_of_round
@@ -220,9 +221,11 @@ def _some(names: list[str]) -> str:
 
 def by_manuscript(assignments: list[AssignmentRow]) -> Assigned:
     assigned: Assigned = {}
-    for row in assignments:
+    for row in with_first_rounds(assignments):
         name, revision = split_revision(row.manuscript)
-        plain = replace(row, manuscript=name, round=row.round or revision) if revision else row
+        plain = (
+            replace(row, manuscript=name, round=max(row.round or 0, revision)) if revision else row
+        )
         assigned.setdefault(sheet_key(name), []).append(plain)
     return assigned
 

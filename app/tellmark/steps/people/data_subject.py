@@ -42,7 +42,12 @@ def find_subject(campaign: Campaign, names: Sequence[str]) -> DataSubject:
     given = list(filter(None, map(clean_id, names)))
     if not given:
         raise TellmarkError("Name the person, as the campaign's list of reviewers does.")
-    ids = dict.fromkeys(filter(None, map(Directory(campaign).named, given)))
+    directory = Directory(campaign)
+    for name in filter(directory.is_several_people, given):
+        raise TellmarkError(
+            f"“{name}” is someone else on each manuscript; split that reviewer, then name the one meant."
+        )
+    ids = dict.fromkeys(filter(None, map(directory.named, given)))
     return subject_of(campaign, list(ids), given)
 
 

@@ -4,11 +4,22 @@ import hmac
 from collections.abc import Iterable, Mapping, Sequence
 
 from tellmark.errors import TellmarkError
-from tellmark.model.names import NameKind, kind_of_name, name_key, names_in, resemble, spoken_order
+from tellmark.model.names import (
+    NameKind,
+    kind_of_name,
+    name_key,
+    names_in,
+    names_nobody,
+    resemble,
+    spoken_order,
+)
 from tellmark.model.submissions import split_revision
+from tellmark.steps.submissions import Catalogue
 from tellmark.store import people
 from tellmark.store.campaign import Campaign
+from tellmark.store.mends import former_ids
 from tellmark.store.meta import campaign_seed
+from tellmark.store.submissions import read_submissions
 from tellmark.text import id_key
 
 _SUREST_FIRST = (NameKind.ADDRESS, NameKind.HANDLE, NameKind.FULL_NAME, NameKind.LABEL)
@@ -22,6 +33,7 @@ class Directory:
         self._campaign = campaign
         self._spelt: dict[str, list[int]] = {}
         self._absorbed_by: dict[int, int] = {}
+        self._catalogue, self._ids = Catalogue(campaign), dict[str, list[str]]()
         self._erased = people.erased_tokens(campaign)
         self._seed = campaign_seed(campaign)
 
@@ -40,11 +52,16 @@ class Directory:
             raise TellmarkError(f"Several reviewers go by “{name}”; give an address instead.")
         return fitting[0] if fitting else None
 
+    def is_several_people(self, name: str) -> bool:
+        """ "Reviewer 2" is someone else on each manuscript."""
+        is_label = kind_of_name(name) is NameKind.LABEL and not name.isdecimal()
+        return is_label and people.count_submissions_of(self._campaign, self.fitting(name)) > 1
+
     def identify(self, names: Sequence[str], submission: int | None) -> int | None:
         """The person whom one row calls by these names; None if it names nobody, or namesakes."""
         if len(names) == 1 and len(known := self._spelt.get(names[0].casefold(), [])) == 1:
             return known[0]
-        return self._identify(names, submission, {})
+        return self._identify([name for name in names if not names_nobody(name)], submission, {})
 
     def enrol(self, names: Sequence[str], submission: int, listed: Mapping[int, str]) -> int:
         """As `identify`, for an assignment. `listed` are the others on its list, as spelt there.
@@ -71,10 +88,22 @@ class Directory:
     def is_erased(self, names: Sequence[str], manuscript: str, *, assigning: bool = False) -> bool:
         """A new assignment brings an erased person back, but never for their old manuscripts."""
         return bool(self._erased) and any(
-            self.token(name, manuscript) in self._erased
+            any(self.token(name, each) in self._erased for each in self._ids_of(manuscript))
             or (not assigning and self.token(name, "") in self._erased and not self.fitting(name))
             for name in _each_name(names)
         )
+
+    def _ids_of(self, manuscript: str) -> list[str]:
+        """With those that it had before it was renamed or merged."""
+        if manuscript not in self._ids:
+            found = read_submissions(self._campaign, self._catalogue.find(manuscript)[0])
+            known = (
+                name
+                for each in found
+                for name in (*former_ids(self._campaign, each.name), *each.aliases)
+            )
+            self._ids[manuscript] = [manuscript, *known]
+        return self._ids[manuscript]
 
     def remember_erased(self, names: Iterable[str], manuscripts: Iterable[str]) -> None:
         manuscripts = list(filter(None, manuscripts))
@@ -116,8 +145,10 @@ class Directory:
         assigned = set[int]()
         if submission and everyone:
             assigned = people.assigned_to_submission(self._campaign, submission)
+        # Within one list, the same name with another address is a namesake.
+        trusted = assigned - listed.keys()
         possible = {
-            name: [each for each in some if self._agrees(each, name, names, each in assigned)]
+            name: [each for each in some if self._agrees(each, name, names, each in trusted)]
             for name, some in fits.items()
         }
         found = {

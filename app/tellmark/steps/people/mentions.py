@@ -4,15 +4,15 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable
 
+from tellmark.model.names import FIRST_UNSPACED, TITLES
 from tellmark.schemes.base import shipped_list
 from tellmark.store.campaign import Campaign
 from tellmark.store.people import read_people
 
 _WORD = re.compile(r"[^\W_]+")
-_FIRST_UNSPACED = "\u2e80"  # Chinese, Japanese and Korean set no space around a name
-_SPACED_LETTER = f"[^\\W_{_FIRST_UNSPACED}-\U0010ffff]"
+_SPACED_LETTER = f"[^\\W_{FIRST_UNSPACED}-\U0010ffff]"
 _GAP = r"[\W_]{0,3}"
-_TITLES = "dr|prof|professor|mr|mrs|ms|mx"
+_TITLES = "|".join(sorted(TITLES))
 _SHORTEST = 3
 ERASED = "[erased]"
 ANOTHER_REVIEWER = "[another reviewer]"
@@ -25,7 +25,7 @@ def words(name: str) -> list[str]:
 def is_telling(name: str) -> bool:
     """An id such as "2" or "R1" says nothing of who is meant when it stands in a text."""
     letters = [char for char in name if char.isalpha()]
-    return len(letters) >= (2 if name >= _FIRST_UNSPACED else _SHORTEST)
+    return len(letters) >= (2 if name >= FIRST_UNSPACED else _SHORTEST)
 
 
 def is_surname(name: str) -> bool:
@@ -55,7 +55,7 @@ def _pattern(name: str) -> str:
         initial = re.escape(words(name)[0][0])
         forms.append(rf"(?:(?:{_TITLES})\.? |{initial}\. ?){parts[-1]}(?! et al)")
     pattern = f"(?:{'|'.join(forms)})"
-    if name >= _FIRST_UNSPACED:
+    if name >= FIRST_UNSPACED:
         return pattern
     return f"(?<!{_SPACED_LETTER}){pattern}(?!{_SPACED_LETTER})"
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import product
 
 from tellmark.errors import TellmarkError
-from tellmark.model.names import can_be_compared, resemble, share_a_surname
+from tellmark.model.names import NameKind, can_be_compared, kind_of_name, resemble, share_a_surname
 from tellmark.model.people import Person
 from tellmark.model.reviews import Part
 from tellmark.steps.people.directory import Directory
@@ -36,6 +36,10 @@ def set_permitted(
         directory = Directory(campaign)
         rounds = _rounds_of(campaign, manuscript) if manuscript else [None]
         for name in map(clean_id, reviewers):
+            if permitted and not manuscript and directory.is_several_people(name):
+                raise TellmarkError(
+                    f"“{name}” is someone else on each manuscript; say which manuscript is meant."
+                )
             if not (known := directory.named(name)):
                 notices.append(
                     f"{campaign.path.name} had no reviewer “{name}” so far; check the spelling."
@@ -77,28 +81,37 @@ class Permissions:
     def __init__(self, campaign: Campaign) -> None:
         self._campaign = campaign
         self._people = people.read_people(campaign, people.people_with_permission(campaign))
-        self._answers: dict[tuple[int, int], bool | None] = {}
+        self._answers: dict[tuple[int, int | None], bool | None] = {}
         self._assigned: dict[int, set[int]] = defaultdict(set)
         for each in people.read_assigned(campaign) if self._people else ():
             self._answers[each.round_id, each.person_id] = each.permitted
             self._assigned[each.round_id].add(each.person_id)
+        self._elsewhere = {person for (_, person), answer in self._answers.items() if answer}
+        self._answers |= dict.fromkeys(people.permissions_in_reviews(campaign), True)
 
     def in_doubt(self, part: Part, round_id: int) -> bool:
         """Whether the writer of this part may have been allowed a model in this round."""
-        if not self._people:
-            return False
         writer, assigned = part.person_id, self._assigned[round_id]
-        if writer in self._people:  # for another review, and nobody has said no for this one
-            return (
-                self._answers.get((round_id, writer), None) is not False and part.permitted is None
-            )
+        if self._answers.get((round_id, None)) and part.permitted is None:
+            return True  # a row that names nobody was permitted
+        is_label = kind_of_name(part.reviewer) is NameKind.LABEL
+        if (
+            writer in self._elsewhere and not is_label
+        ):  # permitted there, and nobody has said no here
+            return self._answers.get((round_id, writer)) is not False and part.permitted is None
         allowed = [
             person
             for person in self._people.values()
             if person.permitted or self._answers.get((round_id, person.id))
         ]
         if writer is None:
-            return any(person.id in assigned or not assigned or part.reviewer for person in allowed)
+            return any(
+                person.id in assigned
+                or not assigned
+                or part.reviewer
+                or (round_id, person.id) in self._answers
+                for person in allowed
+            )
         names = people.names_of(self._campaign, writer)
         return any(
             _could_be(names, person, writer in assigned)
