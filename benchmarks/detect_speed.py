@@ -18,6 +18,7 @@ from tellmark.inputs.values import AssignmentRow
 from tellmark.model.settings import Settings
 from tellmark.steps.create import create_campaign
 from tellmark.steps.keys import draw_keys
+from tellmark.store.opening import open_campaign
 from timing import timed_process
 
 CALAMINE = (
@@ -49,6 +50,8 @@ def main(data: str, rows: str = "30000", schemes: str = "citation", folder: str 
                 with tempfile.TemporaryDirectory() as fresh:
                     os.environ["TELLMARK_HOME"] = str(Path(fresh, "home"))
                     work = shutil.copy(file, fresh)
+                    with open_campaign(Path(work)) as campaign, campaign.writing():
+                        pass  # this computer has now seen the marks, as if it had drawn them
                     runs[scheme].append(
                         timed_process("-m", "tellmark", "detect", work, sheet, "--json")
                     )

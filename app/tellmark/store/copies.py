@@ -3,7 +3,7 @@
 import json
 import os
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import asdict
 from pathlib import Path
 
@@ -196,10 +196,14 @@ def recorded_files(campaign: Campaign) -> list[Path]:
     return [find_path(name, campaign.path) for (name,) in rows]
 
 
-def written_files(campaign: Campaign) -> list[Path]:
-    """The copies, marked or not."""
-    rows = campaign._db.execute("SELECT file FROM copies UNION SELECT file FROM unmarked_copies")
-    return [find_path(name, campaign.path) for (name,) in rows]
+def written_files(campaign: Campaign, named_like: Iterable[Path]) -> list[Path]:
+    """The copies, marked or not, that have the file name of one of these."""
+    names = {_file_name(path_key(path)) for path in named_like}
+    rows = campaign._db.execute(
+        "SELECT file, json_extract(file, '$[0]')"
+        " FROM (SELECT file FROM copies UNION ALL SELECT file FROM unmarked_copies)"
+    )
+    return [find_path(stored, campaign.path) for stored, way in rows if _file_name(way) in names]
 
 
 def confirm_copy(campaign: Campaign, copy_id: int, person: str, confirmed: bool = True) -> None:

@@ -11,8 +11,7 @@ from tellmark.files import digest, replacing, safe_name
 from tellmark.model.marks import Copy, Line, Mark
 from tellmark.sources import Source
 from tellmark.store.campaign import Campaign
-from tellmark.store.copies import CopyFiles, copies_of_marks
-from tellmark.store.copies import path_key as path_key
+from tellmark.store.copies import CopyFiles, copies_of_marks, path_key
 
 ENCLOSURES_FOLDER = re.compile(r"_review(_round\d+)?_files$")
 

@@ -13,7 +13,7 @@ from tellmark.model.marks import Mark
 from tellmark.model.submissions import Enclosure, Role, split_revision
 from tellmark.sources import Source
 from tellmark.steps.assigning import Assigner
-from tellmark.steps.mark.destinations import ENCLOSURES_FOLDER, path_key
+from tellmark.steps.mark.destinations import ENCLOSURES_FOLDER
 from tellmark.steps.mark.grouping import (
     Group,
     NamedRound,
@@ -25,7 +25,7 @@ from tellmark.steps.mark.grouping import (
 from tellmark.steps.mark.roles import PICTURES, naming
 from tellmark.steps.submissions import with_first_rounds
 from tellmark.store.campaign import Campaign
-from tellmark.store.copies import marked_originals, written_files
+from tellmark.store.copies import marked_originals, path_key, written_files
 from tellmark.store.marks import marks_of_round
 from tellmark.store.submissions import latest_rounds
 from tellmark.text import clean_id, counted, id_key
@@ -176,7 +176,8 @@ def _without_own_output(campaign: Campaign, files: list[Source]) -> list[Source]
     """The campaign and the folder of copies may lie inside the folder of manuscripts."""
     if all(file.chosen for file in files):
         return files
-    own = {path_key(path) for path in (campaign.path, *written_files(campaign))}
+    written = written_files(campaign, (file.path for file in files))
+    own = {path_key(path) for path in (campaign.path, *written)}
     originals = [
         file
         for file in files
