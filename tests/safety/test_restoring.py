@@ -135,7 +135,7 @@ def test_the_recovery_sheet_alone_is_enough(tmp_path, sit_at, settings, options)
     model, human = receive(
         found.file, ("JX-7.R1", "Lee, Ann", model_text(mark)), ("JX-7.R1", "Bo Ek", HUMAN_TEXT)
     )
-    assert (model.status, human.status) == ("flagged", "not_found")
+    assert (model.status, human.status) == ("flagged", "untestable")
     on(found.file, save_opening, model.id, tmp_path / "proof.txt")
     assert verify_opening(receipt, tmp_path / "proof.txt").entry == 0
 

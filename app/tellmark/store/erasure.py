@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from tellmark.store.campaign import AMONG, Campaign, as_list
 from tellmark.store.ledger import note_sharing_before_erasure
+from tellmark.store.lost_marks import note_erased_marks
 from tellmark.store.marks import marks_of_people
 from tellmark.store.meta import forget_search, own_letters, save_own_letters
 from tellmark.store.people import add_erased_tokens, erased_tokens
@@ -40,6 +41,8 @@ def delete_people(campaign: Campaign, people: Collection[int], parts: Collection
             f"DELETE FROM history WHERE part_id {AMONG}", (as_list(parts),)
         ).rowcount
         delete_parts(campaign, parts)
+    marks = [mark.id for mark in marks_of_people(campaign, people)]
+    note_erased_marks(campaign, marks)
     # A copy that was passed on to another reviewer was derived from this name.
     db.execute(
         "UPDATE marks SET label = NULL WHERE json_extract(label, '$[2]') IN"
@@ -47,7 +50,6 @@ def delete_people(campaign: Campaign, people: Collection[int], parts: Collection
         f" SELECT key FROM names WHERE person_id NOT {AMONG})",
         (as_list(people), as_list(people)),
     )
-    marks = [mark.id for mark in marks_of_people(campaign, people)]
     for mark in marks:
         forget_search(campaign, mark)
     for table in ("candidates", "tested_entries", "verdicts"):

@@ -16,6 +16,7 @@ from tellmark.store.backup import (
 )
 from tellmark.store.campaign import Campaign
 from tellmark.store.claims import release_claim, stake_claim
+from tellmark.store.lost_permissions import grant_due_permissions, stamp_permissions
 from tellmark.store.soundness import note_tally
 from tellmark.store.traces import clear_traces
 from tellmark.store.witness import bear_witness, catch_up, progress_of
@@ -45,9 +46,11 @@ class GuardedCampaign(Campaign):
             newest_part = self._last_id("parts")
             yield
             self._has_imported |= self._last_id("parts") != newest_part
-            reached = progress_of(self)
             if self._db.total_changes != changes:
+                grant_due_permissions(self)
+                stamp_permissions(self)
                 note_tally(self)
+            reached = progress_of(self)
         self._has_changed |= self._db.total_changes != changes
         if reached != self._witnessed:
             bear_witness(self)

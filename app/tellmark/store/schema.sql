@@ -99,8 +99,15 @@ CREATE INDEX marks_by_label ON marks (label);
 -- Not unique: two spellings that each drew a mark can turn out to be one person.
 CREATE INDEX marks_by_holder ON marks (round_id, person_id);
 
--- Keyed hashes of the labels that a witness saw drawn, and that this file lacked when restored.
-CREATE TABLE lost_marks (token BLOB PRIMARY KEY) WITHOUT ROWID;
+-- Marks that were erased, or that a witness saw drawn and this file lacked when restored.
+CREATE TABLE lost_marks (  -- see lost_marks.py
+    token BLOB NOT NULL,
+    anchor BLOB NOT NULL,
+    round INTEGER NOT NULL,
+    since INTEGER NOT NULL,
+    erased INTEGER NOT NULL,
+    PRIMARY KEY (token, anchor)
+) WITHOUT ROWID;
 
 CREATE TABLE copies (
     id INTEGER PRIMARY KEY AUTOINCREMENT,

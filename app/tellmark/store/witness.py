@@ -1,12 +1,13 @@
 """A record, outside the campaign file, of what an older copy of it would not know.
 
-It lists what each test spent, and keyed hashes of the labels that were drawn and of the people who
-were erased: no name, text or mark. Each desk keeps its own, in the backups folder and in its own
-folder. A file that knows less than its witnesses has been put back from a backup.
+It lists what each test spent, and keyed hashes of the marks that were drawn, the people who were
+erased and those who were permitted: no name, text or mark. Each desk keeps its own, in the backups
+folder and in its own folder. A file that knows less than its witnesses has been put back from a backup.
 """
 
 import json
 import os
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -19,7 +20,12 @@ from tellmark.store.backup import backups_folder, keep_last_backup
 from tellmark.store.campaign import Campaign
 from tellmark.store.claims import this_desk
 from tellmark.store.erasure import note_erasures
-from tellmark.store.lost_marks import add_lost_tokens, label_tokens, note_lost_marks
+from tellmark.store.lost_marks import Trace, add_lost_traces, note_lost_marks, read_traces
+from tellmark.store.lost_permissions import (
+    note_permissions,
+    permissions_changed_at,
+    read_permissions,
+)
 from tellmark.store.run_records import (
     RunRecord,
     lost_branches,
@@ -29,6 +35,10 @@ from tellmark.store.run_records import (
     unite_runs,
 )
 from tellmark.store.secret import campaign_id
+
+_TRACE = re.compile(
+    r"([0-9a-f]{16}) ([0-9a-f]{16}) (\d+);"
+)  # a line that was cut short is no match
 
 
 class Witness(NamedTuple):
@@ -41,6 +51,8 @@ class Witness(NamedTuple):
     runs: list[RunRecord]
     lost_branches: dict[str, float]
     erased: list[str]
+    permissions: list[str]
+    permissions_changed_at: float
 
 
 def _read(folder: Path, name: str) -> dict[Path, Witness]:
@@ -75,7 +87,11 @@ def _last_ids(campaign: Campaign) -> dict[str, int]:
 def progress_of(campaign: Campaign) -> tuple[Any, ...]:
     """Changes whenever there is something new to witness."""
     counts = "SELECT (SELECT count(*) FROM runs), (SELECT count(*) FROM erased)"
-    return _last_ids(campaign), *campaign._db.execute(counts).fetchone()
+    return (
+        _last_ids(campaign),
+        permissions_changed_at(campaign),
+        *campaign._db.execute(counts).fetchone(),
+    )
 
 
 def bear_witness(campaign: Campaign) -> None:
@@ -89,6 +105,8 @@ def bear_witness(campaign: Campaign) -> None:
             read_run_records(campaign),
             lost_branches(campaign),
             [token.hex() for (token,) in campaign._db.execute("SELECT token FROM erased")],
+            read_permissions(campaign),
+            permissions_changed_at(campaign),
         )
     for path in own:
         before = _read(path.parent, name).get(path)
@@ -100,9 +118,11 @@ def bear_witness(campaign: Campaign) -> None:
         ):
             known = before.last_ids["marks"] if before else 0
             if known < witness.last_ids["marks"]:
-                tokens = label_tokens(campaign, known)
+                traces = read_traces(campaign, known)
                 with path.with_suffix(".labels").open("a", encoding="ascii") as file:
-                    file.writelines(f"\n{token.hex()}" for token in tokens)
+                    file.writelines(
+                        f"\n{t.token.hex()} {t.anchor.hex()} {t.round};" for t in traces
+                    )
             partial.write_text(json.dumps(witness._asdict()), "ascii")
 
 
@@ -161,10 +181,10 @@ def catch_up(campaign: Campaign) -> None:
         unite_runs(campaign, witness.runs)
         unite_lost_branches(campaign, witness.lost_branches)
         note_erasures(campaign, map(bytes.fromhex, witness.erased))
+        note_permissions(campaign, witness.permissions, witness.permissions_changed_at)
         if witness.last_ids["marks"] > newest_mark:
             with suppress(OSError):
-                lines = path.with_suffix(".labels").read_text("ascii", "ignore").split()
-                add_lost_tokens(campaign, map(bytes.fromhex, _whole(lines)))
+                add_lost_traces(campaign, _traces_beside(path), witness.last_ids["marks"])
         # No number is given out twice: a letter may already cite a case of the lost file.
         for table, last in witness.last_ids.items():
             _skip_ids(campaign, table, last)
@@ -179,8 +199,9 @@ def catch_up(campaign: Campaign) -> None:
         campaign._db.execute("DELETE FROM meta WHERE key = 'backup of'")
 
 
-def _whole(lines: list[str]) -> Iterator[str]:
-    return (line for line in lines if len(line) == 16 and not line.strip("0123456789abcdef"))
+def _traces_beside(witness: Path) -> list[Trace]:
+    lines = _TRACE.findall(witness.with_suffix(".labels").read_text("ascii", "ignore"))
+    return [Trace(bytes.fromhex(token), bytes.fromhex(by), int(n)) for token, by, n in lines]
 
 
 def _skip_ids(campaign: Campaign, table: str, last: int) -> None:

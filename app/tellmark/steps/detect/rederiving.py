@@ -13,7 +13,8 @@ from tellmark.steps.deriving import Deriver
 from tellmark.steps.detect.joining import rejoin
 from tellmark.steps.submissions import Catalogue
 from tellmark.store.campaign import Campaign
-from tellmark.store.lost_marks import LostMarks
+from tellmark.store.lost_marks import LostMarks, submission_keys
+from tellmark.store.lost_permissions import grant_due_permissions
 from tellmark.store.marks import add_mark, label_is_taken
 from tellmark.store.people import assign, names_of
 from tellmark.store.reviews import read_candidates, read_parts
@@ -24,10 +25,15 @@ _DRAWS = 3
 
 
 def derive_lost_marks(campaign: Campaign, parts: Sequence[int]) -> None:
-    """For these parts, once they are joined. It does nothing unless marks were lost."""
-    lost = LostMarks(campaign)
-    if not lost:
-        return
+    """For these parts, once they are joined. A lost permission comes back before any test too."""
+    if lost := LostMarks(campaign):
+        _derive(campaign, parts, lost)
+    grant_due_permissions(campaign)
+    if lost:
+        rejoin(campaign)
+
+
+def _derive(campaign: Campaign, parts: Sequence[int], lost: LostMarks) -> None:
     catalogue, deriver = Catalogue(campaign), Deriver(campaign)
     candidates, per_reviewer = read_candidates(campaign, parts), campaign.settings.per == "reviewer"
     matched = {each.part_id for each in candidates}
@@ -54,19 +60,22 @@ def derive_lost_marks(campaign: Campaign, parts: Sequence[int]) -> None:
                 since=0,
                 presumed=label not in lost,
             )
-    rejoin(campaign)
 
 
 def _possible_labels(campaign: Campaign, part: Part) -> Iterator[tuple[str, Label, bool]]:
     """Each with its manuscript, and whether to try it when no witness says which were drawn."""
     manuscript, revision = split_revision(part.manuscript)
-    latest = 1
+    latest, papers = 1, set[str]()
     for submission in read_submissions(campaign, [part.submission_id or 0]):
         manuscript, latest = submission.name, max((r.number for r in submission.rounds), default=1)
+        papers = submission_keys(campaign, submission.id).papers  # it may have been renamed
     likeliest_round = part.given_round or revision or latest
     names = names_of(campaign, part.person_id) if part.person_id else []
-    labels = dict.fromkeys(Label.of(manuscript, 1, name) for name in ("", *names))
+    labels = dict.fromkeys(
+        Label.of(paper, 1, name) for paper in (manuscript, *sorted(papers)) for name in ("", *names)
+    )
+    own = Label.of(manuscript, 1, "").manuscript
     for round_ in range(1, max(latest, likeliest_round) + _ROUNDS_AHEAD):
         for (paper, _, reviewer, _), draw in product(labels, range(1, _DRAWS + 1)):
-            is_likeliest = round_ == likeliest_round and draw == 1
+            is_likeliest = round_ == likeliest_round and draw == 1 and paper == own
             yield manuscript, Label(paper, round_, reviewer, draw), is_likeliest

@@ -10,6 +10,7 @@ from tellmark.model.reviews import Origin, Part, Result, Review, Verdict
 from tellmark.model.statuses import POINTERS, TEXTLESS, Book, Gap, Hold, Status
 from tellmark.schemes.base import ScoredScheme
 from tellmark.steps.detect.ledger import shown_book
+from tellmark.steps.detect.missing_marks import MissingMarks
 from tellmark.steps.people.policy import Permissions
 from tellmark.store.campaign import Campaign
 from tellmark.store.marks import read_marks
@@ -32,8 +33,11 @@ def read_results(campaign: Campaign, ids: list[int] | None = None) -> list[Resul
     book = shown_book(campaign)
     with campaign.snapshot():
         plain, others = read_plain_results(campaign, book, ids)
-        reviews = read_whole_reviews(campaign, book, others)
-        judge = _Judge(campaign, book, reviews)
+        missing = MissingMarks(campaign)
+        if doubtful := missing.worth_asking([result.id for result in plain]):
+            plain = [result for result in plain if result.id not in doubtful]
+        reviews = read_whole_reviews(campaign, book, [*others, *doubtful])
+        judge = _Judge(campaign, book, reviews, missing)
         results = {result.id: result for review in reviews for result in judge.results(review)}
     results.update((result.id, result) for result in plain)
     return [results[part] for part in (sorted(results) if ids is None else ids)]
@@ -52,7 +56,10 @@ def tally(results: Iterable[Result]) -> dict[Status, int]:
 
 
 class _Judge:
-    def __init__(self, campaign: Campaign, book: Book, reviews: list[Review]) -> None:
+    def __init__(
+        self, campaign: Campaign, book: Book, reviews: list[Review], missing: MissingMarks
+    ) -> None:
+        self._missing = missing
         self._campaign, self._book, self._names = campaign, book, campaign.settings.schemes
         found = {each.mark_id for review in reviews for each in review.verdicts if each.is_hit}
         self._marks = {mark.id: mark for mark in read_marks(campaign, found)}
@@ -107,6 +114,8 @@ class _Judge:
         if gap := _open_gap(review.parts):
             reason = f"{gap.sentence} Its mark is not in the text that was read."
             return _Judgement(Status.UNTESTABLE, reason, current)
+        if missing := self._missing.of(review):
+            return _Judgement(Status.UNTESTABLE, missing.value, current)
         if len(needed) > 1 and (marks := len({mark for _, mark in needed})) > 1:
             reason = f"{_NOT_FOUND} It was tested against all {marks} marks that it could carry."
             return _Judgement(Status.NOT_FOUND, reason, current)

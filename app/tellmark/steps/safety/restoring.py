@@ -72,7 +72,7 @@ def take_stock(path: Path, what_happened: str, replaced: Path | None = None) -> 
         carry_out_due_erasures(campaign, replaced)
         said, alpha = [what_happened], standing(campaign).alpha
         if LostMarks(campaign):
-            said.append("Marks that it lacks are derived again when their reviews come in.")
+            said.append("It lacks marks that were drawn since, so import those assignments again.")
         said.append(
             "Import again the reviews that it lacks. The chance of any false flag, counting the "
             f"tests made in the lost file, is at most {odds(alpha)}."
