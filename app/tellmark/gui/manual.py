@@ -18,6 +18,14 @@ PAGE_OF_TAB = {
     "Screen": "screening.md",
     "Rehearse": "rehearsal.md",
 }
+PAGES = (
+    *(FIRST_PAGE, "marking.md", "screening.md", "audit.md", "detect.md", "flags.md", "cases.md"),
+    *("reports.md", "records.md", "mending.md", "safety.md", "submission-systems.md", "connect.md"),
+    *("settings.md", "rehearsal.md", "install.md", "glossary.md"),
+    *("matrix.md", "in-context.md", "cryptic.md", "methods.md", "figures.md"),
+    *("command-line.md", "api.md", "development.md", "releasing.md"),
+)
+"""In the order of an editor's day; then those for statisticians, and for programmers."""
 _PICTURE_WIDTH = 720
 
 
@@ -25,7 +33,7 @@ def manual_folder() -> Path:
     return Path(str(files("tellmark_manual") / FIRST_PAGE)).parent
 
 
-def _anchor(heading: str) -> str:
+def heading_anchor(heading: str) -> str:
     """As links in Markdown write it."""
     return "".join(c for c in heading.lower().replace(" ", "-") if c.isalnum() or c == "-")
 
@@ -45,12 +53,9 @@ class Manual(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Tellmark manual")
-        self._texts = {path.name: path.read_text("utf-8") for path in manual_folder().glob("*.md")}
-        self._names = list(dict.fromkeys([*PAGE_OF_TAB.values(), *sorted(self._texts)]))
+        self._texts = {name: (manual_folder() / name).read_text("utf-8") for name in PAGES}
         self.contents, self.page = QListWidget(), _Page(openLinks=False)
-        self.contents.addItems(
-            [self._texts[n].partition("\n")[0].lstrip("# ") for n in self._names]
-        )
+        self.contents.addItems([self._texts[n].partition("\n")[0].lstrip("# ") for n in PAGES])
         self.contents.setWordWrap(True)
         self.contents.setSpacing(2)
         self.search = QLineEdit(placeholderText="Search the manual", clearButtonEnabled=True)
@@ -72,12 +77,12 @@ class Manual(QDialog):
         self.search.returnPressed.connect(lambda: self.page.find(self.search.text()))
 
     def show_page(self, name: str, anchor: str = "") -> None:
-        self.contents.setCurrentRow(self._names.index(name))
+        self.contents.setCurrentRow(PAGES.index(name))
         self.show()
         self.raise_()
         block = self.page.document().begin()
         while anchor and block.isValid():
-            if block.blockFormat().headingLevel() and _anchor(block.text()) == anchor:
+            if block.blockFormat().headingLevel() and heading_anchor(block.text()) == anchor:
                 self.page.moveCursor(QTextCursor.MoveOperation.End)  # so that it comes to the top
                 self.page.setTextCursor(QTextCursor(block))
                 break
@@ -85,7 +90,7 @@ class Manual(QDialog):
 
     def _turn(self, number: int) -> None:
         self.page.document().setDocumentMargin(18)
-        self.page.setMarkdown(self._texts[self._names[number]])
+        self.page.setMarkdown(self._texts[PAGES[number]])
         block = self.page.document().begin()
         while block.isValid():  # Qt sets Markdown without air, and wraps no line of code
             form = block.blockFormat()
@@ -97,14 +102,14 @@ class Manual(QDialog):
         self.page.find(self.search.text())
 
     def _follow(self, link: QUrl) -> None:
-        name = link.path() or self._names[self.contents.currentRow()]
+        name = link.path() or PAGES[self.contents.currentRow()]
         if link.scheme() == "https":
             QDesktopServices.openUrl(link)
         elif name in self._texts:
             self.show_page(name, link.fragment())
 
     def _narrow(self, typed: str) -> None:
-        fits = [typed.casefold() in self._texts[name].casefold() for name in self._names]
+        fits = [typed.casefold() in self._texts[name].casefold() for name in PAGES]
         for number, fit in enumerate(fits):
             self.contents.setRowHidden(number, not fit)
         if any(fits) and not fits[self.contents.currentRow()]:
