@@ -53,9 +53,12 @@ class Manual(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Tellmark manual")
-        self._texts = {name: (manual_folder() / name).read_text("utf-8") for name in PAGES}
+        self._texts = {path.name: path.read_text("utf-8") for path in manual_folder().glob("*.md")}
+        self._names = sorted(self._texts, key=PAGES.index)
         self.contents, self.page = QListWidget(), _Page(openLinks=False)
-        self.contents.addItems([self._texts[n].partition("\n")[0].lstrip("# ") for n in PAGES])
+        self.contents.addItems(
+            [self._texts[n].partition("\n")[0].lstrip("# ") for n in self._names]
+        )
         self.contents.setWordWrap(True)
         self.contents.setSpacing(2)
         self.search = QLineEdit(placeholderText="Search the manual", clearButtonEnabled=True)
@@ -77,7 +80,7 @@ class Manual(QDialog):
         self.search.returnPressed.connect(lambda: self.page.find(self.search.text()))
 
     def show_page(self, name: str, anchor: str = "") -> None:
-        self.contents.setCurrentRow(PAGES.index(name))
+        self.contents.setCurrentRow(self._names.index(name))
         self.show()
         self.raise_()
         block = self.page.document().begin()
@@ -90,7 +93,7 @@ class Manual(QDialog):
 
     def _turn(self, number: int) -> None:
         self.page.document().setDocumentMargin(18)
-        self.page.setMarkdown(self._texts[PAGES[number]])
+        self.page.setMarkdown(self._texts[self._names[number]])
         block = self.page.document().begin()
         while block.isValid():  # Qt sets Markdown without air, and wraps no line of code
             form = block.blockFormat()
@@ -102,14 +105,14 @@ class Manual(QDialog):
         self.page.find(self.search.text())
 
     def _follow(self, link: QUrl) -> None:
-        name = link.path() or PAGES[self.contents.currentRow()]
+        name = link.path() or self._names[self.contents.currentRow()]
         if link.scheme() == "https":
             QDesktopServices.openUrl(link)
         elif name in self._texts:
             self.show_page(name, link.fragment())
 
     def _narrow(self, typed: str) -> None:
-        fits = [typed.casefold() in self._texts[name].casefold() for name in PAGES]
+        fits = [typed.casefold() in self._texts[name].casefold() for name in self._names]
         for number, fit in enumerate(fits):
             self.contents.setRowHidden(number, not fit)
         if any(fits) and not fits[self.contents.currentRow()]:
