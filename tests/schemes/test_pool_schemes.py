@@ -150,3 +150,20 @@ def test_a_term_is_found_across_the_end_of_a_line(text):
     scheme = build("term", terms=("honeycomb mirrors",))
     assert scheme.find(f'See "{text}".') == {0: True}
     assert scheme.spans(f"See {text}.", "honeycomb mirrors") == [(4, 4 + len(text))]
+
+
+@pytest.mark.parametrize("name", POOLS)
+def test_texts_searched_together_give_what_each_gives_alone(schemes, name):
+    scheme, rng = schemes[name], random.Random(2)
+    texts = []
+    for _ in range(100):
+        request = scheme.request(scheme.watermark(rng.randrange(scheme.size)))
+        cut = rng.randrange(len(request))
+        # A mark that is split between neighbours is in neither.
+        texts += rng.choice(
+            [[request], [request[:cut], request[cut:]], [""], [f"“{request}” ÿ\xad {HUMAN_TEXT}"]]
+        )
+    found = scheme.find_each(texts)
+    assert found == [scheme.find(text) for text in texts]
+    assert any(found)
+    assert not all(found)

@@ -1,6 +1,7 @@
 """The contract that every scheme keeps."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 from typing import ClassVar
@@ -122,6 +123,10 @@ class PoolScheme(Scheme):
 
         This is the one matcher: it is never told which entry was drawn.
         """
+
+    def find_each(self, texts: Sequence[str]) -> list[dict[int, bool]]:
+        """What `find` gives for each text."""
+        return list(map(self.find, texts))
 
     def prepare(self) -> None:
         self.find(self.watermark(0))

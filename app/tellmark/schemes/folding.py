@@ -5,11 +5,12 @@ import re
 import string
 import unicodedata
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import accumulate
 
 import numpy as np
+from ahocorasick_rs import BytesAhoCorasick
 
 Span = tuple[int, int]
 
@@ -67,6 +68,24 @@ def words(folded: bytes) -> bytes:
     codes = np.frombuffer(b"x %b " % spaced, np.uint8)
     inked = codes != 32
     return bytes(codes[1:][inked[1:] | inked[:-1]])  # a space stays only after a letter
+
+
+def matches_in_each(
+    automaton: BytesAhoCorasick, folded: Sequence[bytes], *, overlapping: bool
+) -> dict[int, list[tuple[int, int]]]:
+    """By the position of each text whose `words` have a pattern: each match's pattern and length.
+
+    One long search is quicker than many short ones, and lets other threads run meanwhile.
+    """
+    plain = words(b" \xff ".join(folded))  # UTF-8 never has this byte
+    found: dict[int, list[tuple[int, int]]] = {}
+    position, counted = 0, 0
+    for pattern, start, end in automaton.find_matches_as_indexes(plain, overlapping=overlapping):
+        while (border := plain.find(b"\xff", counted, end)) >= 0:
+            position, counted = position + 1, border + 1
+        counted = end
+        found.setdefault(position, []).append((pattern, end - start))
+    return found
 
 
 def phrase_spans(folded: bytes, phrase: bytes) -> list[Span]:

@@ -4,6 +4,8 @@ import math
 import re
 from collections.abc import Iterator
 
+from ahocorasick_rs import BytesAhoCorasick
+
 from tellmark.schemes.folding import GAP, WORD, Span, fold, words
 
 
@@ -20,6 +22,9 @@ class SlotPhrases:
             for numbers in self._numbers
         )
         self._pattern = re.compile(b"(?<!" + WORD + b")" + gap.join(groups) + b"(?!" + WORD + b")")
+        # Few texts have any word of the slot whose words are longest, and that is quick to see.
+        longest = ([max(choice.split(), key=len) for choice in each] for each in self._numbers)
+        self._telling = BytesAhoCorasick(max(longest, key=lambda each: min(map(len, each))))
 
     def choices(self, index: int) -> list[int]:
         numbers = []
@@ -32,6 +37,8 @@ class SlotPhrases:
         return " ".join(slot[n] for slot, n in zip(self.slots, self.choices(index), strict=True))
 
     def search(self, folded: bytes) -> Iterator[tuple[int, Span]]:
+        if not self._telling.find_matches_as_indexes(folded):
+            return
         for match in self._pattern.finditer(folded):
             index = 0
             for numbers, choice in zip(self._numbers, match.groups(), strict=True):

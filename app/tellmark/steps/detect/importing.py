@@ -11,7 +11,7 @@ from tellmark.model.reviews import Part
 from tellmark.model.statuses import TEXTLESS, Mismatch
 from tellmark.model.submissions import check_round
 from tellmark.progress import Progress, silent
-from tellmark.schemes.base import PoolScheme
+from tellmark.steps.detect.finding import Finder
 from tellmark.steps.detect.joining import rejoin
 from tellmark.steps.detect.rederiving import derive_lost_marks
 from tellmark.steps.people.directory import Directory
@@ -19,7 +19,6 @@ from tellmark.steps.people.erasing import erase_as_elsewhere
 from tellmark.steps.submissions import Catalogue
 from tellmark.store import reviews
 from tellmark.store.campaign import Campaign
-from tellmark.store.ledger import add_entries
 from tellmark.store.marks import newest_mark
 from tellmark.store.submissions import set_title
 from tellmark.text import counted
@@ -51,9 +50,9 @@ def import_reviews(
     total = len(rows)
     rows.reverse()
     ids: list[int] = []
-    with campaign.writing():
+    with campaign.writing(), Finder(campaign) as finder:
         erase_as_elsewhere(campaign)  # this file may be a backup that was put back by hand
-        importer = _Importer(campaign, round_)
+        importer = _Importer(campaign, round_, finder)
         while rows:
             progress("Importing reviews", total - len(rows), total)
             chunk = rows[: -_CHUNK - 1 : -1]
@@ -86,10 +85,9 @@ def place_row(catalogue: Catalogue, row: ReviewRow) -> tuple[str, list[str], lis
 
 
 class _Importer:
-    def __init__(self, campaign: Campaign, round_: int | None) -> None:
-        self._campaign, self._round = campaign, round_
+    def __init__(self, campaign: Campaign, round_: int | None, finder: Finder) -> None:
+        self._campaign, self._round, self._finder = campaign, round_, finder
         self._catalogue, self._directory = Catalogue(campaign), Directory(campaign)
-        self._pools = [(n, s) for n, s in enumerate(campaign.schemes) if isinstance(s, PoolScheme)]
         self._last_part, self._last_mark = reviews.newest_part(campaign), newest_mark(campaign)
         self._had_parts, self._import_id = self._last_part > 0, 0
         self._strays = reviews.parts_without_submission(campaign)
@@ -102,7 +100,7 @@ class _Importer:
         self._titles: dict[int, str] = {}
         self._new: list[Part] = []
         self._texts: list[tuple[int, bytes]] = []
-        self._entries: list[tuple[int, int, int, bool, bool]] = []
+        self._searchable: dict[int, str] = {}
 
     def _know(self, parts: Iterable[Part]) -> None:
         for part in parts:
@@ -121,10 +119,9 @@ class _Importer:
             for row, place in zip(rows, places, strict=True)
             if not self._directory.is_erased(place[1], place[0])
         ]
+        self._finder.start(self._searchable)
         reviews.add_texts(self._campaign, self._texts)
-        add_entries(self._campaign, self._entries)
-        self._texts.clear()
-        self._entries.clear()
+        self._texts, self._searchable = [], {}
         return ids
 
     def _add(
@@ -171,10 +168,8 @@ class _Importer:
             )
         )
         self._texts.append((number, text))
-        for layer, scheme in self._pools if has_text else ():
-            for index, instructed in scheme.find(row.text).items():
-                literal = scheme.watermark(index) in row.text
-                self._entries.append((layer, number, index, instructed, literal))
+        if has_text:
+            self._searchable[number] = row.text
         return number
 
     def _same_part(self, identity: bytes, round_: int | None) -> Part | None:
@@ -214,6 +209,7 @@ class _Importer:
             set_title(campaign, submission, title)
         reviews.delete_parts(campaign, self._replaced_strays())
         rejoin(campaign, self._new)
+        self._finder.finish()
         return len(self._new)
 
     def _replaced_strays(self) -> list[int]:
