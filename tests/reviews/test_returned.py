@@ -1,6 +1,7 @@
 """What comes back may be the copy itself, and must accuse nobody; a review written into it counts."""
 
 import random
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -117,6 +118,7 @@ def test_with_the_manuscript_gone_nothing_is_claimed_of_its_pages(marked):
     copy[0].add_text_annot((90, 90), HUMAN_TEXT)
     office.copy.unlink()
     office.source.unlink()
+    shutil.rmtree(f"{office.campaign.path}-originals")
     result = office.result(copy)
     assert result.status is Status.UNTESTABLE and Gap.COMMENTS_ONLY.sentence in result.reason
 

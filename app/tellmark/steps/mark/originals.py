@@ -1,33 +1,22 @@
 """The campaign's own copies of what was marked, so that nobody has to find a file again."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from tellmark.errors import TellmarkError
 from tellmark.files import write_failure
-from tellmark.inputs.manuscripts import KEPT_ORIGINALS
 from tellmark.model.marks import Copy
 from tellmark.model.submissions import Enclosure, Role, SubmissionFile
 from tellmark.sources import Source
+from tellmark.steps.kept_originals import kept_folder as kept_folder
+from tellmark.steps.kept_originals import kept_original as kept_original
 from tellmark.steps.mark.manuscripts import Manuscript
 from tellmark.steps.mark.roles import can_be_joined
 from tellmark.store.campaign import Campaign
 from tellmark.store.submissions import files_of_round, round_names
 
-_DIGEST_IN_NAMES = 20
-
 
 class OriginalNeeded(TellmarkError):
     """The campaign cannot find a file as the authors sent it."""
-
-
-def kept_folder(campaign: Campaign, digest: str) -> Path:
-    folder = campaign.path.with_name(campaign.path.name + KEPT_ORIGINALS)
-    return folder / digest[:_DIGEST_IN_NAMES]
-
-
-def kept_original(campaign: Campaign, file: Source, digest: str) -> Source:
-    return Source(kept_folder(campaign, digest) / Path(file.relative).name)
 
 
 def keep(campaign: Campaign, file: Source, data: bytes, digest: str) -> None:
