@@ -29,7 +29,7 @@ from tellmark.gui.office import menu as office
 from tellmark.gui.worker import job
 from tellmark.gui.workspace import TABS
 from tellmark.logs import log_file
-from tellmark.long_paths import allow_long_paths
+from tellmark.long_paths import usable_path, with_prefix, without_prefix
 from tellmark.steps.keys import list_keys
 from tellmark.store.opening import open_campaign
 
@@ -48,10 +48,10 @@ def succeeds(*arguments):
 
 
 def test_commands_work_on_long_paths_with_spaces_and_accents(tmp_path):
-    allow_long_paths()
     folder = tmp_path.joinpath(*["Revue d’été 期刊 #1 100% [a] " + "x" * 40] * 4)
     assert len(str(folder)) > 260
-    campaign, paper = folder / "Année 1.tellmark", write_pdf(folder / "reçus" / "Müller 1.pdf")
+    campaign, paper = folder / "Année 1.tellmark", folder / "reçus" / "Müller 1.pdf"
+    write_pdf(usable_path(paper))
     succeeds("new", campaign)
     marked = succeeds("mark", campaign, paper.parent, "--out", folder / "à envoyer", "--json")
     copy = Path(marked["copies"][0]["file"])
@@ -61,10 +61,26 @@ def test_commands_work_on_long_paths_with_spaces_and_accents(tmp_path):
     succeeds("backup", campaign, folder / "copie sûre.tellmark")
     with open_campaign(folder / "copie sûre.tellmark") as backup:
         [key] = list_keys(backup)
-    sheet = write_csv(folder / "évaluations.csv", [("Müller 1", "Zoë", model_text(key.watermark))])
+    sheet = folder / "évaluations.csv"
+    write_csv(usable_path(sheet), [("Müller 1", "Zoë", model_text(key.watermark))])
     found = succeeds("detect", campaign, sheet, "--report", folder / "résumé.pdf", "--json")
     assert [review["status"] for review in found["reviews"]] == ["flagged"]
-    assert PdfReader(folder / "résumé.pdf").pages
+    assert PdfReader(usable_path(folder / "résumé.pdf")).pages
+    assert tellmark("detect", campaign, sheet, "--report", sheet).returncode == 2
+    succeeds("restore", campaign, folder / "copie sûre.tellmark")
+    assert succeeds("detect", campaign, sheet, "--json")["reviews"][0]["status"] == "flagged"
+
+
+@pytest.mark.parametrize(
+    ("plain", "prefixed"),
+    [
+        (r"C:\a\b.pdf", r"\\?\C:\a\b.pdf"),
+        (r"\\server\share\b.pdf", r"\\?\UNC\server\share\b.pdf"),
+        (r"\\?\Volume{1}\b.pdf", r"\\?\Volume{1}\b.pdf"),
+    ],
+)
+def test_the_prefix_of_a_long_path_comes_off_again(plain, prefixed):
+    assert (with_prefix(plain), without_prefix(prefixed)) == (prefixed, plain)
 
 
 @pytest.mark.parametrize("naming", [(), ("--keep-names",)])

@@ -15,6 +15,7 @@ from typing import BinaryIO
 from uuid import uuid4
 
 from tellmark.errors import TellmarkError
+from tellmark.long_paths import plain_path, usable_path
 
 _UNSAFE_IN_NAMES = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*\u202a-\u202e\u2066-\u2069]')
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)", re.I)
@@ -36,12 +37,13 @@ def safe_name(text: str) -> str:
 
 def read_bytes(path: Path, limit: int) -> bytes:
     """The whole file, unless it is missing, unreadable, empty or over `limit` bytes."""
+    usable = usable_path(path)
     try:
-        if path.stat().st_size > limit:
+        if usable.stat().st_size > limit:
             raise TellmarkError(
                 f"{path.name} is over the limit of {limit // 10**6:,} MB; make it smaller."
             )
-        data = path.read_bytes()
+        data = usable.read_bytes()
     except FileNotFoundError as error:
         raise TellmarkError(f"{path} does not exist; check its name.") from error
     except OSError as error:
@@ -64,7 +66,9 @@ def write_failure(path: Path, error: OSError) -> TellmarkError:
             f"{path.name} cannot be written; close it in other programs, such as Excel, "
             "or choose another place."
         )
-    return TellmarkError(f"{path} cannot be written ({error.strerror}); choose another place.")
+    return TellmarkError(
+        f"{plain_path(path)} cannot be written ({error.strerror}); choose another place."
+    )
 
 
 def share_like(model: Path, path: Path) -> None:
@@ -75,7 +79,7 @@ def share_like(model: Path, path: Path) -> None:
 
 def partial_path(path: Path) -> Path:
     """Where `path` is built. The name is fixed, so a second try clears what a kill left."""
-    return path.with_name(f".{path.name}{_PARTIAL}")
+    return usable_path(path.with_name(f".{path.name}{_PARTIAL}"))
 
 
 def partials_in(folder: Path) -> Iterator[Path]:
@@ -110,6 +114,7 @@ def _building(path: Path, partial: Path, private: bool) -> Iterator[None]:
 def replacing(path: Path, *, private: bool = True, durable: bool = True) -> Iterator[Path]:
     """Yields an empty file to write, which becomes `path` only once it is whole and, if
     `durable`, on disk."""
+    path = usable_path(path)
     with _building(path, partial := partial_path(path), private):
         yield partial
         if durable:
@@ -121,6 +126,7 @@ def replacing(path: Path, *, private: bool = True, durable: bool = True) -> Iter
 @contextmanager
 def creating(path: Path, *, private: bool = True) -> Iterator[Path]:
     """As `replacing`, for a file that must not exist yet. Of two at once, only one wins."""
+    path = usable_path(path)
     taken = TellmarkError(f"{path.name} already exists; choose another name.")
     computer = digest(platform.node().encode(errors="replace"))[:8]
     partial = partial_path(path.with_name(f"{computer}-{uuid4().hex}"))

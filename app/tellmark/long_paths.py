@@ -1,30 +1,48 @@
-"""Paths of over 260 characters, which Windows refuses by default."""
+r"""Paths of over 260 characters, which Windows takes only with the prefix `\\?\`."""
 
+import ntpath
 import os
 import sys
 from pathlib import Path
 
-_PEB_FLAGS_OFFSET = 3
-_IS_LONG_PATH_AWARE = 0x80
+_PREFIX, _SHARE_PREFIX = "\\\\?\\", "\\\\?\\UNC\\"
+_LONGEST_PLAIN = 147
+"""A folder's limit is 247. This leaves 100 characters for the names that Tellmark adds."""
 
 
-def allow_long_paths() -> None:
-    """Lifts the limit for this process, in Python, SQLite and Qt alike.
+def usable_path(path: Path) -> Path:
+    """The path to give the system. A short one stays as it is."""
+    if sys.platform != "win32":
+        return path
+    whole = os.path.abspath(plain_path(path))  # noqa: PTH100 - the prefix rules out “..”
+    return Path(with_prefix(whole)) if _units(whole) > _LONGEST_PLAIN else plain_path(path)
 
-    A manifest sets the same flag, but only where an administrator has turned on LongPathsEnabled.
-    The flag is undocumented; every Go program sets it this way as it starts.
-    """
-    if sys.platform == "win32":
-        import ctypes
 
-        current_peb = ctypes.WinDLL("ntdll").RtlGetCurrentPeb
-        current_peb.restype = ctypes.POINTER(ctypes.c_ubyte)
-        current_peb()[_PEB_FLAGS_OFFSET] |= _IS_LONG_PATH_AWARE
+def plain_path(path: Path) -> Path:
+    """The path to show, store and compare."""
+    return Path(without_prefix(str(path))) if sys.platform == "win32" else path
+
+
+def with_prefix(whole: str) -> str:
+    if whole.startswith((_PREFIX, "\\\\.\\")):
+        return whole
+    return _SHARE_PREFIX + whole[2:] if whole.startswith("\\\\") else _PREFIX + whole
+
+
+def without_prefix(text: str) -> str:
+    if text.startswith(_SHARE_PREFIX):
+        return "\\\\" + text.removeprefix(_SHARE_PREFIX)
+    rest = text.removeprefix(_PREFIX)
+    return rest if ntpath.splitdrive(rest)[0] else text  # a volume with no letter needs it
+
+
+def _units(text: str) -> int:
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
 def real_path(path: Path) -> Path:
     """`path.resolve()`, which raises on Windows if the drive cannot give a file's final name."""
     try:
-        return path.resolve()
+        return plain_path(usable_path(path).resolve())
     except OSError:
-        return Path(os.path.abspath(path))  # noqa: PTH100
+        return Path(os.path.abspath(plain_path(path)))  # noqa: PTH100

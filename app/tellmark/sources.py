@@ -16,7 +16,7 @@ from typing import IO, cast
 from tellmark.errors import TellmarkError
 from tellmark.files import digest, safe_name
 from tellmark.limits import MAX_ARCHIVE_BYTES, MAX_ARCHIVE_FILES, MAX_WHOLE_BYTES, check_size
-from tellmark.long_paths import real_path
+from tellmark.long_paths import plain_path, real_path, usable_path
 
 _CLUTTER = re.compile(r"\..*|~\$.*|__MACOSX|thumbs\.db|desktop\.ini", re.I | re.S)
 _RAW_BYTES = re.compile("[\udc80-\udcff]+")
@@ -36,8 +36,12 @@ class Source:
     chosen: bool = field(default=True, compare=False)
     """The user named this very file."""
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "path", usable_path(self.path))
+
     def __str__(self) -> str:
-        return readable(f"{self.path}/{self.member}" if self.member else str(self.path))
+        path = plain_path(self.path)
+        return readable(f"{path}/{self.member}" if self.member else str(path))
 
     @property
     def file(self) -> PurePosixPath:
@@ -46,7 +50,8 @@ class Source:
     @property
     def surroundings(self) -> tuple[str, ...]:
         """The folders above `folders`, down to the folder or archive that the user chose."""
-        path, inside = self.path.absolute(), len(_parts(self.member)) if self.member else 0
+        path = plain_path(self.path).absolute()
+        inside = len(_parts(self.member)) if self.member else 0
         if len(self.folders) < inside:
             return tuple(map(readable, path.with_suffix("").parts))
         return tuple(map(readable, path.parents[len(self.folders) - inside].parts))
@@ -120,7 +125,9 @@ def _walk(source: Source) -> Iterator[Source | TellmarkError]:
             if path.is_dir():
                 inside = () if source.chosen else (*source.folders, readable(path.name))
                 for child in sorted(path.iterdir(), key=lambda child: _order(child.name)):
-                    loops = child.is_symlink() and real_path(child) in _and_parents(path)
+                    loops = usable_path(child).is_symlink() and real_path(child) in _and_parents(
+                        path
+                    )
                     if not loops and not _CLUTTER.fullmatch(child.name):
                         yield from _walk(Source(child, None, inside, chosen=False))
             elif path.is_file() or not path.exists():
@@ -184,7 +191,7 @@ def explained(source: Source) -> Iterator[None]:
         yield
     except FileNotFoundError as error:
         raise TellmarkError(
-            f"{readable(str(source.path))} does not exist; check its name."
+            f"{readable(str(plain_path(source.path)))} does not exist; check its name."
         ) from error
     except OSError as error:
         raise TellmarkError(

@@ -16,7 +16,6 @@ from pebble import CONSTS, ProcessExpired, ProcessPool
 
 from tellmark.errors import TellmarkError
 from tellmark.faults import Fault, fault_of
-from tellmark.long_paths import allow_long_paths
 from tellmark.progress import Progress, silent
 
 Job = TypeVar("Job")
@@ -32,7 +31,6 @@ CONSTS.sleep_unit = 0.01  # Pebble polls; its default adds 0.1 s to every small 
 
 def exit_with_parent() -> None:
     """Readies a worker: it leaves Ctrl-C to the parent, and ends if the parent is killed."""
-    allow_long_paths()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     parent = multiprocessing.parent_process()
     assert parent is not None

@@ -30,7 +30,6 @@ from tellmark.cli.output import notice, print_json
 from tellmark.errors import TellmarkError
 from tellmark.faults import Fault, fault_of
 from tellmark.logs import be_verbose, log_file, start_log
-from tellmark.long_paths import allow_long_paths
 
 app = typer.Typer(
     help="Finds peer reviews written by a language model. With no command, opens the window.",
@@ -78,7 +77,6 @@ def _options(
 
 
 def run() -> None:
-    allow_long_paths()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # an old Windows console cannot show every name
             stream.reconfigure(errors="backslashreplace")

@@ -1,5 +1,6 @@
 """`tellmark self-test`: uses each part that a frozen build could have left out."""
 
+import shutil
 import sys
 import traceback
 from collections.abc import Callable
@@ -10,9 +11,10 @@ from typing import Annotated
 from typer import Option
 
 from tellmark.cli.output import finish, say
+from tellmark.long_paths import plain_path, usable_path
 from tellmark.model.statuses import Status
 
-_AWKWARD_FOLDER = Path(*["Revue d’été 期刊 " + "x" * 50] * 4)  # over 260 characters
+_AWKWARD_FOLDER = Path("Revue d’été 期刊 " + "x" * 235)  # over 260 characters
 _REPLIES = {
     "openai": {"choices": [{"message": {"content": "ready"}, "finish_reason": "stop"}]},
     "anthropic": {"content": [{"type": "text", "text": "ready"}], "stop_reason": "end_turn"},
@@ -37,6 +39,8 @@ def self_test(
             "window": lambda: _window(folder, Path(scratch), pictures),
         }
         passed = [_passes(name, check) for name, check in checks.items()]
+        # From its prefixed top, all that lies below it can be reached.
+        shutil.rmtree(usable_path(folder), ignore_errors=True)
     finish(sum(passed), passed.count(False))
 
 
@@ -55,7 +59,7 @@ def _demo(folder: Path) -> None:
 
     demo = run_demo(folder)
     assert demo.statuses.get(Status.FLAGGED), demo.statuses
-    assert all(report.stat().st_size for report in demo.reports)
+    assert all(usable_path(report).stat().st_size for report in demo.reports)
 
 
 def _exact_method() -> None:
@@ -113,4 +117,4 @@ def _keychain() -> None:
 def _window(folder: Path, settings: Path, pictures: Path | None) -> None:
     from tellmark.gui.self_test import visit_every_tab
 
-    visit_every_tab(next(folder.glob("*.tellmark")), settings, pictures)
+    visit_every_tab(plain_path(next(usable_path(folder).glob("*.tellmark"))), settings, pictures)

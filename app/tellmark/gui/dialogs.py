@@ -6,6 +6,8 @@ from PySide6.QtCore import QSettings, QStandardPaths, Qt, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
+from tellmark.long_paths import plain_path
+
 SHEETS = "Sheets and exports (*.xlsx *.xls *.ods *.csv *.tsv *.json)"
 
 
@@ -70,4 +72,4 @@ def confirm(parent: QWidget, question: str, action: str) -> bool:
 
 def show_in_system(path: Path) -> bool:
     """Opens a file or a folder in the program that the system has for it, if it has one."""
-    return QDesktopServices.openUrl(QUrl.fromLocalFile(path))
+    return QDesktopServices.openUrl(QUrl.fromLocalFile(plain_path(path)))

@@ -18,6 +18,7 @@ from tellmark.gui.widgets import Label, column, panel, row
 from tellmark.gui.worker import job, to_window
 from tellmark.gui.workspace import HOME, Workspace
 from tellmark.logs import app_folder
+from tellmark.long_paths import plain_path
 from tellmark.text import counted, odds
 
 if TYPE_CHECKING:
@@ -115,7 +116,7 @@ class Window(QMainWindow):
     def open_campaign(self, path: Path, tab: str = HOME, notice: str = "") -> None:
         from tellmark.steps.views.overview import checked_overview
 
-        path = path.absolute()
+        path = plain_path(path).absolute()
 
         def opened(overview: "Overview") -> None:
             self._switch(path)

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from tellmark.errors import TellmarkError
 from tellmark.files import creating, share_like
+from tellmark.long_paths import usable_path
 from tellmark.progress import Progress, silent
 from tellmark.store.campaign import SUFFIX, Campaign
 from tellmark.store.secret import campaign_id
@@ -54,7 +55,7 @@ def backup_name(campaign_file: Path) -> str:
 
 
 def backups_folder(campaign_file: Path) -> Path:
-    return campaign_file.with_name(f"{campaign_file.stem} backups")
+    return usable_path(campaign_file).with_name(f"{campaign_file.stem} backups")
 
 
 def is_automatic_backup(path: Path) -> bool:
@@ -80,7 +81,7 @@ def list_backups(places: Iterable[Path], name: str | None = None) -> list[Backup
 
 def back_up(campaign: Campaign, path: Path, progress: Progress = silent) -> Path:
     """Into a folder, it goes under a name with the time. Only its owner can read it."""
-    if path.is_dir():
+    if usable_path(path).is_dir():
         path /= backup_name(campaign.path)
     if path.suffix.lower() != SUFFIX:
         raise TellmarkError(f"{path.name} must end in {SUFFIX}, or be a folder; rename it.")

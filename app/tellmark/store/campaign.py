@@ -12,6 +12,7 @@ from types import TracebackType
 from typing import Any, Self
 
 from tellmark.errors import TellmarkError
+from tellmark.long_paths import usable_path
 from tellmark.model.settings import Settings
 from tellmark.schemes.base import Scheme
 from tellmark.schemes.table import SCHEMES
@@ -34,7 +35,8 @@ class Campaign:
     """
 
     def __init__(self, path: Path, wait: float, *, in_memory: bool = False) -> None:
-        self.path = Path(os.path.abspath(path))  # noqa: PTH100 - a mapped drive keeps its letter
+        whole = Path(os.path.abspath(path))  # noqa: PTH100 - a mapped drive keeps its letter
+        self.path = usable_path(whole)
         place = ":memory:" if in_memory else self.path
         self._db = sqlite3.connect(place, timeout=wait, isolation_level=None)
 

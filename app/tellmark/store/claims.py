@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from tellmark.errors import TellmarkError
 from tellmark.files import write_failure
+from tellmark.long_paths import usable_path
 
 RENEW_SECONDS = 60
 STALE_SECONDS = 15 * 60
@@ -50,7 +51,7 @@ def this_desk() -> tuple[str, str]:
 
 
 def claim_file(campaign_file: Path) -> Path:
-    return campaign_file.with_name(f"{campaign_file.name}.claim")
+    return usable_path(campaign_file).with_name(f"{campaign_file.name}.claim")
 
 
 def read_claim(campaign_file: Path) -> Claim | None:
@@ -75,7 +76,8 @@ def stake_claim(campaign_file: Path, person: str = "") -> bool:
         return False
     name = person or (held.person if held else this_desk()[0])
     try:
-        campaign_file.parent.mkdir(parents=True, exist_ok=True)  # a restore may be the first here
+        # A restore may be the first here.
+        claim_file(campaign_file).parent.mkdir(parents=True, exist_ok=True)
         claim_file(campaign_file).write_text(json.dumps([name, *this_desk(), time.time()]))
     except OSError as error:
         release_claim(campaign_file)

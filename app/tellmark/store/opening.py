@@ -17,6 +17,7 @@ from typing import NamedTuple
 
 from tellmark.errors import TellmarkError
 from tellmark.files import creating
+from tellmark.long_paths import usable_path
 from tellmark.model import secret
 from tellmark.model.settings import Settings
 from tellmark.schemes.base import Scheme
@@ -47,7 +48,7 @@ def create_file(
     seed, primes = recovered[:2] if recovered else (secrets.randbits(63), secret.new_primes())
     meta = {"settings": asdict(settings), "created_at": now()} | secret_values(seed, primes)
     if recovered:
-        meta |= {"backup of": str(path.absolute()), "key made": recovered.key_made_at}
+        meta |= {"backup of": str(usable_path(path.absolute())), "key made": recovered.key_made_at}
     with closing(sqlite3.connect(":memory:")) as db:
         db.executescript(
             f"PRAGMA page_size = 16384; PRAGMA application_id = {APPLICATION_ID};"
@@ -104,7 +105,7 @@ def copy_in_memory(path: Path) -> Iterator[Campaign]:
 
 def _connect(kind: type[Campaign], path: Path, wait: float) -> Campaign:
     try:
-        path.stat()
+        usable_path(path).stat()
         return kind(path, wait)
     except FileNotFoundError as error:
         raise TellmarkError(

@@ -7,6 +7,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from tellmark.files import creating, replacing, share_like
+from tellmark.long_paths import usable_path
 from tellmark.model.secret import public_id
 from tellmark.store.backup import Occasion, automatic_path, write_backup
 from tellmark.store.campaign import WAIT_SECONDS, Campaign
@@ -14,7 +15,7 @@ from tellmark.store.campaign import WAIT_SECONDS, Campaign
 
 def id_if_legible(path: Path) -> str | None:
     """The id of the campaign in a file that may be damaged."""
-    if path.is_file():
+    if usable_path(path).is_file():
         with suppress(sqlite3.Error, TypeError, ValueError), closing(_connect(path)) as db:
             db.execute("PRAGMA writable_schema = ON")  # reads on, though the file was cut short
             (seed,) = db.execute("SELECT value FROM meta WHERE key = 'seed'").fetchone()
@@ -29,7 +30,7 @@ def is_backup(path: Path) -> bool:
 
 
 def _connect(path: Path) -> sqlite3.Connection:
-    return sqlite3.connect(path, timeout=WAIT_SECONDS)
+    return sqlite3.connect(usable_path(path), timeout=WAIT_SECONDS)
 
 
 def put_back(backup: Campaign, path: Path) -> Path | None:

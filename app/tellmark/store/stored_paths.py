@@ -5,9 +5,12 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+from tellmark.long_paths import plain_path, usable_path
+
 
 def store_path(path: Path, campaign_file: Path) -> str:
     """The path as seen from the campaign's folder, and in full."""
+    path, campaign_file = plain_path(path), plain_path(campaign_file)
     ways = [os.path.abspath(path)]  # noqa: PTH100 - links stay as the user named them
     with suppress(ValueError):  # on another Windows drive
         ways.insert(0, os.path.relpath(path, campaign_file.parent).replace(os.sep, "/"))
@@ -15,7 +18,8 @@ def store_path(path: Path, campaign_file: Path) -> str:
 
 
 def find_path(stored: str, campaign_file: Path) -> Path:
-    ways = [os.path.normpath(os.path.join(campaign_file.parent, way)) for way in json.loads(stored)]  # noqa: PTH118
-    if ways[0] == ways[-1] or Path(ways[0]).exists():
+    folder = plain_path(campaign_file).parent
+    ways = [os.path.normpath(os.path.join(folder, way)) for way in json.loads(stored)]  # noqa: PTH118
+    if ways[0] == ways[-1] or usable_path(Path(ways[0])).exists():
         return Path(ways[0])
     return Path(ways[-1])

@@ -12,6 +12,7 @@ from tellmark.gui import dialogs, icons
 from tellmark.gui.session import Session
 from tellmark.gui.tables import Column, Row, Table
 from tellmark.gui.worker import on_campaign, to_window
+from tellmark.long_paths import plain_path
 from tellmark.model.deliveries import Way
 from tellmark.steps.desk import delivering
 from tellmark.steps.desk.delivering import Draft, Wanted
@@ -51,7 +52,7 @@ class DraggingTable(Table[Row]):
         if moved >= QApplication.startDragDistance() and (files := self._files_of(row)):
             self._pressed = None
             data, drag = QMimeData(), QDrag(self)
-            data.setUrls([QUrl.fromLocalFile(file) for file in files])
+            data.setUrls([QUrl.fromLocalFile(plain_path(file)) for file in files])
             drag.setMimeData(data)
             drag.setPixmap(icons.named("manuscript").pixmap(32))
             if drag_out(drag):

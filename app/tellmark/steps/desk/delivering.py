@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from tellmark.errors import TellmarkError
 from tellmark.files import creating, safe_name
+from tellmark.long_paths import usable_path
 from tellmark.model.deliveries import Way
 from tellmark.progress import Progress, silent
 from tellmark.sources import Source
@@ -174,4 +175,4 @@ def _files(group: list[Handout]) -> dict[str, bytes]:
 def _unused(path: Path) -> Path:
     """Namesakes, and what was packed last week, each keep their own folder."""
     numbered = (path.with_name(f"{path.name} {n}") if n > 1 else path for n in count(1))
-    return next(each for each in numbered if not each.exists())
+    return next(each for each in numbered if not usable_path(each).exists())

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tellmark.errors import TellmarkError
 from tellmark.inputs.tables import SHEET_SUFFIXES
+from tellmark.long_paths import usable_path
 
 Stamp = tuple[str, int, int]
 """A file's name, its size, and when it was last written."""
@@ -19,7 +20,7 @@ _PDF_TAIL = 4_096
 def look(folder: Path) -> set[Stamp]:
     """The files that could be Tellmark's to take, less those that a browser is still fetching."""
     try:
-        with os.scandir(folder) as entries:
+        with os.scandir(usable_path(folder)) as entries:
             found = {entry.name: entry for entry in entries}
     except OSError as error:
         raise TellmarkError(
@@ -41,7 +42,9 @@ def look(folder: Path) -> set[Stamp]:
 def arrived(folder: Path, before: set[Stamp], done: set[Stamp]) -> tuple[set[Stamp], set[Stamp]]:
     """This look, and its files that are new, have not changed since the look before, and are whole."""
     now = look(folder)
-    return now, {stamp for stamp in (now & before) - done if _is_whole(folder / stamp[0])}
+    return now, {
+        stamp for stamp in (now & before) - done if _is_whole(usable_path(folder / stamp[0]))
+    }
 
 
 def _is_whole(path: Path) -> bool:

@@ -3,6 +3,7 @@
 No watermark is looked for here, so that what is tested never depends on a review's own mark.
 """
 
+import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -22,6 +23,7 @@ from tellmark.inputs.mapping import Mapping
 from tellmark.inputs.preview import Preview, preview_sheet
 from tellmark.inputs.systems.table import read_export
 from tellmark.inputs.tables import is_sheet
+from tellmark.long_paths import plain_path, usable_path
 from tellmark.progress import Progress, silent
 from tellmark.sources import Source, damaged, walk
 from tellmark.steps.detect.intake import remembered_for
@@ -148,12 +150,20 @@ def sort_arrivals(
     ]
 
 
+def _below(folder: Path, file: Path) -> str:
+    """The name, in `folder`, of the file or of the folder that leads to it."""
+    whole = (Path(os.path.abspath(plain_path(each))) for each in (file, folder))  # noqa: PTH100
+    return Path.relative_to(*whole).parts[0]
+
+
 def _goes_with_a_manuscript(each: Arrival) -> bool:
     """Such as a figure, a table of data or a cover letter, whose role marking then works out."""
     if each.purpose in (Purpose.COPY, Purpose.ASSIGNMENTS) or _is_plainly_reviews(each):
         return False
     path = each.path
-    return path.is_file() and bool(naming(path.stem).role or path.suffix.lower() in PICTURES)
+    return usable_path(path).is_file() and bool(
+        naming(path.stem).role or path.suffix.lower() in PICTURES
+    )
 
 
 def _is_plainly_reviews(each: Arrival) -> bool:
@@ -225,8 +235,8 @@ class _Sorter:
         elif not any(map(_is_plainly_reviews, inside)):
             yield Arrival(path, Purpose.MANUSCRIPT)
             yield from (each for each in inside if each.purpose is Purpose.ASSIGNMENTS)
-        elif path.is_dir():
-            children = (path / s.path.relative_to(path).parts[0] for s in sources)
+        elif usable_path(path).is_dir():
+            children = (path / _below(path, s.path) for s in sources)
             for child in dict.fromkeys(children):
                 yield from self.sort(child)
         else:

@@ -10,6 +10,7 @@ from tellmark.files import creating, digest, safe_name
 from tellmark.inputs.formats.kinds import Kind, kind_of
 from tellmark.inputs.values import AssignmentRow
 from tellmark.limits import MAX_WHOLE_BYTES
+from tellmark.long_paths import usable_path
 from tellmark.model.marks import UnmarkedCopy
 from tellmark.sources import Source
 from tellmark.steps.assigning import Assigner
@@ -106,4 +107,4 @@ def _known(campaign: Campaign, round_id: int, name: str) -> bytes:
 def _free_path(folder: Path, manuscript: str, round_: int, suffix: str) -> Path:
     stem = safe_name(manuscript) + "_review" + (f"_round{round_}" if round_ > 1 else "")
     names = (f"{stem}_accessible{number if number > 1 else ''}{suffix}" for number in count(1))
-    return next(path for name in names if not (path := folder / name).exists())
+    return next(path for name in names if not usable_path(path := folder / name).exists())

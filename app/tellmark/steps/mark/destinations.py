@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from tellmark.errors import TellmarkError
 from tellmark.files import digest, replacing, safe_name
+from tellmark.long_paths import plain_path, usable_path
 from tellmark.model.marks import Copy, Line, Mark
 from tellmark.sources import Source
 from tellmark.store.campaign import Campaign
@@ -38,7 +39,7 @@ class Destination(NamedTuple):
 
 class Destinations:
     def __init__(self, folder: Path, keep_names: bool, campaign: Campaign) -> None:
-        self._folder = Path(os.path.abspath(folder))  # noqa: PTH100
+        self._folder = Path(os.path.abspath(plain_path(folder)))  # noqa: PTH100
         self._keep_names = keep_names
         self._campaign, self._files = campaign, CopyFiles(campaign)
         self._claimed: dict[str, tuple[int, int]] = {}
@@ -101,7 +102,7 @@ class Destinations:
         data, name = file.read(), PurePosixPath(file.relative)
         for attempt in count(1):
             path = folder / f"{name.stem}{f'_v{attempt}' if attempt > 1 else ''}{name.suffix}"
-            if not path.exists():
+            if not usable_path(path).exists():
                 with replacing(path, private=False) as partial:
                     partial.write_bytes(data)
                 break
@@ -113,7 +114,7 @@ class Destinations:
 def _is_there(path: Path, digests: set[str]) -> bool:
     """Any other file at `path` is an error."""
     try:
-        there = digest(path.read_bytes())
+        there = digest(usable_path(path).read_bytes())
     except (FileNotFoundError, NotADirectoryError):
         return False
     except OSError:

@@ -11,6 +11,7 @@ from pathlib import PurePosixPath
 
 from tellmark.inputs.file_names import manuscript_in
 from tellmark.inputs.manuscripts import is_document
+from tellmark.long_paths import plain_path
 from tellmark.model.submissions import Enclosure, Role, split_revision
 from tellmark.sources import Source
 from tellmark.steps.mark.roles import PICTURES, is_an_id, is_anonymous, naming, says_nothing
@@ -123,7 +124,7 @@ def as_one(files: list[Source], roles: Mapping[str, Role]) -> Group:
 
 def _entry(file: Source, roles: Mapping[str, Role]) -> _Entry:
     paper, role, certain = naming(file.file.stem)
-    path = file.path.absolute()
+    path = plain_path(file.path).absolute()
     home = list(path.parent.parts)
     if file.member:
         home += [path.stem, *PurePosixPath(file.member.replace("\\", "/")).parts[:-1]]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tellmark.errors import TellmarkError
 from tellmark.files import digest, replacing
+from tellmark.long_paths import usable_path
 from tellmark.model.submissions import Role, SubmissionFile
 from tellmark.progress import Progress
 from tellmark.sources import Source
@@ -27,7 +28,7 @@ class JoinJob:
         folder = kept_folder(
             campaign, digest(" ".join(["join", *(p.digest for p in parts)]).encode())
         )
-        return cls(tuple(parts), folder / f"{Path(parts[0].source.relative).stem}.pdf")
+        return cls(tuple(parts), usable_path(folder / f"{Path(parts[0].source.relative).stem}.pdf"))
 
     @property
     def name(self) -> str:

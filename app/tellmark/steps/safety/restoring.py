@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tellmark.errors import TellmarkError
+from tellmark.long_paths import plain_path, usable_path
 from tellmark.steps.detect.ledger import standing
 from tellmark.steps.records.erasure import carry_out_due_erasures
 from tellmark.store.backup import Backup, Occasion, list_backups
@@ -37,7 +38,7 @@ def newest_sound_backup(path: Path) -> Backup | None:
 
 def restore(path: Path, backup: Path | None = None) -> Restored:
     """Without `backup`, the newest sound one. The file that it replaces is kept."""
-    path = path.absolute()
+    path = usable_path(path.absolute())
     if backup is None:
         if (newest := newest_sound_backup(path)) is None:
             raise TellmarkError(
@@ -54,7 +55,7 @@ def restore(path: Path, backup: Path | None = None) -> Restored:
 
 
 def _check_may_replace(path: Path, backup: Path) -> None:
-    if path.samefile(backup):
+    if path.samefile(usable_path(backup)):
         raise TellmarkError(f"{backup.name} is the campaign itself; choose one of its backups.")
     name = id_if_legible(path)
     if name not in (None, id_if_legible(backup)):
@@ -78,5 +79,5 @@ def take_stock(path: Path, what_happened: str, replaced: Path | None = None) -> 
             f"tests made in the lost file, is at most {odds(alpha)}."
         )
     if replaced:
-        said.append(f"The file that it replaced is kept as {replaced}.")
-    return Restored(path, alpha, said)
+        said.append(f"The file that it replaced is kept as {plain_path(replaced)}.")
+    return Restored(plain_path(path), alpha, said)
