@@ -23,6 +23,7 @@ from tellmark.model.syncing import Stage, SyncedFile
 from tellmark.progress import silent
 from tellmark.steps.keys import list_keys
 from tellmark.steps.mend.copies import void_copy
+from tellmark.steps.records.erasure import erase_person
 from tellmark.steps.submissions import Catalogue
 from tellmark.store.copies import read_copies
 from tellmark.store.deliveries import read_deliveries
@@ -338,3 +339,14 @@ def test_the_commands(campaign, server, pdf):
     assert [review["status"] for review in done.json["reviews"]] == ["flagged"]
     assert tellmark("sync", campaign.path, "--restore", "--yes").stdout == "1 original put back.\n"
     assert server.served(paper) == original
+
+
+def test_a_sync_says_that_it_left_out_an_erased_reviewer(connected, server, pdf):
+    paper = server.submit(pdf())
+    sync(connected)
+    server.review(paper, "okaforth", HUMAN_TEXT)
+    erase_person(connected, [sync(connected)[1].results[0].reviewer])
+    server.review(paper, "bo", f"{HUMAN_TEXT} Bo agrees.")
+    collected = sync(connected)[1]
+    assert statuses(collected) == [(1, Status.NOT_FOUND)]
+    assert "Left out 1 row of people who were erased." in collected.notices

@@ -103,7 +103,8 @@ def show(found: "Detection", as_json: bool) -> None:
             "discarded_watermarks",
             "guarantee",
         )
-        print_long_json({name: getattr(standing, name) for name in names}, "reviews", reviews)
+        fields = {name: getattr(standing, name) for name in names}
+        print_long_json(fields | {"warnings": found.warnings}, "reviews", reviews)
         return
     listed = [
         result for result in found.results if result.status in (*CASE_STATUSES, Status.UNMATCHED)

@@ -196,6 +196,28 @@ def reassign(
 
 
 @mend.command()
+def match(
+    campaign: CampaignFile,
+    review: Annotated[int, Argument(metavar="REVIEW_ID", help="Its id in `detect --json`.")],
+    manuscript: Manuscript,
+    reviewer: Annotated[str, Argument(metavar="REVIEWER", help="Any of their names.")],
+    round_: Round = None,
+    as_json: AsJson = False,
+) -> None:
+    """Say whose review it is, and of which manuscript. The next test includes it."""
+    from tellmark.steps.detect.corrections import correct_join
+    from tellmark.steps.detect.results import read_results
+    from tellmark.store.opening import open_campaign
+
+    with open_campaign(campaign) as opened:
+        correct_join(opened, review, manuscript, reviewer, round_)
+        (now,) = read_results(opened, [review])
+    said = f"Matched review {review} to manuscript {now.manuscript}, round {now.round}."
+    facts = {"mended": said, "notices": [], "status": now.status}
+    tell(as_json, facts, f"{said} {now.status.label}: {now.reason}")
+
+
+@mend.command()
 def withdraw(
     campaign: CampaignFile,
     number: Annotated[int, Argument(metavar="IMPORT", help="Its number in `mend imports`.")],

@@ -14,7 +14,9 @@ from tellmark.text import squeeze
 
 Carrier = Annotated[
     str | None,
-    Option(help="font (default), white, language, symbols or cryptic; several with commas."),
+    Option(
+        help="font, body, white, language, symbols or cryptic; several with commas (default font,body)."
+    ),
 ]
 Alpha = Annotated[
     float | None, Option(help="The bound on the chance of any false flag (default 0.001).")

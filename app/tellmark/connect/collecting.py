@@ -12,11 +12,9 @@ from tellmark.model.statuses import CASE_STATUSES, Gap
 from tellmark.model.syncing import SyncedFile
 from tellmark.progress import Progress, silent
 from tellmark.steps.assigning import Assigner
-from tellmark.steps.detect.forecast import warnings_before
-from tellmark.steps.detect.importing import import_reviews
+from tellmark.steps.detect.detecting import import_and_test
 from tellmark.steps.detect.ledger import Request
 from tellmark.steps.detect.results import read_results, tally
-from tellmark.steps.detect.testing import run_test
 from tellmark.store.campaign import Campaign
 from tellmark.store.reviews import newest_part
 from tellmark.store.submissions import round_names
@@ -81,7 +79,7 @@ def collect(campaign: Campaign, *, careful: bool = False, progress: Progress = s
         for done, (file, rows) in enumerate(rounds.items()):
             progress("Fetching attachments", done, len(rounds))
             attached.fetch(file, names[file.round_id][1], rows)
-    failures, request = batch.failures + attached.failures, Request()
+    failures = batch.failures + attached.failures
     with campaign.writing():
         before, assigner = newest_part(campaign), Assigner(campaign)
         for file, rows in rounds.items():
@@ -89,15 +87,21 @@ def collect(campaign: Campaign, *, careful: bool = False, progress: Progress = s
                 _assign(assigner, row, names[file.round_id][1])
         attached.record(campaign)
         forms = [row for rows in rounds.values() for row in rows if row.gap is not Gap.UNFINISHED]
-        texts = forms + attached.rows
-        parts = import_reviews(campaign, texts, progress=progress).parts if texts else []
-        if not (new := sorted({part for part in parts if part > before})):
+        if not (texts := forms + attached.rows):
             return Collected(failures=failures)
-        notices = [remote.what_is_withheld] if remote.what_is_withheld else []
-        warnings = warnings_before(campaign, request)
-        if careful and warnings:
-            return Collected([], [*notices, *warnings, _NOT_TESTED], failures)
-        run_test(campaign, request, progress)
+        stored, warnings, held_back = import_and_test(
+            campaign,
+            texts,
+            Request(),
+            wanted=lambda stored: stored.new > 0,
+            careful=careful,
+            progress=progress,
+        )
+    if not (new := sorted({part for part in stored.parts if part > before})):
+        return Collected([], stored.notices, failures)
+    notices = [*filter(None, [remote.what_is_withheld]), *stored.notices]
+    if held_back:
+        return Collected([], [*notices, *warnings, _NOT_TESTED], failures)
     reviews = sorted({result.review_id for result in read_results(campaign, new)})
     return Collected(read_results(campaign, reviews), notices + warnings, failures)
 

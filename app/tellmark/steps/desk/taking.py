@@ -15,11 +15,9 @@ from tellmark.progress import Progress, silent
 from tellmark.steps.desk.sorting import Arrival, Purpose
 from tellmark.steps.detect.collecting import collect_reviews, remember_mapping
 from tellmark.steps.detect.corrections import one_submission
-from tellmark.steps.detect.forecast import warnings_before
-from tellmark.steps.detect.importing import import_reviews
+from tellmark.steps.detect.detecting import import_and_test
 from tellmark.steps.detect.ledger import Request
 from tellmark.steps.detect.results import read_results, tally
-from tellmark.steps.detect.testing import run_test
 from tellmark.steps.mark.manuscripts import (
     Intake,
     Manuscript,
@@ -239,14 +237,20 @@ def take_reviews(
     if not batch.reviews:
         return Taken(failures=failures, notices=notices)
     with campaign.writing():
-        stored = import_reviews(campaign, batch.reviews, round_=round_, progress=progress)
+        stored, warnings, held_back = import_and_test(
+            campaign,
+            batch.reviews,
+            Request(),
+            round_=round_,
+            wanted=lambda _: test,
+            careful=True,
+            progress=progress,
+        )
         for each in arrivals:
             if each.preview and each.path in mappings:
                 remember_mapping(campaign, each.preview.header, mappings[each.path])
-        if test and (warnings := warnings_before(campaign, Request())):
-            notices = [*warnings, "So nothing was tested yet.", *notices]
-        elif test:
-            run_test(campaign, Request(), progress)
+    if held_back:
+        notices = [*warnings, "So nothing was tested yet.", *notices]
     reviews = sorted({result.review_id for result in read_results(campaign, stored.parts)})
     results = read_results(campaign, reviews)
     only = (results[0].id, results[0].reason) if len(results) == 1 else (0, "")
