@@ -16,6 +16,7 @@ from tellmark.reports.board import write_board_report
 from tellmark.reports.export import write_report
 from tellmark.steps.cases.board import read_board
 from tellmark.steps.cases.decisions import decide
+from tellmark.steps.detect.results import read_results
 from tellmark.store import reviews
 
 
@@ -77,3 +78,20 @@ def test_no_page_is_nearly_empty(tmp_path, lines, rows):
         for page in document:
             words = page.get_text("words", clip=(0, 0, page.rect.width, page.rect.height - 50))
             assert max(word[3] for word in words) > page.rect.height / 4
+
+
+def test_a_dismissed_flag_is_not_counted_as_written_by_a_model(journal, tmp_path):
+    def texts():
+        write_board_report(journal.campaign, tmp_path / "board.pdf")
+        write_report(journal.campaign, tmp_path / "report.pdf")
+        return [pdf_text(tmp_path / name) for name in ("board.pdf", "report.pdf")]
+
+    first, second = (r.id for r in read_results(journal.campaign) if r.status is Status.FLAGGED)
+    decide(journal.campaign, journal.held, Action.DISMISSED, "Ed", "He only reported it.")
+    assert all("at least 40%" in text for text in texts())
+    decide(journal.campaign, second, Action.DISMISSED, "Ed", "It was allowed.")
+    assert all("1 flag was dismissed, which leaves 1. So at least 20%" in text for text in texts())
+    decide(journal.campaign, first, Action.DISMISSED, "Ed", "So was this.")
+    board, report = texts()
+    assert all("leaves none" in text and "So at least" not in text for text in (board, report))
+    assert "1 review has not been fully tested." in report and "Alpha Tests Spent" in report

@@ -98,7 +98,8 @@ def _share(board: Board) -> str:
     if not board.guaranteed:
         return "No share can be stated, since the method in use bounds each review's error alone."
     flagged, reviews = board.whole.count(Status.FLAGGED), board.whole.reviews
-    return f"Flagged: {flagged:,} of {counted(reviews, 'review')}. {least_share(flagged, reviews)}"
+    share = least_share(flagged, reviews, board.dismissed_flags)
+    return f"Flagged: {flagged:,} of {counted(reviews, 'review')}. {share}"
 
 
 def _pages(board: Board, title: str) -> Iterator[Flowable]:

@@ -10,7 +10,7 @@ from tellmark.model.statuses import CASE_STATUSES, Book, Status
 from tellmark.progress import Progress
 from tellmark.reports.passages import Passage, passage
 from tellmark.schemes.base import PoolScheme
-from tellmark.steps.cases.decisions import read_decisions
+from tellmark.steps.cases.decisions import dismissed_flags, read_decisions
 from tellmark.steps.cases.totals import Totals, totals
 from tellmark.steps.detect.evidence import Found, read_evidence
 from tellmark.steps.detect.ledger import shown_book, standing
@@ -48,6 +48,10 @@ class Contents:
     def repeats(self) -> int:
         """Further parts of reviews, which are in no count."""
         return len(self.results) - sum(self.counts.values())
+
+    @property
+    def dismissed_flags(self) -> int:
+        return dismissed_flags(self.results, self.decisions)
 
     def with_status(self, status: Status) -> list[Result]:
         return [each for each in self.results if each.status == status and each.follows is None]

@@ -142,7 +142,7 @@ def _method(contents: Contents) -> Iterator[Flowable]:
         )
         for run in contents.runs[-MOST_ROWS:]
     )
-    header = ("Run", "Date", "Method", "Alpha", "Reviews", "Spent")
+    header = ("Run", "Date", "Method", "Alpha", "Tests", "Spent")
     yield pdf.heading("Runs")
     yield pdf.table(header, rows, (1, 4, 2, 2, 2, 2))
     yield from _left_out(len(contents.runs) - MOST_ROWS, "earlier")

@@ -36,28 +36,37 @@ def headline(contents: Contents) -> str:
         f"{_how_many(held)} held for a person to read."
     )
     if tested < reviews:
-        said += f" Not tested, or not in full: {reviews - tested:,}."
+        rest = reviews - tested
+        said += f" {counted(rest, 'review has', 'reviews have')} not been fully tested."
     if contents.repeats:
         said += (
             f" Not counted again: {counted(contents.repeats, 'row')} with a repeat or another part "
             "of a review."
         )
-    return f"{said} {least_share(flagged, reviews)}" if contents.guaranteed else said
+    if not contents.guaranteed:
+        return said
+    return f"{said} {least_share(flagged, reviews, contents.dismissed_flags)}"
 
 
-def least_share(flagged: int, reviews: int) -> str:
+def least_share(flagged: int, reviews: int, dismissed: int = 0) -> str:
     """It is wrong only if some flag is, so the campaign's guarantee covers it too."""
     no_upper = (
         "No upper limit can be given, because a model can ignore the hidden line and a reviewer "
         "can remove the watermark."
     )
-    if not flagged:
-        return f"That does not show that no review came from a model. {no_upper}"
+    left_out = (
+        f"{counted(dismissed, 'flag was', 'flags were')} dismissed, which leaves "
+        f"{f'{flagged - dismissed:,}' if flagged > dismissed else 'none'}. "
+        if dismissed
+        else ""
+    )
+    if flagged == dismissed:
+        return f"{left_out}That does not show that no review came from a model. {no_upper}"
     with localcontext(prec=2, rounding=ROUND_FLOOR):
-        percent = Decimal(100 * flagged) / reviews
+        percent = Decimal(100 * (flagged - dismissed)) / reviews
     return (
-        f"So at least {percent:f}% of them were written with a language model, as surely as no flag "
-        f"is false; held reviews are not counted. {no_upper}"
+        f"{left_out}So at least {percent:f}% of the reviews were written with a language model, as "
+        f"surely as no flag is false; held reviews are not counted. {no_upper}"
     )
 
 

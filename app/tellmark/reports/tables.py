@@ -145,7 +145,7 @@ def _all_reviews(contents: Contents) -> Table:
 
 def _runs(contents: Contents) -> Table:
     columns = {"Run": 8, "Date": 24, "Method": 12, "Alpha": 10, "Rho": 8, "Omega": 10}
-    columns |= {"Reviews": 11, "Spent": 16, "Within the guarantee": 23, "Note": 40}
+    columns |= {"Tests": 11, "Spent": 16, "Within the guarantee": 23, "Note": 40}
     rows = (
         (
             *(run.number, run.made_at, run.method, run.alpha, run.rho, run.omega),

@@ -8,7 +8,7 @@ from tellmark.errors import TellmarkError
 from tellmark.model.cases import Case, CaseState
 from tellmark.model.reviews import Result
 from tellmark.model.statuses import Book, Status
-from tellmark.steps.cases.decisions import list_cases
+from tellmark.steps.cases.decisions import dismissed_flags, list_cases, read_decisions
 from tellmark.steps.detect.ledger import shown_book, standing
 from tellmark.steps.detect.results import read_results, tally
 from tellmark.store.campaign import Campaign
@@ -51,6 +51,7 @@ class Board:
     manuscripts: int
     reviewers: int
     reviewers_flagged: int
+    dismissed_flags: int
     guarantee: str
     guaranteed: bool
     """The guarantee is for all the flags together, as a share that is worked out from them needs."""
@@ -69,6 +70,7 @@ def read_board(campaign: Campaign, first: date | None = None, last: date | None 
             and (first or date.min) <= arrived[result.id] <= (last or date.max)
         ]
         cases = {case.result.id: case for case in list_cases(campaign)}
+        dismissed = dismissed_flags(results, read_decisions(campaign))
         bound, guaranteed = standing(campaign), shown_book(campaign) is Book.GUARANTEED
     if not results:
         raise TellmarkError(
@@ -101,6 +103,7 @@ def read_board(campaign: Campaign, first: date | None = None, last: date | None 
         ),
         len({result.person_id for result in results} - {None}),
         len({r.person_id for r in results if r.status is Status.FLAGGED} - {None}),
+        dismissed,
         bound.guarantee,
         guaranteed,
     )

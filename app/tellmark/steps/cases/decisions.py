@@ -8,13 +8,15 @@ from tellmark.model.cases import (
     DECISIONS,
     Action,
     Case,
+    CaseState,
     Decision,
     Event,
     usual_reply_date,
 )
 from tellmark.model.names import NameKind, kind_of_name
 from tellmark.model.people import Person
-from tellmark.model.statuses import CASE_STATUSES, Hold
+from tellmark.model.reviews import Result
+from tellmark.model.statuses import CASE_STATUSES, Hold, Status
 from tellmark.steps.detect.ledger import shown_book
 from tellmark.steps.detect.results import read_results
 from tellmark.store.campaign import Campaign
@@ -45,6 +47,12 @@ def read_decisions(campaign: Campaign) -> dict[int, Decision]:
         for review, events in read_history(campaign).items()
         if (decision := _decision(events))
     }
+
+
+def dismissed_flags(results: Sequence[Result], decisions: dict[int, Decision]) -> int:
+    """How many of these reviews are flagged, though a person has dismissed the case."""
+    dismissed = {review for review, made in decisions.items() if made.state is CaseState.DISMISSED}
+    return sum(each.id in dismissed and each.status is Status.FLAGGED for each in results)
 
 
 def list_cases(campaign: Campaign) -> list[Case]:
