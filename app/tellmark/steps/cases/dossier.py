@@ -11,7 +11,7 @@ from tellmark.model.statuses import CASE_STATUSES, Book, Status
 from tellmark.steps.cases.decisions import find_case, find_cases
 from tellmark.steps.detect.evidence import Evidence, read_evidence
 from tellmark.steps.detect.ledger import standing
-from tellmark.steps.people.mentions import ANOTHER_REVIEWER, ERASED, other_reviewers
+from tellmark.steps.people.mentions import ANOTHER_REVIEWER, ERASED, other_reviewers, other_surnames
 from tellmark.store.campaign import Campaign
 from tellmark.store.copies import copies_of_marks, unmarked_copies
 from tellmark.store.history import read_history
@@ -187,6 +187,7 @@ def without_others(campaign: Campaign, dossier: Dossier) -> Dossier:
         *(event.note for event in dossier.history),
     ]
     others = other_reviewers(campaign, [result.person_id], texts)
+    surnames = other_surnames(campaign, [result.person_id])
 
     def hide(text: str) -> str:
         return others.replace(text, ANOTHER_REVIEWER)
@@ -201,5 +202,8 @@ def without_others(campaign: Campaign, dossier: Dossier) -> Dossier:
         other_parts=tuple(
             replace(text, found_in=hide(text.found_in)) for text in dossier.other_parts
         ),
-        history=tuple(replace(event, note=hide(event.note)) for event in dossier.history),
+        history=tuple(
+            replace(event, note=surnames.replace(hide(event.note), ANOTHER_REVIEWER))
+            for event in dossier.history
+        ),
     )

@@ -4,7 +4,14 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable
 
-from tellmark.model.names import FIRST_UNSPACED, TITLES
+from tellmark.model.names import (
+    FIRST_UNSPACED,
+    TITLES,
+    NameKind,
+    kind_of_name,
+    name_key,
+    spoken_order,
+)
 from tellmark.schemes.base import shipped_list
 from tellmark.store.campaign import Campaign
 from tellmark.store.people import read_people
@@ -14,6 +21,13 @@ _SPACED_LETTER = f"[^\\W_{FIRST_UNSPACED}-\U0010ffff]"
 _GAP = r"[\W_]{0,3}"
 _TITLES = "|".join(sorted(TITLES))
 _SHORTEST = 3
+_LETTERS = r"(?:[^\W\d_]|[\u0300-\u036f])+"
+_SURNAME = re.compile(rf"{_LETTERS}(?:(?:-|['’](?![sS]\b)){_LETTERS})*")
+_REST_OF_CITATION = re.compile(
+    rf",? et\.? al\b|(?: (?:and|&) {_SURNAME.pattern})?(?:,? [(\[]?|\()(?:19|20)\d\d[a-z]?(?![\w/-])"
+)
+# Surnames too, but "He denied it" must not come to say that another reviewer did.
+_OPENING_WORDS = frozenset({"He", "She", "Her", "You", "An", "So", "No", "To", "Do", "On", "In"})
 ERASED = "[erased]"
 ANOTHER_REVIEWER = "[another reviewer]"
 
@@ -94,6 +108,38 @@ class Mentions:
 
     def are_in(self, text: str) -> bool:
         return self.replace(text, "") != text
+
+
+class Surnames:
+    """Matches a capitalised surname that stands alone, as in a note, unless it is cited."""
+
+    def __init__(self, names: Iterable[str], spared: Iterable[str] = ()) -> None:
+        """Of the full names among `names`. No word of the `spared` names is matched."""
+        full = (name for name in names if kind_of_name(name) is NameKind.FULL_NAME)
+        # A surname may have two words, so only the first given name is passed over.
+        later = {word for name in full for word in spoken_order(name)[1:] if len(word) > 1}
+        own = {word for name in spared for word in spoken_order(name)}
+        self._keys = set(map(name_key, later)) - set(map(name_key, own))
+
+    def replace(self, text: str, stand_in: str) -> str:
+        def replacement(match: re.Match[str]) -> str:
+            pieces = unicodedata.normalize("NFC", match[0]).split("-")
+            if not any(p != p.lower() and name_key(p) in self._keys for p in pieces):
+                return match[0]
+            opens = text[: match.start()].rstrip(' "“(')[-1:] in ".!?:\n"
+            is_prose = opens and match[0] in _OPENING_WORDS
+            return match[0] if is_prose or _REST_OF_CITATION.match(text, match.end()) else stand_in
+
+        return _SURNAME.sub(replacement, text)
+
+
+def other_surnames(campaign: Campaign, own: Collection[int | None]) -> Surnames:
+    """To be hidden in notes too, before these people are shown them."""
+    people = read_people(campaign).values()
+    return Surnames(
+        (name for person in people for name in person.names),
+        (name for person in people if person.id in own for name in person.names),
+    )
 
 
 def other_reviewers(

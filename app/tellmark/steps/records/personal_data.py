@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from tellmark.steps.cases.dossier import found_evidence
 from tellmark.steps.detect.results import read_results
 from tellmark.steps.people.data_subject import DataSubject, find_subject, not_on_record
-from tellmark.steps.people.mentions import ANOTHER_REVIEWER, other_reviewers
+from tellmark.steps.people.mentions import ANOTHER_REVIEWER, other_reviewers, other_surnames
 from tellmark.store.campaign import Campaign
 from tellmark.store.copies import copies_of_marks, copies_of_round, unmarked_copies
 from tellmark.store.history import read_history
@@ -57,6 +57,9 @@ def personal_data(campaign: Campaign, names: Sequence[str]) -> dict[str, Section
     others = other_reviewers(campaign, person.ids, (str(row[column]) for row, column in cells))
     for row, column in cells:
         row[column] = others.replace(str(row[column]), ANOTHER_REVIEWER)
+    surnames = other_surnames(campaign, person.ids)
+    for row in sections["case_history"]:
+        row["note"] = surnames.replace(str(row["note"]), ANOTHER_REVIEWER)
     return sections
 
 
