@@ -14,10 +14,12 @@ from tellmark.model.statuses import Gap
 from tellmark.steps.create import change_settings
 from tellmark.steps.desk.attention import list_manuscripts
 from tellmark.steps.desk.delivering import Wanted, draft_mails, note_sent, pack
+from tellmark.steps.desk.handouts import view_round
 from tellmark.steps.desk.inbox import arrived
 from tellmark.steps.desk.sorting import Arrival, Purpose, sort_arrivals
 from tellmark.steps.desk.taking import take_reviews
 from tellmark.steps.detect.detecting import detect
+from tellmark.steps.keys import list_keys
 from tellmark.steps.mark.manuscripts import take_in
 from tellmark.steps.mark.marking import mark
 
@@ -198,3 +200,27 @@ def test_the_system_chooses_how_copies_are_shared(tmp_path, options, per):
     venue = "Journal of Positive Psychology"
     made = tellmark("new", tmp_path / "j.tellmark", "--venue", venue, *options, "--json")
     assert (made.json["per"], made.json["venue"]) == (per, venue)
+
+
+def test_a_new_round_in_its_name_does_not_make_a_file_a_manuscript(campaign, tmp_path):
+    marked(campaign, tmp_path, "MS-1", "Ann")
+    expected = {
+        write_docx(tmp_path / "a" / "MS-1_R2.docx", REPORT): "unsure",
+        write_docx(tmp_path / "b" / "MS-1_R2.docx", "Fine by me."): "unsure",
+        write_pdf(tmp_path / "MS-1_R2.pdf", title="The authors are unclear"): "unsure",
+        write_docx(tmp_path / "MS-1_R1.docx", "Abstract", REPORT, "References"): "manuscript",
+    }
+    assert {each.path: each.purpose for each in sort_arrivals(campaign, [*expected])} == expected
+    write_docx(tmp_path / "MS-1.R1" / "main.docx", "Abstract", "Newts.", "References")
+    write_docx(tmp_path / "MS-1.R1" / "response to reviewers.docx", REPORT)
+    (folder,) = sort_arrivals(campaign, [tmp_path / "MS-1.R1"])
+    assert folder.purpose == "manuscript"
+
+
+def test_a_review_is_listed_only_in_the_round_whose_mark_it_has(campaign, tmp_path):
+    marked(campaign, tmp_path, "MS-1", "Ann")
+    (key,) = list_keys(campaign)
+    marked(campaign, tmp_path, "MS-1.R1", "Ann")
+    detect(campaign, Batch([ReviewRow("MS-1", "Ann", model_text(key.watermark))]))
+    (first,), (second,) = (view_round(campaign, 1, number).handouts for number in (1, 2))
+    assert (first.review.status, second.review) == ("flagged", None)

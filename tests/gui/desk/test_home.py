@@ -195,3 +195,18 @@ def test_f1_opens_the_manual_at_the_tabs_page(window, campaign, qtbot):
     manual = open_dialog(window)
     assert manual.page.toPlainText().startswith("Detecting")
     assert all((manual_folder() / page).is_file() for page in PAGE_OF_TAB.values())
+
+
+def test_a_dropped_revision_is_offered_to_the_last_rounds_reviewers(
+    window, hands, campaign, tmp_path
+):
+    marked(campaign, tmp_path, "MS-1")
+    home = window.visit(campaign.path, "Manuscripts")
+    drop(window, write_pdf(tmp_path / "MS-1.R1.pdf", title="Revised"))
+    dialog = open_dialog(window)
+    assert [(each.round, each.reviewers) for each in dialog.pending.rows] == [(2, ("Ann",))]
+    hands.click(dialog.go)
+    assert [each.reviewer for each in home.panel.handouts.rows] == ["Ann"]
+    assert "A zip for each selected reviewer…" in [
+        a.text() for a in home.panel.send.menu().actions()
+    ]

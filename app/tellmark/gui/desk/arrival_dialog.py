@@ -25,7 +25,7 @@ from tellmark.steps.desk import taking
 from tellmark.steps.desk.sorting import Arrival, Purpose, sort_arrivals
 from tellmark.steps.desk.taking import Marked, Marking, Taken, paths_for
 from tellmark.steps.detect.intake import Sheets, preview_sheets
-from tellmark.steps.mark.manuscripts import Intake, Manuscript
+from tellmark.steps.mark.manuscripts import Intake, Manuscript, sheet_key
 from tellmark.text import clean_id, counted
 
 _REVIEWS = (Purpose.REVIEW, Purpose.REVIEWS)
@@ -198,6 +198,17 @@ class ArrivalDialog(QDialog):
         self.notices.setText(" ".join(intake.notices))
         self._set_busy(False)
         self._appear()
+        # Otherwise a revision would get one copy for all, where each reviewer had their own.
+        revisions = [
+            each
+            for each in self.pending.rows
+            if (each.round or 1) > 1
+            and not each.reviewers
+            and each.source not in edited
+            and (sheet_key(each.id), each.round) not in intake.marked
+        ]
+        if revisions and self._session.overview.settings.per == "reviewer":
+            self._add_earlier_reviewers(revisions)
 
     def _appear(self) -> None:
         rows, marking = self.files.rows, self._marking_part.isVisibleTo(self)
@@ -309,12 +320,17 @@ class ArrivalDialog(QDialog):
         self._plan()
 
     def _same_reviewers(self) -> None:
+        self._add_earlier_reviewers(self.pending.rows)
+
+    def _add_earlier_reviewers(self, revisions: list[Manuscript]) -> None:
         def show(manuscripts: list[Manuscript]) -> None:
-            self.pending.set_rows(manuscripts)
+            named, at = {each.source: each for each in manuscripts}, self.pending.current_number
+            self.pending.set_rows([named.get(each.source, each) for each in self.pending.rows])
+            self.pending.selectRow(at or 0, REVIEWERS_COLUMN)
             self._set_busy(False)
 
         self._set_busy(True)
-        adding = on_campaign(taking.with_earlier_reviewers, self.pending.rows)
+        adding = on_campaign(taking.with_earlier_reviewers, revisions)
         self._session.work("Finding the reviewers", adding, done=show, failed=self._failed)
 
     def _choose_folder(self) -> None:

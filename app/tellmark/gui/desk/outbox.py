@@ -60,16 +60,16 @@ class DraggingTable(Table[Row]):
 
 
 class SendButton(QPushButton):
-    def __init__(self, text: str, session: Session, wanted: Callable[[], list[Wanted]]) -> None:
+    def __init__(
+        self, text: str, whom: str, session: Session, wanted: Callable[[], list[Wanted]]
+    ) -> None:
         super().__init__(icons.named("send"), text)
         self._session, self._wanted = session, wanted
         self._drafts: QTemporaryDir | None = None
         menu = QMenu(self)
-        menu.addAction(icons.named("mail"), "A mail draft for each reviewer", self.draft)
-        menu.addAction(
-            icons.named("folder"), "A folder for each reviewer…", partial(self.pack, False)
-        )
-        menu.addAction("A zip for each reviewer…", partial(self.pack, True))
+        menu.addAction(icons.named("mail"), f"A mail draft for {whom}", self.draft)
+        menu.addAction(icons.named("folder"), f"A folder for {whom}…", partial(self.pack, False))
+        menu.addAction(f"A zip for {whom}…", partial(self.pack, True))
         menu.addSeparator()
         menu.addAction("Record as sent", self.note)
         self.setMenu(menu)

@@ -37,6 +37,8 @@ def _copy_state(each: Handout) -> tuple[str, theme.Tone | None]:
         return f"{each.sent.way.label} {each.sent.made_at[:10]}", "good"
     if each.review and each.readiness is Readiness.READY:
         return "Made", None
+    if each.review and not each.review.round_id:
+        return "Round not known", "quiet"
     return _READINESS[each.readiness]
 
 
@@ -93,7 +95,7 @@ class RoundPanel(QWidget):
         self._show(None)
 
     def _build_buttons(self) -> QGridLayout:
-        self.send = SendButton("Send", self._session, self._wanted)
+        self.send = SendButton("Send", "each selected reviewer", self._session, self._wanted)
         self.audit = button("Audit", self._audit, icon="audit", tip="See what a model reads in it.")
         self.alarm = button("See the alarm", self._see_alarm, icon="screen")
         self.paste = button(

@@ -107,7 +107,7 @@ class ManuscriptsTab(Tab):
         self.table = Table("Manuscripts", _COLUMNS)
         self.table.search.setPlaceholderText("Search ids, titles and reviewers")
         self.add_files = button("Add files…", self.add, primary=True, icon="add")
-        self.send = SendButton("Send the selected", session, self._selected)
+        self.send = SendButton("Send the selected", "each reviewer", session, self._selected)
         self.sync = button(
             "Sync", partial(start_sync, self, session), tip="Exchange with your submission system."
         )

@@ -133,8 +133,10 @@ def _handouts(
     firsts = [part for part in parts if not part.follows and part.round_id in (round_id, None)]
     others = []
     for result in read_results(campaign, [part.id for part in firsts]):
+        if result.round_id not in (round_id, None):  # the mark that was found in it tells its round
+            continue
         theirs = handouts.get(result.person_id) if result.person_id and result.round_id else None
-        if theirs and not theirs.review and result.round_id == round_id:
+        if theirs and not theirs.review:
             handouts[result.person_id] = theirs._replace(review=result)
         else:
             others.append(blank._replace(reviewer=result.reviewer or "Not named", review=result))

@@ -172,6 +172,17 @@ def _is_plainly_reviews(each: Arrival) -> bool:
     return each.purpose is Purpose.REVIEWS and bool(each.system or each.mapping)
 
 
+def _of_a_new_round(glance: _Glance, stem: str, called_review: bool) -> Purpose:
+    """The name alone settles nothing: "R2" is a second revision, and also Reviewer 2."""
+    if glance.marked:
+        return Purpose.UNSURE
+    if glance.paper or naming(stem).role:
+        return Purpose.MANUSCRIPT
+    if called_review:
+        return Purpose.REVIEW
+    return Purpose.MANUSCRIPT if glance.substantial and glance.review_words < 2 else Purpose.UNSURE
+
+
 def _holds_reviews(preview: Preview, mapping: Mapping) -> bool:
     """A list of reviewers may have a column of remarks, such as "agreed"."""
     columns = [at for at, title in enumerate(preview.header) if title in mapping.texts]
@@ -290,11 +301,13 @@ class _Sorter:
                 or (named.manuscript and named.reviewer)
             ):
                 return Purpose.REVIEW
-            return Purpose.MANUSCRIPT if new_round else Purpose.UNSURE
+            return Purpose.UNSURE
         if copies_with_digest(self._campaign, glance.digest):
             return Purpose.COPY
-        if glance.digest in self._originals or new_round:
+        if glance.digest in self._originals:
             return Purpose.MANUSCRIPT
+        if new_round:
+            return _of_a_new_round(glance, source.file.stem, called_review)
         if glance.marked:  # a system has rewritten it, or a reviewer has written in it
             return Purpose.REVIEW if glance.commented else Purpose.UNSURE
         if glance.paper:  # the comments may be a reviewer's, or its authors' tracked changes
