@@ -91,7 +91,7 @@ def test_the_workbook_has_the_guarantee_the_flags_and_every_review(campaign, mar
     assert (held["Status"], held["Decision"]) == ("Held", "Undecided")
     statuses = ["Flagged", "Held", "Mark not found", "Permitted", "Untestable", "Unmatched"]
     assert [row["Status"] for row in book["All reviews"]] == statuses
-    assert [(row["Method"], row["Reviews"]) for row in book["Runs"]] == [("recycle", 3)]
+    assert [(row["Method"], row["Tests"]) for row in book["Runs"]] == [("recycle", 3)]
 
 
 def test_the_csv_has_every_review_and_passages_for_flags(campaign, marks):
