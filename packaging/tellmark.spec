@@ -86,7 +86,7 @@ def program(name, console):
 found = Analysis(
     [str(HERE / "start.py")],
     datas=[
-        (str(ROOT / "docs"), "tellmark_manual"),
+        (str(HERE.parent / "docs"), "tellmark_manual"),
         *collect_data_files("tellmark", includes=["**/*.sql"]),
         *collect_data_files("tellmark_resources"),
         *collect_data_files("tellmark_fonts"),

@@ -36,7 +36,7 @@ def test_the_main_job(tmp_path, paper):
     reviews = [("paper", "=zoë ", model_text(rows[0]["watermark"])), ("paper", "Li", HUMAN_TEXT)]
     sheet = write_csv(tmp_path / "reviews.csv", reviews)
     other = tmp_path / "other.tellmark"
-    tellmark("new", other)
+    tellmark("new", other, "--surnames", 9999)
     assert tellmark("keys", "import", other, keys).returncode == 0
     for each in (campaign, other):
         found = tellmark("detect", each, sheet, "--json").json
