@@ -33,11 +33,13 @@ _NUMBER = re.compile(
 )
 _WORD_WITH_A_DIGIT = re.compile(r"(?<![^\s_(])[^\s_(),]*\d[^\s_(),]*")
 _ROUND_FOLDER = re.compile(r"round[ _-]?([1-9]\d?)", re.I)
+_OUR_ROUND = re.compile(r"_review_round([1-9]\d?)(?![^\W_])")
 _REVISION_FOLDER = re.compile(r"revision[ _-]?(\d\d?)", re.I)
 _BEFORE_REVIEWER = re.compile(r"[ _-]by[ _-]|_+| - |[ -](?=review|referee|report)", re.I)
 _FILLER = (
     r"(?:review(?:s|ed|ers?)?|referees?|reports?|comments?|annotat(?:ed|ions)|marked|returned|proof"
-    r"|hi|final|copy|attachments?|manuscript|paper|gutachten|notes|form|signed|from|by|v\d+)"
+    r"|hi|final|copy|attachments?|manuscript|paper|gutachten|notes|form|signed|from|by|v\d+"
+    r"|(?:round|copy|set)\d+)"
 )
 _NOT_A_PERSON = re.compile(rf"(?:{_FILLER}|r\d\d?|[\W\d_])*+", re.I)
 _AROUND_A_PERSON = re.compile(rf"^(?:{_FILLER}[ _-]+)+|(?:[ _-]+(?:{_FILLER}|\(\d+\)))+$", re.I)
@@ -106,6 +108,7 @@ def document_ids(
     """
     stem, names = clean_id(stem), [clean_id(folder) for folder in folders]
     rounds = list(filter(None, map(_round_in, names)))
+    rounds += map(int, _OUR_ROUND.findall(stem))
     round = rounds[-1] if rounds else None
     names = [name for name in names if not _round_in(name)]
     found, reviewer = _in_name(stem)

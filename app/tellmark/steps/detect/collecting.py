@@ -21,7 +21,9 @@ from tellmark.model.statuses import Gap
 from tellmark.progress import Progress, silent
 from tellmark.sources import Source
 from tellmark.steps.detect.importing import place_row
+from tellmark.steps.detect.returned_copies import as_review_of_copy
 from tellmark.steps.instructions import openings, readable_lines
+from tellmark.steps.kept_originals import kept_original
 from tellmark.steps.submissions import Catalogue
 from tellmark.store.campaign import Campaign
 from tellmark.store.copies import (
@@ -76,16 +78,17 @@ def _take_out_ours(campaign: Campaign, batch: Batch, progress: Progress) -> None
         for index, content in contents.items()
     }
     lines, catalogue = _Lines(campaign, plain.values()), Catalogue(campaign)
-    found, suspects = {}, {}
+    found, carried, suspects = {}, {}, {}
     for index, content in contents.items():
         found[index] = lines.standing_in(plain[index])
         if found[index] or may_be_a_manuscript(content):
-            suspects[index] = [
+            carried[index] = [
                 copy for line in found[index] for copy in read_copies(campaign, lines.copies[line])
             ]
+            suspects[index] = [*carried[index]]
             for submission in sorted(place_row(catalogue, batch.reviews[index])[2]):
                 suspects[index] += copies_of_submission(campaign, submission)[::-1]
-    texts = _manuscript_texts((copy for each in suspects.values() for copy in each), progress)
+    texts = _manuscript_texts(campaign, (c for each in suspects.values() for c in each), progress)
     for index, (source, content) in batch.documents.items():
         originals = {
             f"{texts[copy.source_digest]}\n{copy.lines[0].cover if copy.lines else ''}": None
@@ -99,6 +102,12 @@ def _take_out_ours(campaign: Campaign, batch: Batch, progress: Progress) -> None
             except TellmarkError as error:
                 batch.failures.append(str(error))
                 batch.reviews[index] = batch.reviews[index]._replace(text="", gap=Gap.NO_TEXT)
+        marks = {copy.mark.id: copy.mark for copy in carried.get(index, [])}
+        if len(marks) == 1 and may_be_a_manuscript(content):
+            batch.reviews[index], notice = as_review_of_copy(
+                campaign, catalogue, batch.reviews[index], source, *marks.values()
+            )
+            batch.notices.extend(filter(None, [notice]))
     batch.documents.clear()
 
 
@@ -116,7 +125,7 @@ class _Lines:
         schemes, settings = campaign.schemes, campaign.settings
         if _occurring(openings(schemes, settings), texts):
             for mark in marks_issued_without_copies(campaign):
-                for line in readable_lines(schemes, settings, mark.watermarks, mark.id):
+                for line in readable_lines(schemes, settings, mark.watermarks, mark.turn):
                     self.copies.setdefault(letters(line.text), [])
         self._lengths: dict[str, set[int]] = {}
         for known in self.copies:
@@ -143,13 +152,16 @@ def _occurring(phrases: Iterable[str], texts: Collection[str]) -> list[str]:
     return [phrase for phrase, its in plain.items() if not its or its in found]
 
 
-def _manuscript_texts(copies: Iterable[Copy], progress: Progress) -> dict[str, str]:
+def _manuscript_texts(
+    campaign: Campaign, copies: Iterable[Copy], progress: Progress
+) -> dict[str, str]:
     """By the manuscript's digest. One that can no longer be found or read is left out."""
     from tellmark.workers import run_each
 
     files: dict[str, dict[tuple[Source, str], None]] = {}
     for copy in copies:
         known = files.setdefault(copy.source_digest, {(copy.source, copy.source_digest): None})
+        known[kept_original(campaign, copy.source, copy.source_digest), copy.source_digest] = None
         known[Source(copy.file), copy.digest] = None
     if not files:
         return {}
