@@ -25,6 +25,7 @@ from tellmark.documents.word.package import (
     serialised,
 )
 from tellmark.documents.word.placement import Places, page_size, section_of
+from tellmark.documents.word.properties import people_named
 from tellmark.documents.word.verification import SIGNATURES, verify
 from tellmark.errors import TellmarkError
 from tellmark.model.marks import Line, Placed
@@ -34,6 +35,10 @@ _PRINT_SIZE, _SMALLEST_SIZE = 12, 2  # half points
 _LETTER_WIDTH = 62  # twips, of the print
 _MANY_PAGES = 1_000
 _SIGNED = "{} was digitally signed; the signature cannot hold for a copy, and was left out."
+_NAMED = (
+    "The properties of {} name {}, and so do its copies; for a blind review, remove the names "
+    "in Word and mark it again."
+)
 
 
 def mark_copies(
@@ -53,6 +58,9 @@ def mark_copies(
     textless = next(package.body.iter("{*}t", "{*}altChunk"), None) is None
     additions = [list(writer.additions(lines, pages)) for lines in copies]
     text = GappedText(package, {gap for its in additions for gap, _ in its})
+    notices = [_SIGNED.format(name)] if unsigned else []
+    if people := people_named(package):
+        notices.append(_NAMED.format(name, " and ".join(people)))
     made, unmarked = [], text.filled([])
     for lines, its in zip(copies, additions, strict=True):
         data = package.written(unsigned | {package.main: text.filled(its)})
@@ -62,7 +70,7 @@ def mark_copies(
                 f"{name} cannot be marked soundly, because {failed[0].problem}; save it as PDF."
             )
         placed = tuple(Placed(line.carrier, 1, box, fingerprint) for line in lines)
-        made.append(MarkedCopy(data, placed, textless, (_SIGNED.format(name),) if unsigned else ()))
+        made.append(MarkedCopy(data, placed, textless, tuple(notices)))
     return made
 
 

@@ -129,6 +129,10 @@ class Package:
         """The main text's parts of these kinds, such as "footer"."""
         return self._targets(self.main, *kinds)
 
+    def property_parts(self) -> list[Element]:
+        kinds = ("core-properties", "extended-properties", "extendedProperties")
+        return [self.part(member) for member in self._targets("", *kinds)]
+
     def related_parts(self, *kinds: str) -> list[Element]:
         return [self.part(member) for member in self.related(*kinds)]
 
