@@ -58,7 +58,11 @@ class MarkJob(DocumentJob):
             Made(copy.data, digest(copy.data), copy.placed, copy.textless, copy.notices)
             for copy in kind.mark(data, self.name, list(self.copies), self.pages)
         ]
-        if not self.vouched and (what := opens_like(kind.model_texts(data, [0])[0])):
+        if not self.vouched and (
+            what := opens_like(
+                kind.model_texts(data, [0])[0], lambda: "\n".join(kind.model_texts(data))
+            )
+        ):
             raise TellmarkError(
                 f"{self.name} opens like {what}; if reviewers should get it as the main text, say "
                 f'so in the list or with --role "{self.name}=main".'

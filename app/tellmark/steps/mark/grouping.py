@@ -22,6 +22,8 @@ _ROUND_FOLDER = re.compile(
 )
 _OTHER_FILES = PICTURES | {".csv", ".tsv", ".xls", ".xlsx", ".txt", ".pptx", ".mp4", ".tex", ".bib"}
 _SHORTEST_LONE_ID = 3
+_WORD_START = re.compile(r"(?<![^\s_(\[,])(?=[^\W_])")
+_WORD_END = re.compile(r"(?<=[^\W_])(?=$|[\s)\],]|_(?!\d)|-[^\W\d_]{2})")
 CHOOSE_ROLE = "say which role each file has, in the list or with --role"
 
 NamedRound = tuple[str, int | None]
@@ -113,7 +115,44 @@ def group_files(
         for main, others, alone in _sort_out(together, is_listed, strays):
             in_folder = alone and _goes_by_folder(main, others, is_listed, stems)
             groups.append(_group(main, others, in_folder))
+    _add_listed_ids(groups, is_listed)
     return groups, strays
+
+
+def _add_listed_ids(groups: list[Group], is_listed: Callable[[str], bool]) -> None:
+    """An id that two files have among other words is neither's: one may be no manuscript."""
+    found = [
+        (group, each)
+        for group in groups
+        if not group.problem and not any(is_listed(name) for name, _ in group.ids)
+        for each in _listed_in(clean_id(group.main.file.stem), is_listed)
+    ]
+    claims = [*found, *((group, each) for group in groups for each in group.ids)]
+    rivals = Counter((id_key(name), round_ or group.round or 1) for group, (name, round_) in claims)
+    for group, (name, round_) in found:
+        if rivals[id_key(name), round_ or group.round or 1] == 1:
+            group.ids.append((name, round_))
+
+
+def _listed_in(stem: str, is_listed: Callable[[str], bool]) -> list[NamedRound]:
+    """The office's id that stands as whole words in a name, if the name has no other id.
+
+    A bare number counts only at the start, and a short one never: "Smith (1)" is not paper 1.
+    """
+    ends = [end.start() for end in _WORD_END.finditer(stem)]
+    for start in (each.start() for each in _WORD_START.finditer(stem)):
+        for end in reversed([end for end in ends if end > start]):
+            words = stem[start:end]
+            name = split_revision(words)[0]
+            if name.isdecimal():
+                may_be_an_id = start == 0 and len(name) >= _SHORTEST_LONE_ID and is_an_id(name)
+            else:
+                may_be_an_id = any(map(str.isdecimal, name))
+            if may_be_an_id and is_listed(words):
+                rest = re.findall(r"[^\s_(),\[\]]+", f"{stem[:start]} {stem[end:]}")
+                has_another = any(is_an_id(word) and re.search(r"\D.*\d\d", word) for word in rest)
+                return [] if has_another else [split_revision(words)]
+    return []
 
 
 def as_one(files: list[Source], roles: Mapping[str, Role]) -> Group:

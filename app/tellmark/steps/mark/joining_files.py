@@ -11,9 +11,12 @@ from tellmark.model.submissions import Role, SubmissionFile
 from tellmark.progress import Progress
 from tellmark.sources import Source
 from tellmark.steps.mark.originals import kept_folder
-from tellmark.steps.mark.roles import can_be_joined
+from tellmark.steps.mark.roles import can_be_joined, naming
 from tellmark.store.campaign import Campaign
+from tellmark.text import clean_id
 from tellmark.workers import run_each
+
+_NUMBER = re.compile(r"(\d{1,12})([a-z](?![a-z\d]))?")
 
 
 @dataclass(frozen=True)
@@ -78,7 +81,10 @@ def _as_file(path: Path) -> SubmissionFile | TellmarkError:
         return error
 
 
-def _place(file: SubmissionFile) -> tuple[int, list[str]]:
-    """Figure 2 comes before Figure 10."""
-    pieces = re.split(r"(\d+)", file.source.file.name.casefold())
-    return list(Role).index(file.role), [p.zfill(12) if p.isdecimal() else p for p in pieces]
+def _place(file: SubmissionFile) -> tuple[int, list[tuple[int, str]], str]:
+    """Figure 1 comes before Fig2a, and that before Figure 2b and Figure 10."""
+    stem = clean_id(file.source.file.stem)
+    paper, role, _ = naming(stem)
+    own = (stem.removeprefix(paper) if role else stem).casefold()
+    numbers = [(int(number), panel) for number, panel in _NUMBER.findall(own)]
+    return list(Role).index(file.role), numbers, file.source.file.name.casefold()
