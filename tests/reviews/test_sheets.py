@@ -52,7 +52,7 @@ def test_the_first_accent_comes_late(sheet, encoding):
     assert read(sheet([HEADER, *rows], encoding=encoding)) == rows
 
 
-def test_the_sample_may_start_inside_a_character(tmp_path):
+def test_a_late_character_may_lie_across_a_detectors_usual_limit(tmp_path):
     start = b"manuscript,reviewer,review\n1,Ann,"
     for filler in range(199_996, 200_002):
         text = "a" * (filler - len(start)) + "“é”"

@@ -13,7 +13,6 @@ _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "cp1251", "cp1254", "gb18030", "cp932", "cp949"),
 )
-_SAMPLE_BYTES = 200_000
 
 
 @contextmanager
@@ -25,9 +24,9 @@ def open_text(source: Source, limit: int) -> Iterator[IO[str]]:
         f"{source.name} is not text in one known encoding; save it again as UTF-8 or as xlsx."
     )
     with source.open(limit) as stream:
-        encoding = chardet.detect(
-            _sample(stream), max_bytes=2 * _SAMPLE_BYTES, include_encodings=_ENCODINGS
-        )["encoding"]
+        encoding = chardet.detect(stream.read(), max_bytes=limit, include_encodings=_ENCODINGS)[
+            "encoding"
+        ]
         if encoding is None:
             raise unreadable
         stream.seek(0)
@@ -40,11 +39,3 @@ def open_text(source: Source, limit: int) -> Iterator[IO[str]]:
 def read_text(source: Source, limit: int) -> str:
     with open_text(source, limit) as stream:
         return stream.read()
-
-
-def _sample(stream: IO[bytes]) -> bytes:
-    """A large file's first accent may come late, so the sample starts at the block that has it."""
-    block = first = stream.read(_SAMPLE_BYTES)
-    while block and block.isascii():
-        block = stream.read(_SAMPLE_BYTES)
-    return block + stream.read(_SAMPLE_BYTES) or first
