@@ -3,15 +3,16 @@
 import re
 import zipfile
 from collections.abc import Iterator
+from functools import partial
 from typing import IO
 
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum
 
 from tellmark.errors import TellmarkError
 from tellmark.inputs.formats.cells import Rows
-from tellmark.inputs.formats.merges import filled_down
+from tellmark.inputs.formats.merges import filled_down, filled_down_if_needed
 from tellmark.inputs.formats.ods_sheets import ods_sheets
-from tellmark.inputs.formats.xml_sheets import column_index, xlsx_sheets
+from tellmark.inputs.formats.xml_sheets import column_index, xlsx_merges, xlsx_sheets
 from tellmark.limits import MAX_PACKING, MAX_SHEET_BYTES, MAX_WHOLE_BYTES, check_size, too_vast
 from tellmark.sources import Source, damaged
 
@@ -34,7 +35,7 @@ def workbook_sheets(source: Source, *, xlsx: bool, glance: bool) -> Iterator[tup
             stream.seek(0)
             if _LOCKED in stream.read():
                 raise _locked(source)
-            yield from _calamine_sheets(stream, source, merges=True)
+            yield from _calamine_sheets(stream, source, None)
             return
         with zipfile.ZipFile(stream) as package:
             size = sum(info.file_size for info in package.infolist())
@@ -50,17 +51,23 @@ def workbook_sheets(source: Source, *, xlsx: bool, glance: bool) -> Iterator[tup
                 return
             large = size > (STREAM_ABOVE_BYTES // 30 if glance else STREAM_ABOVE_BYTES)
             if xlsx and (large or _is_vast(package)):
-                yield from xlsx_sheets(package, source.name)
+                # A glance does not wait for the merges at the end of a large sheet.
+                yield from (xlsx_sheets if large and glance else _streamed)(package, source.name)
                 return
-            # To look for merged cells is to parse a sheet twice, and nobody merges in a long one.
-            merges = all(info.file_size <= _SEARCHED_BYTES for info in _sheet_parts(package))
+            # Calamine parses a sheet twice to find its merged cells, which is slow in a long one.
+            long = any(info.file_size > _SEARCHED_BYTES for info in _sheet_parts(package))
             try:
-                sheets = _calamine_sheets(stream, source, merges=merges)
+                sheets = _calamine_sheets(stream, source, package if xlsx and long else None)
             except TellmarkError:
                 if not xlsx:
                     raise
-                sheets = xlsx_sheets(package, source.name)  # calamine is stricter than Excel
+                sheets = _streamed(package, source.name)  # calamine is stricter than Excel
             yield from sheets
+
+
+def _streamed(package: zipfile.ZipFile, name: str) -> Iterator[tuple[str, Rows]]:
+    for sheet, rows in xlsx_sheets(package, name):
+        yield sheet, filled_down_if_needed(rows, partial(xlsx_merges, package, sheet))
 
 
 def _sheet_parts(package: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
@@ -114,13 +121,13 @@ def _locked(source: Source) -> TellmarkError:
 
 
 def _calamine_sheets(
-    stream: IO[bytes], source: Source, *, merges: bool
+    stream: IO[bytes], source: Source, long_xlsx: zipfile.ZipFile | None
 ) -> Iterator[tuple[str, Rows]]:
     stream.seek(0)
     try:
         with CalamineWorkbook.from_filelike(stream) as workbook:
             sheets = [
-                workbook.get_sheet_by_name(sheet.name, load_merged_cells=merges)
+                workbook.get_sheet_by_name(sheet.name, load_merged_cells=long_xlsx is None)
                 for sheet in workbook.sheets_metadata
                 if sheet.typ == SheetTypeEnum.WorkSheet
             ]
@@ -134,8 +141,11 @@ def _calamine_sheets(
             sheet = sheets.pop(0)
             if sheet.start is not None:
                 rows: Rows = enumerate(sheet.iter_rows(preserve_errors=True), 1)
-                if merges and sheet.merged_cell_ranges:
-                    left = sheet.start[1]  # the rows start at the first column that has a value
+                left = sheet.start[1]  # the rows start at the first column that has a value
+                if long_xlsx:
+                    find_spans = partial(xlsx_merges, long_xlsx, sheet.name, left)
+                    rows = filled_down_if_needed(rows, find_spans)
+                elif sheet.merged_cell_ranges:
                     spans = [
                         (top + 1, end + 1, at - left)
                         for (top, at), (end, _) in sheet.merged_cell_ranges

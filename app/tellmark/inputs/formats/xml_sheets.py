@@ -13,6 +13,8 @@ from tellmark.inputs.formats.cells import Row, Rows
 from tellmark.inputs.formats.merges import Span, filled_down
 from tellmark.limits import MAX_COLUMNS, MAX_SHEET_BYTES, too_vast
 
+_BLOCK_BYTES = 1_000_000
+_MERGE = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z]{1,3})(\d{1,9}):[A-Z]+(\d{1,9})["']""")
 _OLD = "{urn:schemas-microsoft-com:office:spreadsheet}"
 _FORBIDDEN = re.compile(
     r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
@@ -61,16 +63,41 @@ def _excel_2003_rows(stream: IO[str], spans: list[Span]) -> Iterator[tuple[str, 
 
 
 def xlsx_sheets(package: zipfile.ZipFile, name: str) -> Iterator[tuple[str, Rows]]:
-    book = main_part(package) or "xl/workbook.xml"
-    with package.open(book) as part:
-        sheets = parse(part).findall(".//{*}sheet")
-    links = linked_parts(package, book)
-    paths = {link.id: link.path for link in links}
+    links = linked_parts(package, _book(package))
     tables = (link.path for link in links if link.kind == "sharedStrings")
     strings = _SharedStrings(package, next(tables, "xl/sharedStrings.xml"), name)
+    for sheet, path in _sheet_paths(package):
+        yield sheet, _xlsx_rows(package, path, strings)
+
+
+def xlsx_merges(package: zipfile.ZipFile, sheet: str, left: int = 0) -> list[Span]:
+    """Columns count from `left`. Merges stand after all the cells, which need not be parsed."""
+    found, end = set[tuple[bytes, ...]](), b""
+    with package.open(dict(_sheet_paths(package))[sheet]) as part:
+        while block := part.read(_BLOCK_BYTES):
+            block = end + block
+            if b"mergeCell" in block:
+                found.update(_MERGE.findall(block))
+            end = block[-200:]
+    return [
+        (int(top), int(last), column_index(letters.decode()) - left)
+        for letters, top, last in found
+        if int(top) < int(last)
+    ]
+
+
+def _book(package: zipfile.ZipFile) -> str:
+    return main_part(package) or "xl/workbook.xml"
+
+
+def _sheet_paths(package: zipfile.ZipFile) -> Iterator[tuple[str, str]]:
+    book = _book(package)
+    with package.open(book) as part:
+        sheets = parse(part).findall(".//{*}sheet")
+    paths = {link.id: link.path for link in linked_parts(package, book)}
     for sheet in sheets:
         link_id = next((value for key, value in sheet.items() if key.endswith("}id")), "")
-        yield sheet.get("name", ""), _xlsx_rows(package, paths[link_id], strings)
+        yield sheet.get("name", ""), paths[link_id]
 
 
 class _SharedStrings:
