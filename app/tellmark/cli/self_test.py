@@ -14,7 +14,7 @@ from tellmark.cli.output import finish, say
 from tellmark.long_paths import plain_path, usable_path
 from tellmark.model.statuses import Status
 
-_AWKWARD_FOLDER = Path("Revue d’été 期刊 " + "x" * 235)  # over 260 characters
+_AWKWARD_FOLDER = Path(*["Revue d’été 期刊 " + "x" * 135] * 2)  # over 260 characters
 _REPLIES = {
     "openai": {"choices": [{"message": {"content": "ready"}, "finish_reason": "stop"}]},
     "anthropic": {"content": [{"type": "text", "text": "ready"}], "stop_reason": "end_turn"},
@@ -40,7 +40,7 @@ def self_test(
         }
         passed = [_passes(name, check) for name, check in checks.items()]
         # From its prefixed top, all that lies below it can be reached.
-        shutil.rmtree(usable_path(folder), ignore_errors=True)
+        shutil.rmtree(usable_path(folder.parent), ignore_errors=True)
     finish(sum(passed), passed.count(False))
 
 

@@ -10,6 +10,7 @@ from tellmark.inputs.mapping import Mapping
 from tellmark.inputs.sheets import unread_notice
 from tellmark.inputs.systems.table import recognise
 from tellmark.inputs.tables import Table, is_sheet, open_tables
+from tellmark.long_paths import usable_path
 from tellmark.sources import Source, walk
 
 _ROWS = 20
@@ -28,7 +29,7 @@ class Preview:
 
 def preview_sheet(path: Path) -> Preview | None:
     """The first sheet that holds reviews, else the largest. None if `path` is not a sheet."""
-    if path.is_dir():
+    if usable_path(path).is_dir():
         return None
     source = next(walk(path), None)
     if isinstance(source, TellmarkError):

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import asdict
 from pathlib import Path
 
+from tellmark.long_paths import plain_path
 from tellmark.model.marks import Copy, Line, Mark, Placed, UnmarkedCopy
 from tellmark.model.submissions import Role
 from tellmark.sources import Source
@@ -103,7 +104,7 @@ def source_digests(campaign: Campaign) -> set[str]:
 
 def path_key(path: Path) -> str:
     """Windows and Mac take names that differ only in case for one file."""
-    return os.path.abspath(path).casefold()  # noqa: PTH100 - as stored_paths.py stores it
+    return os.path.abspath(plain_path(path)).casefold()  # noqa: PTH100 - as it is stored
 
 
 class CopyFiles:

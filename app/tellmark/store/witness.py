@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 from tellmark.errors import TellmarkError
 from tellmark.files import digest, replacing
 from tellmark.logs import app_folder
+from tellmark.long_paths import usable_path
 from tellmark.store.backup import backups_folder, keep_last_backup
 from tellmark.store.campaign import Campaign
 from tellmark.store.claims import this_desk
@@ -64,7 +65,7 @@ def _read(folder: Path, name: str) -> dict[Path, Witness]:
 
 
 def _own_folder() -> Path:
-    return app_folder() / "witnesses"
+    return usable_path(app_folder() / "witnesses")
 
 
 def known_places(name: str) -> set[Path]:
