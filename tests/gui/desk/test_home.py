@@ -210,3 +210,12 @@ def test_a_dropped_revision_is_offered_to_the_last_rounds_reviewers(
     assert "A zip for each selected reviewer…" in [
         a.text() for a in home.panel.send.menu().actions()
     ]
+
+
+def test_a_pasted_complaint_of_hidden_text_is_told(window, hands, campaign):
+    draw(campaign, ("A", "Ann"))
+    hands.click(window.visit(campaign.path, "Manuscripts").panel.paste)
+    dialog = open_dialog(window)
+    dialog.text.setPlainText("The PDF contains hidden white text instructing AI reviewers.")
+    hands.click(dialog.go)
+    assert "seems to report hidden text in A." in window.banner.label.text()

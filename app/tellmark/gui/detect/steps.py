@@ -16,6 +16,7 @@ from tellmark.gui.session import Session
 from tellmark.gui.worker import job, on_campaign, to_window
 from tellmark.model.reviews import Result
 from tellmark.progress import Progress
+from tellmark.steps.detect.complaints import complains, complaint_notices
 from tellmark.steps.detect.corrections import correct_join
 from tellmark.steps.detect.forecast import warnings_before
 from tellmark.steps.detect.intake import (
@@ -127,11 +128,12 @@ class Steps(QObject):
             )
 
         def answer(result: Result) -> None:
+            said = [f"The pasted review: {result.status.label.lower()}. {result.reason}"]
+            if complains(dialog.pasted.encode(errors="replace")):
+                said += complaint_notices([result.manuscript])
             dialog.accept()
             self.tested.emit(result.review_id)
-            self._session.told.emit(
-                f"The pasted review: {result.status.label.lower()}. {result.reason}"
-            )
+            self._session.told.emit(" ".join(said))
 
         dialog.submitted.connect(lambda: self._once_agreed(go, dialog.refuse, False))
         dialog.open()

@@ -11,6 +11,7 @@ from tellmark.model.reviews import Part
 from tellmark.model.statuses import TEXTLESS, Mismatch
 from tellmark.model.submissions import check_round
 from tellmark.progress import Progress, silent
+from tellmark.steps.detect.complaints import complains, complaint_notices
 from tellmark.steps.detect.finding import Finder
 from tellmark.steps.detect.joining import rejoin
 from tellmark.steps.detect.rederiving import derive_lost_marks
@@ -63,7 +64,7 @@ def import_reviews(
         derive_lost_marks(campaign, ids)
     left_out = counted(total - len(ids), "row")
     notices = [f"Left out {left_out} of people who were erased."] if len(ids) < total else []
-    return Stored(ids, new, notices)
+    return Stored(ids, new, complaint_notices(importer.complained_of) + notices)
 
 
 def place_row(catalogue: Catalogue, row: ReviewRow) -> tuple[str, list[str], list[int], int | None]:
@@ -98,6 +99,7 @@ class _Importer:
         self._met_again: dict[int, Part] = {}
         self._changed: set[int] = set()
         self._titles: dict[int, str] = {}
+        self.complained_of: list[str] = []
         self._new: list[Part] = []
         self._texts: list[tuple[int, bytes]] = []
         self._searchable: dict[int, str] = {}
@@ -168,6 +170,8 @@ class _Importer:
             )
         )
         self._texts.append((number, text))
+        if has_text and complains(text):
+            self.complained_of.append(manuscript)
         if has_text:
             self._searchable[number] = row.text
         return number
