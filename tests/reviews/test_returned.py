@@ -112,6 +112,15 @@ def test_a_review_written_into_the_copy_is_found(marked, place):
     assert office.result(copy).status is Status.FLAGGED
 
 
+def test_the_kept_original_serves_when_the_offices_files_are_gone(marked):
+    office = marked()
+    copy = pymupdf.open(stream=office.copy.read_bytes())
+    add_page(copy, model_text(office.mark))
+    office.copy.unlink()
+    office.source.unlink()
+    assert office.result(copy).status is Status.FLAGGED
+
+
 def test_with_the_manuscript_gone_nothing_is_claimed_of_its_pages(marked):
     office = marked()
     copy = pymupdf.open(stream=office.copy.read_bytes())
