@@ -126,3 +126,13 @@ def test_a_signature_is_removed_with_a_notice_and_its_picture_stays(tmp_path, sh
     for trace in (b"ByteRange", b"certificate", b"DocMDP", b"SigFlags"):
         assert trace not in copy.data
     assert_passes_its_audit(copy, original, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("author", "told"), [("Ann Lee", True), ("Anonymous authors", False), ("", False)]
+)
+def test_an_author_in_the_properties_is_told_of(author, told):
+    with pymupdf.open(stream=paper()) as document:
+        document.set_metadata({"author": author})
+        notices = mark(document.tobytes()).notices
+    assert [f"paper.pdf name {author}," in notice for notice in notices] == [True] * told

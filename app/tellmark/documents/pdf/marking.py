@@ -2,6 +2,7 @@
 
 import pymupdf
 
+from tellmark.documents.authorship import authorship_notices
 from tellmark.documents.base import Check, MarkedCopy
 from tellmark.documents.pdf.annotations import remove_signatures
 from tellmark.documents.pdf.document import open_pdf, save_in_full
@@ -69,7 +70,7 @@ def _notices(
     notices = [_ATTACHED.format(name, attached) for attached in attached_documents(document)]
     if {line.carrier for line in lines} - {spot.carrier for spot in placed}:
         notices.append(_ONLY_MARGINS.format(name))
-    return notices
+    return notices + authorship_notices(name, [(document.metadata or {}).get("author") or ""])
 
 
 def _stamp(document: pymupdf.Document, layout: Layout, count: int) -> tuple[list[bytes], int]:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 
 from lxml import etree
 
+from tellmark.documents.authorship import authorship_notices
 from tellmark.documents.base import MarkedCopy
 from tellmark.documents.carriers import CARRIERS, ORNAMENTS
 from tellmark.documents.pages import wanted_pages
@@ -25,7 +26,7 @@ from tellmark.documents.word.package import (
     serialised,
 )
 from tellmark.documents.word.placement import Places, page_size, section_of
-from tellmark.documents.word.properties import people_named
+from tellmark.documents.word.properties import personal_properties
 from tellmark.documents.word.verification import SIGNATURES, verify
 from tellmark.errors import TellmarkError
 from tellmark.model.marks import Line, Placed
@@ -35,10 +36,6 @@ _PRINT_SIZE, _SMALLEST_SIZE = 12, 2  # half points
 _LETTER_WIDTH = 62  # twips, of the print
 _MANY_PAGES = 1_000
 _SIGNED = "{} was digitally signed; the signature cannot hold for a copy, and was left out."
-_NAMED = (
-    "The properties of {} name {}, and so do its copies; for a blind review, remove the names "
-    "in Word and mark it again."
-)
 
 
 def mark_copies(
@@ -59,8 +56,7 @@ def mark_copies(
     additions = [list(writer.additions(lines, pages)) for lines in copies]
     text = GappedText(package, {gap for its in additions for gap, _ in its})
     notices = [_SIGNED.format(name)] if unsigned else []
-    if people := people_named(package):
-        notices.append(_NAMED.format(name, " and ".join(people)))
+    notices += authorship_notices(name, personal_properties(package))
     made, unmarked = [], text.filled([])
     for lines, its in zip(copies, additions, strict=True):
         data = package.written(unsigned | {package.main: text.filled(its)})

@@ -9,6 +9,7 @@ from tellmark.errors import TellmarkError
 from tellmark.gui.desk import places
 from tellmark.gui.session import Session
 from tellmark.gui.worker import job
+from tellmark.long_paths import plain_path
 from tellmark.steps.desk.inbox import Stamp, arrived, look
 from tellmark.text import counted
 
@@ -55,7 +56,7 @@ class Inbox(QObject):
 
     def finish(self, paths: list[Path]) -> None:
         """These have been dealt with, and are offered again only if they change."""
-        names = {path.name for path in paths if path.parent == self.folder}
+        names = {path.name for path in paths if plain_path(path).parent == self.folder}
         dealt = {stamp for stamp in self._before if stamp[0] in names}
         self._waiting -= dealt
         self._keep(self._done | dealt)
