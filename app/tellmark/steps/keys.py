@@ -55,10 +55,10 @@ class Drawn:
     notices: list[str]
 
 
-def draw_keys(campaign: Campaign, rows: Sequence[AssignmentRow]) -> Drawn:
+def draw_keys(campaign: Campaign, assignments: Iterable[AssignmentRow]) -> Drawn:
     """A mark for each assignment, drawn now where there was none."""
     per_reviewer = campaign.settings.per == "reviewer"
-    marks = set()
+    rows, marks = list(assignments), set()
     with campaign.writing():
         assigner = Assigner(campaign)
         assigner.prefetch(rows)
