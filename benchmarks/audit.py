@@ -143,7 +143,7 @@ def scale(campaign, pdfs: list[Path], folder: Path) -> None:
         draw_keys(campaign, (AssignmentRow(str(n // 3), f"r{n}") for n in range(size - 1)))
         settings = campaign.settings
         with campaign.writing():
-            for mark in list(read_marks(campaign, "marks.id != ?", copy.mark.id)):
+            for mark in [each for each in read_marks(campaign) if each.id != copy.mark.id]:
                 lines, source = lines_for(campaign.schemes, settings, mark, ""), mark.manuscript
                 record_copy(
                     campaign,
