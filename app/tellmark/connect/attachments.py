@@ -6,6 +6,7 @@ from tellmark.connect.base import Remote, RemoteFile, read_export
 from tellmark.connect.errors import Refused
 from tellmark.connect.plans import about
 from tellmark.connect.shelf import local_name
+from tellmark.inputs.absences import NOT_ASSIGNED
 from tellmark.inputs.values import ReviewRow
 from tellmark.model.reviews import Origin
 from tellmark.model.statuses import Gap
@@ -13,11 +14,9 @@ from tellmark.model.syncing import SyncedFile
 from tellmark.store.campaign import Campaign
 from tellmark.store.syncing import read_synced_files, save_synced_file
 
-NOT_REVIEWING = (Gap.DECLINED, Gap.CANCELLED)
-
 
 def finished(rows: list[ReviewRow]) -> list[ReviewRow]:
-    return [row for row in rows if row.gap not in (*NOT_REVIEWING, Gap.UNFINISHED)]
+    return [row for row in rows if row.gap not in (*NOT_ASSIGNED, Gap.UNFINISHED)]
 
 
 class Attachments:

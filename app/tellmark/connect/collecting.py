@@ -3,9 +3,10 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from tellmark.connect.attachments import NOT_REVIEWING, Attachments, finished
+from tellmark.connect.attachments import Attachments, finished
 from tellmark.connect.connecting import visiting
 from tellmark.connect.errors import Refused
+from tellmark.inputs.absences import NOT_ASSIGNED
 from tellmark.inputs.values import AssignmentRow, ReviewRow
 from tellmark.model.reviews import Result
 from tellmark.model.statuses import CASE_STATUSES, Gap
@@ -118,5 +119,5 @@ def _renamed(row: ReviewRow, name: str) -> ReviewRow:
 def _assign(assigner: Assigner, row: ReviewRow, number: int) -> None:
     others = tuple(who for manuscript, who in row.other_ids if manuscript == row.manuscript)
     assignment = AssignmentRow(row.manuscript, row.reviewer, number, other_names=others)
-    if row.gap not in NOT_REVIEWING and not assigner.leaves_out(assignment):
+    if row.gap not in NOT_ASSIGNED and not assigner.leaves_out(assignment):
         assigner.assign(assignment, *assigner.catalogue.ensure(row.manuscript, number))

@@ -9,6 +9,8 @@ from tellmark.documents.views import Look, PageView
 from tellmark.model.findings import Finding
 from tellmark.model.marks import Copy, Line, Placed
 
+WORD_PROCESSOR_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")
+
 
 @dataclass(frozen=True)
 class MarkedCopy:

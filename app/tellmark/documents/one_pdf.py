@@ -4,11 +4,12 @@ from pathlib import PurePath
 
 import pymupdf
 
+from tellmark.documents.base import WORD_PROCESSOR_STARTS
 from tellmark.documents.converting import convert_to_pdf
 from tellmark.documents.pdf.document import open_pdf
 from tellmark.documents.pdf.document_type import Pdf
 from tellmark.documents.pdf.embedding import marked_pages
-from tellmark.documents.word.document_type import WORD_PROCESSOR_STARTS, Word
+from tellmark.documents.word.document_type import Word
 from tellmark.documents.word.own_runs import check_unmarked
 from tellmark.documents.word.package import Package
 from tellmark.errors import TellmarkError

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pymupdf
 
+from tellmark.documents.base import WORD_PROCESSOR_STARTS
 from tellmark.documents.pdf.wrappers import refuse_wrapper
 from tellmark.errors import TellmarkError
 from tellmark.files import read_bytes
@@ -13,7 +14,6 @@ MAX_PDF_BYTES = 500_000_000
 MAX_PAGES = 10_000
 _OPENS_BETWEEN_SWEEPS = 64
 _opened = count(1)
-_WORD_PROCESSOR_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")
 
 # MuPDF would print its complaints to stdout, in the middle of --json.
 pymupdf.TOOLS.mupdf_display_errors(False)
@@ -25,7 +25,7 @@ def read_pdf(path: Path) -> bytes:
 
 
 def open_pdf(data: bytes, name: str) -> pymupdf.Document:
-    if data.startswith(_WORD_PROCESSOR_STARTS):
+    if data.startswith(WORD_PROCESSOR_STARTS):
         raise TellmarkError(f"{name} is a Word or other office file; save it as PDF first.")
     if b"%PDF-" not in data[:4096]:
         raise TellmarkError(f"{name} is not a PDF; download it again or save it as PDF first.")

@@ -12,7 +12,7 @@ _LONGEST_COVER_PAGE = 400  # characters
 
 
 def refuse_wrapper(document: pymupdf.Document, name: str) -> None:
-    root = _root(document)
+    root = catalog(document)
     form = root.pdf_dict_gets("AcroForm")
     # A static form has the same content as ordinary fields on ordinary pages.
     if form.pdf_dict_gets("XFA").m_internal and (
@@ -58,5 +58,5 @@ def _attached(document: pymupdf.Document) -> list[str]:
     return names
 
 
-def _root(document: pymupdf.Document) -> mupdf.PdfObj:
+def catalog(document: pymupdf.Document) -> mupdf.PdfObj:
     return mupdf.pdf_trailer(mupdf.pdf_specifics(document.this)).pdf_dict_gets("Root")

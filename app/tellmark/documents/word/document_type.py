@@ -2,12 +2,10 @@
 
 from collections.abc import Iterable
 
-from tellmark.documents.base import Check, DocumentType, MarkedCopy
+from tellmark.documents.base import WORD_PROCESSOR_STARTS, Check, DocumentType, MarkedCopy
 from tellmark.documents.views import Look, PageView
 from tellmark.model.findings import Finding
 from tellmark.model.marks import Copy, Line
-
-WORD_PROCESSOR_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")
 
 
 class Word(DocumentType):

@@ -4,18 +4,19 @@ import pymupdf
 from pymupdf import mupdf
 
 from tellmark.documents.pdf.screening.recording import Recording
+from tellmark.documents.pdf.wrappers import catalog
 
 _NEVER_SHOWN = "<</Type/OCG/Usage<</View<</ViewState/OFF>>>>>>"
 _MAX_DEPTH = 8
 
 
 def has_layers(document: pymupdf.Document) -> bool:
-    return bool(_catalog(document).pdf_dict_gets("OCProperties").pdf_is_dict())
+    return bool(catalog(document).pdf_dict_gets("OCProperties").pdf_is_dict())
 
 
 def switch_all_on(document: pymupdf.Document) -> None:
     """Call it before any page is read: MuPDF looks at the layers once."""
-    _catalog(document).pdf_dict_dels("OCProperties")
+    catalog(document).pdf_dict_dels("OCProperties")
 
 
 def settle_memberships(document: pymupdf.Document) -> None:
@@ -57,7 +58,3 @@ def _holds(expression: mupdf.PdfObj, off: set[int], depth: int) -> bool:
 
 def _items(array: mupdf.PdfObj) -> list[mupdf.PdfObj]:
     return [array.pdf_array_get(index) for index in range(array.pdf_array_len())]
-
-
-def _catalog(document: pymupdf.Document) -> mupdf.PdfObj:
-    return mupdf.pdf_trailer(mupdf.pdf_specifics(document.this)).pdf_dict_gets("Root")
