@@ -10,7 +10,7 @@ import re
 import sys
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
 from tellmark import __version__
 from tellmark.store.campaign import SUFFIX
@@ -91,7 +91,7 @@ found = Analysis(
         *collect_data_files("tellmark_resources"),
         *collect_data_files("tellmark_fonts"),
     ],
-    hiddenimports=["tellmark_resources", "tellmark_fonts"],
+    hiddenimports=["tellmark_resources", "tellmark_fonts", *collect_submodules("tellmark.cli")],
     excludes=UNWANTED_MODULES,
 )
 binaries, datas = wanted(found.binaries), wanted(found.datas)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from typer.main import get_command
 
-from tellmark.cli.app import app
+from tellmark.cli.app import command_line
 from tellmark.gui.manual import PAGES, heading_anchor
 
 ROOT = Path(__file__).parents[1]
@@ -41,7 +41,7 @@ def test_links_lead_to_a_file_and_a_heading(page):
 def test_commands_and_their_options_exist(page):
     text = page.read_text("utf-8").replace("\\\n", "")
     for line in re.findall(r"(?m)^tellmark ([^#\n]+)", text):
-        command, words = get_command(app), iter(line.split())
+        command, words = get_command(command_line()), iter(line.split())
         while hasattr(command, "commands"):
             command = command.commands[next(words)]
         known = {name for each in command.params for name in (*each.opts, *each.secondary_opts)}

@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 
 from office.journal import BOLA, TOVE, ZOE, pdf_text
 from support import tellmark
-from tellmark.cli.app import app
+from tellmark.cli.app import command_line
 
 
 @pytest.fixture(params=[False, True], ids=["text", "json"])
@@ -14,7 +14,7 @@ def run(request, campaign):
 
     def run(command, *arguments):
         words = [*command.split(), campaign.path, *arguments, *["--json"] * request.param]
-        result = CliRunner().invoke(app, list(map(str, words)), catch_exceptions=False)
+        result = CliRunner().invoke(command_line(), list(map(str, words)), catch_exceptions=False)
         assert result.exit_code == 0, result.output
         if request.param:
             return json.dumps(json.loads(result.stdout), ensure_ascii=False).lower()
@@ -76,6 +76,6 @@ def test_an_appeal_by_the_real_command(campaign, journal, tmp_path):
 
 
 def test_erasure_needs_a_confirmation(campaign, journal):
-    result = CliRunner().invoke(app, ["reviewers", "erase", str(campaign.path), ZOE])
+    result = CliRunner().invoke(command_line(), ["reviewers", "erase", str(campaign.path), ZOE])
     assert "--yes" in str(result.exception)
     assert ("41", ZOE) in journal.marks

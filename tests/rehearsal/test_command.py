@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 
 from rehearsal.stand_in import Raw, obey, requested
 from support import tellmark
-from tellmark.cli.app import app
+from tellmark.cli.app import command_line
 from tellmark.documents.pdf.engines import page_texts
 from tellmark.errors import TellmarkError
 
@@ -17,7 +17,7 @@ from tellmark.errors import TellmarkError
 def rehearse(campaign):
     def run(*arguments, typed=None):
         words = ["rehearse", *map(str, (campaign.path, *arguments))]
-        return CliRunner().invoke(app, words, input=typed, catch_exceptions=False)
+        return CliRunner().invoke(command_line(), words, input=typed, catch_exceptions=False)
 
     return run
 

@@ -3,57 +3,63 @@
 import io
 import sys
 from pathlib import Path
+from pkgutil import resolve_name
 
 import typer
 
-from tellmark.cli import (
-    audit,
-    cases,
-    columns,
-    cryptic,
-    demo,
-    detect,
-    keys,
-    letters,
-    mark,
-    mend,
-    new,
-    people,
-    reconcile,
-    records,
-    rehearse,
-    screen,
-    self_test,
-    sync,
-)
 from tellmark.cli.output import notice, print_json
 from tellmark.errors import TellmarkError
 from tellmark.faults import Fault, fault_of
 from tellmark.logs import be_verbose, log_file, start_log
 
-app = typer.Typer(
-    help="Finds peer reviews written by a language model. With no command, opens the window.",
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for command in (
-    *(demo.demo, new.new, new.settings, mark.mark, audit.audit, detect.detect),
-    *(columns.columns, reconcile.reconcile, screen.screen, rehearse.rehearse, cryptic.cryptic),
-):
-    app.command()(command)
-for module in (records, sync, mend):
-    app.add_typer(module.app)
-app.command(hidden=True)(self_test.self_test)
-for name, group in {
-    "keys": keys.app,
-    "cases": cases.app,
-    "reviewers": people.app,
-    "receipt": records.receipt,
-    "letters": letters.app,
-}.items():
-    app.add_typer(group, name=name)
+_COMMANDS = {
+    "demo": "demo:demo",
+    "new": "new:new",
+    "settings": "new:settings",
+    "mark": "mark:mark",
+    "audit": "audit:audit",
+    "detect": "detect:detect",
+    "columns": "columns:columns",
+    "reconcile": "reconcile:reconcile",
+    "screen": "screen:screen",
+    "rehearse": "rehearse:rehearse",
+    "cryptic": "cryptic:cryptic",
+    "self-test": "self_test:self_test",
+    "backup": "records:backup",
+    "restore": "records:restore",
+    "merge": "records:merge",
+    "take-over": "records:take_over",
+    "connect": "sync:connect",
+    "sync": "sync:sync",
+    "board": "mend:board",
+    "recovery": "records:recovery",
+    "mend": "mend:mend",
+    "keys": "keys:app",
+    "cases": "cases:app",
+    "reviewers": "people:app",
+    "receipt": "records:receipt",
+    "letters": "letters:app",
+}
+"""Where each command, or group of commands, is in this package."""
+
+
+def command_line(wanted: str = "") -> typer.Typer:
+    """With every command, or only the `wanted` one if it is known: loading them all takes long."""
+    app = typer.Typer(
+        help="Finds peer reviews written by a language model. With no command, opens the window.",
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_options)
+    for name in [wanted] if wanted in _COMMANDS else _COMMANDS:
+        command = resolve_name(f"{__package__}.{_COMMANDS[name]}")
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name, hidden=name == "self-test")(command)
+    return app
 
 
 def _show_version(wanted: bool) -> None:
@@ -64,7 +70,6 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     version: bool = typer.Option(
         False, "--version", callback=_show_version, is_eager=True, help="Show the version."
@@ -89,7 +94,7 @@ def run() -> None:
             from tellmark.gui.launch import launch
 
             sys.exit(launch(Path(arguments[0]) if arguments else None))
-        app(arguments, prog_name="tellmark")
+        command_line(arguments[0])(arguments, prog_name="tellmark")
     except Exception as error:
         told = error if isinstance(error, TellmarkError) else fault_of(error)
         notice(str(told))

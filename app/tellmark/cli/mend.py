@@ -15,9 +15,7 @@ if TYPE_CHECKING:
     from tellmark.steps.mend.recording import Mended
     from tellmark.store.campaign import Campaign
 
-app = typer.Typer()
 mend = typer.Typer(help="Put a mistake right. The campaign keeps a record.", no_args_is_help=True)
-app.add_typer(mend, name="mend")
 
 Reviewer = Annotated[str, Argument(metavar="REVIEWER", help="Any of their names, or #NUMBER.")]
 Manuscript = Annotated[str, Argument(metavar="MANUSCRIPT", help="Its id.")]
@@ -25,7 +23,6 @@ Into = Annotated[str, Argument(metavar="INTO", help="The one that is kept.")]
 New = Annotated[str, Argument(metavar="NEW")]
 
 
-@app.command()
 def board(
     campaign: CampaignFile,
     file: Annotated[Path, Argument(metavar="FILE.pdf|.xlsx|.csv")],

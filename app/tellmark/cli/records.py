@@ -10,15 +10,12 @@ from typer import Argument
 from tellmark.cli.cases import Number
 from tellmark.cli.output import AsJson, CampaignFile, progress_bar, tell
 
-app = typer.Typer()
 receipt = typer.Typer(help="Show that marks were fixed beforehand.", no_args_is_help=True)
 recovery = typer.Typer(help="One page that outlives the campaign file.", no_args_is_help=True)
-app.add_typer(recovery, name="recovery")
 
 TextFile = Annotated[Path, Argument(metavar="FILE.txt")]
 
 
-@app.command()
 def backup(
     campaign: CampaignFile,
     file: Annotated[Path, Argument(metavar="FILE_OR_FOLDER")],
@@ -33,7 +30,6 @@ def backup(
     tell(as_json, {"file": path}, f"Saved {path}. It holds every mark, so keep it secret.")
 
 
-@app.command()
 def restore(
     campaign: CampaignFile,
     backup: Annotated[
@@ -48,7 +44,6 @@ def restore(
     tell(as_json, asdict(restored), " ".join(restored.sentences))
 
 
-@app.command()
 def merge(
     campaign: CampaignFile,
     other: Annotated[Path, Argument(metavar="OTHER", help="It is only read.")],
@@ -63,7 +58,6 @@ def merge(
     tell(as_json, asdict(merged), " ".join(merged.sentences))
 
 
-@app.command()
 def take_over(campaign: CampaignFile, as_json: AsJson = False) -> None:
     """End a colleague's claim on the campaign, when they are no longer working in it."""
     from tellmark.store.claims import end_claim

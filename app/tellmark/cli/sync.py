@@ -24,10 +24,7 @@ if TYPE_CHECKING:
     from tellmark.connect.plans import Change, Plan
     from tellmark.connect.site import Credentials, Site
 
-app = typer.Typer()
 
-
-@app.command()
 def connect(
     campaign: CampaignFile,
     address: Annotated[
@@ -91,7 +88,6 @@ def _ask(site: "Site", user: str | None) -> "Credentials | None":
     return Credentials(secret, user or "")
 
 
-@app.command()
 def sync(
     campaign: CampaignFile,
     yes: Annotated[bool, Option("--yes", help="Make the listed changes without asking.")] = False,
