@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from tellmark.errors import TellmarkError
 from tellmark.model.marks import Mark
 from tellmark.model.people import Person
-from tellmark.model.reviews import Origin, Part
+from tellmark.model.reviews import Part
 from tellmark.steps.people.directory import Directory
 from tellmark.steps.people.mentions import Mentions, is_surname
 from tellmark.store.campaign import Campaign
 from tellmark.store.marks import marks_of_people
 from tellmark.store.people import read_assigned, read_people
-from tellmark.store.reviews import read_parts
+from tellmark.store.personal import names_of_others, parts_of_people, unsigned_documents
 from tellmark.text import clean_id
 
 
@@ -52,19 +52,18 @@ def find_subject(campaign: Campaign, names: Sequence[str]) -> DataSubject:
 
 
 def subject_of(campaign: Campaign, ids: list[int], given: list[str]) -> DataSubject:
-    everyone = read_people(campaign)
-    people = tuple(everyone.pop(each) for each in ids if each in everyone)
+    found = read_people(campaign, ids)
+    people = tuple(found[each] for each in ids if each in found)
     known = (name for person in people for name in (person.name, *person.names))
     spelt = tuple(dict.fromkeys((*known, *given)))
     named = Mentions(spelt)
-    others = (name for person in everyone.values() for name in person.names)
+    others = names_of_others(campaign, ids)
     similar = sorted(name for name in others if name not in spelt and named.are_in(name))
     unmistakable = Mentions((name for name in spelt if not is_surname(name)), similar)
-    parts = [
-        part
-        for part in read_parts(campaign)
-        if part.person_id in ids or _is_named_after(part, unmistakable)
-    ]
+    unsigned = (
+        part for part in unsigned_documents(campaign) if _is_named_after(part, unmistakable)
+    )
+    parts = sorted({*parts_of_people(campaign, ids), *unsigned}, key=lambda part: part.id)
     rounds = {each.round_id for each in read_assigned(campaign, ids)}
     rounds.update(part.round_id for part in parts if part.round_id)
     marks = marks_of_people(campaign, ids)
@@ -74,9 +73,9 @@ def subject_of(campaign: Campaign, ids: list[int], given: list[str]) -> DataSubj
 
 
 def _is_named_after(part: Part, mentions: Mentions) -> bool:
-    """True of a file such as "Ann Lee.docx", from which no reviewer was read."""
+    """True of a file such as "Ann Lee.docx"."""
     file_name = part.found_in.rpartition(" in ")[0] or part.found_in  # not the archive's name
-    return part.origin is Origin.DOCUMENT and not part.reviewer and mentions.are_in(file_name)
+    return mentions.are_in(file_name)
 
 
 def not_on_record(campaign: Campaign, subject: DataSubject) -> TellmarkError:
