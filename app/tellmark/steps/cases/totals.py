@@ -1,20 +1,20 @@
 """Totals by review, by reviewer and by manuscript."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from tellmark.errors import TellmarkError
 from tellmark.model.cases import Case, CaseState
-from tellmark.model.reviews import Part
 from tellmark.model.statuses import Status
 from tellmark.steps.cases.decisions import list_cases
 from tellmark.steps.detect.results import read_results, tally
+from tellmark.store.accounts import Written, written_reviews
 from tellmark.store.campaign import Campaign
 from tellmark.store.copies import unmarked_copies
 from tellmark.store.meta import save_required_reviews, stored_required_reviews
 from tellmark.store.people import people_with_permission, read_assigned, read_people
-from tellmark.store.reviews import read_parts
+from tellmark.store.reviews import parts_without_submission
 from tellmark.store.submissions import round_names
 from tellmark.text import counted
 
@@ -106,7 +106,7 @@ def totals(campaign: Campaign, statuses: dict[Status, int] | None = None) -> Tot
     """`statuses` is the tally of all results, if the caller has it already."""
     cases = {case.result.id: case for case in list_cases(campaign)}
     states = Counter(case.state for case in cases.values() if case.decision or not case.lapsed)
-    written = [part for part in read_parts(campaign) if part.has_text and part.follows is None]
+    written = written_reviews(campaign)
     return Totals(
         tally(read_results(campaign)) if statuses is None else statuses,
         {state: states[state] for state in CaseState},
@@ -116,8 +116,7 @@ def totals(campaign: Campaign, statuses: dict[Status, int] | None = None) -> Tot
     )
 
 
-def _count(reviews: Iterable[int], cases: dict[int, Case]) -> tuple[int, int, int, int, int, int]:
-    reviews = list(reviews)
+def _count(reviews: Sequence[int], cases: dict[int, Case]) -> tuple[int, int, int, int, int, int]:
     own = [cases[review] for review in reviews if review in cases]
     if not own:
         return len(reviews), 0, 0, 0, 0, 0
@@ -135,41 +134,50 @@ def _count(reviews: Iterable[int], cases: dict[int, Case]) -> tuple[int, int, in
     )
 
 
+def _changed_strays(campaign: Campaign) -> Iterator[int]:
+    """Without a submission, nothing else ties a changed text to its first."""
+    seen = set()
+    for part in parts_without_submission(campaign):
+        if part.person_id and part.has_text and part.follows is None:
+            slot = part.person_id, part.manuscript.casefold(), part.given_round
+            if slot in seen:
+                yield part.id
+            seen.add(slot)
+
+
 def _by_reviewer(
-    campaign: Campaign, written: list[Part], cases: dict[int, Case]
+    campaign: Campaign, written: list[Written], cases: dict[int, Case]
 ) -> list[ReviewerTotal]:
     unmarked = Counter(copy.person_id for copy in unmarked_copies(campaign))
-    reviews: dict[int | None, dict[object, int]] = defaultdict(dict)
-    for part in written:
-        # Without a submission, nothing else ties a changed text to its first.
-        stray = part.person_id and not part.submission_id
-        slot = (part.manuscript.casefold(), part.given_round) if stray else part.id
-        reviews[part.person_id].setdefault(slot, part.id)
+    reviews: dict[int | None, list[int]] = defaultdict(list)
+    changed = set(_changed_strays(campaign))
+    for review, person, _ in written:
+        if review not in changed:
+            reviews[person].append(review)
     rounds, permitted_for = round_names(campaign), defaultdict[int, set[str]](set)
     for each in read_assigned(campaign, people_with_permission(campaign)):
         if each.permitted:
             permitted_for[each.person_id].add(rounds[each.round_id][0])
     rows = [
         ReviewerTotal(
-            *_count(reviews[p.id].values(), cases),
+            *_count(reviews[p.id], cases),
             *(p.name, p.permitted, unmarked[p.id], p.id, p.names),
             tuple(sorted(permitted_for.get(p.id, ()))),
         )
         for p in sorted(read_people(campaign).values(), key=lambda person: person.name.casefold())
     ]
     if None in reviews:
-        rows.insert(0, ReviewerTotal(*_count(reviews[None].values(), cases), "", False, 0))
+        rows.insert(0, ReviewerTotal(*_count(reviews[None], cases), "", False, 0))
     return sorted(rows, key=lambda row: (-row.confirmed, -row.flagged, -row.held))
 
 
 def _by_manuscript(
-    campaign: Campaign, written: list[Part], cases: dict[int, Case]
+    campaign: Campaign, written: list[Written], cases: dict[int, Case]
 ) -> list[ManuscriptTotal]:
     required = required_reviews(campaign)
     received: dict[int | None, list[int]] = defaultdict(list)
-    for part in written:
-        round_id = cases[part.id].result.round_id if part.id in cases else part.round_id
-        received[round_id].append(part.id)
+    for review, _, round_id in written:
+        received[cases[review].result.round_id if review in cases else round_id].append(review)
     rows = []
     for round_id, (name, number) in round_names(campaign).items():
         counts = _count(received[round_id], cases)

@@ -6,14 +6,11 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from tellmark.model.marks import Distribution
 from tellmark.model.reviews import Candidate, Part
 from tellmark.model.statuses import Hold
+from tellmark.store.accounts import CopyKind, came_back, copy_holders, imported_rows, unusual_parts
 from tellmark.store.campaign import Campaign
-from tellmark.store.marks import read_distributions
-from tellmark.store.people import read_people
 from tellmark.store.reviews import read_candidates, read_parts
-from tellmark.store.submissions import round_names
 from tellmark.text import counted
 
 
@@ -44,6 +41,11 @@ _STRANGERS = "A review came under no name or another name, and may be this one."
 _UNMARKED = "The copy is unmarked, so its review cannot be tested."
 _WRITER_IN_DOUBT = "Who wrote it is in doubt, so it is tested against every copy of its manuscript."
 _ROUND_IN_DOUBT = "Its round is in doubt, so it is tested against the copies of each round."
+_WHEN_REVIEWED: dict[int, tuple[Account, str]] = {
+    CopyKind.OWN: (Account.MATCHED, ""),
+    CopyKind.SHARED: (Account.MATCHED, _SHARED),
+    CopyKind.UNMARKED: (Account.UNMATCHED, _UNMARKED),
+}
 
 
 class Item(NamedTuple):
@@ -80,35 +82,21 @@ def _account(items: list[Item], *noun: str) -> str:
 
 def reconcile(campaign: Campaign) -> Reconciliation:
     with campaign.snapshot():
-        parts = {part.id: part for part in read_parts(campaign)}
-        candidates: dict[int, list[Candidate]] = defaultdict(list)
-        for candidate in read_candidates(campaign):
-            candidates[candidate.part_id].append(candidate)
-        rounds, people = round_names(campaign), read_people(campaign)
-        distributions = read_distributions(campaign)
-    rows = []
-    of_round: dict[int | None, list[Part]] = defaultdict(list)
-    for part in parts.values():
-        state, note = _row_state(part, parts[part.review_id], candidates[part.id])
-        number = rounds[part.round_id][1] if part.round_id else part.given_round
-        rows.append(
-            Item(part.id, state, part.manuscript, part.reviewer, number, note, part.found_in)
-        )
-        of_round[part.round_id].append(part)
-    copies = [
-        Item(
-            0,
-            state,
-            rounds[each.round_id][0],
-            people[holder].name if holder else "",
-            each.number,
-            note,
-        )
-        for submission in distributions.values()
-        for each in submission
-        for holder, state, note in _copy_states(each, of_round[each.round_id])
-    ]
-    return Reconciliation(rows, copies)
+        return Reconciliation(_rows(campaign), list(_copies(campaign)))
+
+
+def _rows(campaign: Campaign) -> list[Item]:
+    parts = read_parts(campaign, unusual_parts(campaign))
+    firsts = {p.id: p for p in read_parts(campaign, {part.review_id for part in parts})}
+    candidates: dict[int, list[Candidate]] = defaultdict(list)
+    for candidate in read_candidates(campaign, [part.id for part in parts]):
+        candidates[candidate.part_id].append(candidate)
+    states = {p.id: _row_state(p, firsts[p.review_id], candidates[p.id]) for p in parts}
+    rows, usual = [], (Account.MATCHED, "")
+    for part, manuscript, reviewer, number, place in imported_rows(campaign):
+        state, note = states.get(part, usual)
+        rows.append(Item(part, state, manuscript, reviewer, number, note, place))
+    return rows
 
 
 def _row_state(part: Part, first: Part, candidates: list[Candidate]) -> tuple[Account, str]:
@@ -126,35 +114,14 @@ def _row_state(part: Part, first: Part, candidates: list[Candidate]) -> tuple[Ac
     return (Account.MATCHED, "") if part.round_id else (Account.DOUBTFUL, _ROUND_IN_DOUBT)
 
 
-def _copy_states(
-    round_: Distribution, parts: list[Part]
-) -> Iterator[tuple[int | None, Account, str]]:
-    owners = dict.fromkeys(mark.person_id for mark in round_.marks)
-    others = [part for part in parts if part.person_id not in round_.assigned]
-    strangers = any(part.has_text for part in others)
-
-    def account(
-        holder: int, note: str, found: Account = Account.MATCHED
-    ) -> tuple[int, Account, str]:
-        state = _copy_state([part for part in parts if part.person_id == holder], found)
-        return (
-            holder,
-            state,
-            f"{note} {_STRANGERS * (strangers and state is Account.NO_REVIEW)}".strip(),
-        )
-
-    for owner in owners:
-        if owner:
-            yield account(owner, "")
-        elif round_.sharers:
-            yield from (account(sharer, _SHARED) for sharer in sorted(round_.sharers))
-        else:
-            yield None, _copy_state(others, Account.MATCHED), _SHARED
-    for holder in sorted(round_.unmarked):
-        yield account(holder, _UNMARKED, Account.UNMATCHED)
-
-
-def _copy_state(parts: list[Part], found: Account) -> Account:
-    if any(part.has_text for part in parts):
-        return found
-    return Account.NO_TEXT if parts else Account.NO_REVIEW
+def _copies(campaign: Campaign) -> Iterator[Item]:
+    has_text = came_back(campaign)
+    for round_id, holder, kind, manuscript, reviewer, number in copy_holders(campaign):
+        state, note = _WHEN_REVIEWED[kind]
+        if (round_id, holder) not in has_text:
+            state = Account.NO_REVIEW
+            if has_text.get((round_id, None)):
+                note = f"{note} {_STRANGERS}".strip()
+        elif not has_text[round_id, holder]:
+            state = Account.NO_TEXT
+        yield Item(0, state, manuscript, reviewer, number, note)

@@ -1,7 +1,10 @@
 """Long lists, packed so that the window takes them in at once and its garbage collector ignores them."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import count
+from operator import itemgetter
 from typing import Any, Self
 
 import numpy as np
@@ -23,11 +26,15 @@ class Texts:
 
     @classmethod
     def of(cls, values: Iterable[object]) -> Self:
-        numbers: dict[object, int] = {}
-        rows = [numbers.setdefault(value, len(numbers)) for value in values]
-        texts = ("" if value is None else str(value).replace("\n", " ") for value in numbers)
-        lines = [text.encode(errors="replace") + b"\n" for text in texts]
-        return cls(b"".join(lines), ints(np.cumsum([0, *map(len, lines)])), ints(rows))
+        numbers: dict[object, int] = defaultdict(count().__next__)
+        rows = np.fromiter(map(numbers.__getitem__, values), np.int64)
+        texts = ["" if value is None else str(value).replace("\n", " ") for value in numbers]
+        lines = "\n".join([*texts, ""]).encode(errors="replace")
+        ends = np.flatnonzero(np.frombuffer(lines, np.uint8) == ord("\n"))
+        return cls(lines, np.append(0, ends + 1), rows)
+
+    def in_order(self, rows: Ints) -> Self:
+        return replace(self, line_of_row=self.line_of_row[rows])
 
     def __len__(self) -> int:
         return len(self.line_of_row)
@@ -70,11 +77,12 @@ ListLine = tuple[int, str, str, str, int | None, str, str]
 def pack(lines: Sequence[ListLine], names: Sequence[str], counts: Mapping[Any, int]) -> Listing:
     """In the order of `names`, and as given within each."""
     rank = {name: number for number, name in enumerate(names)}
-    lines = sorted(lines, key=lambda line: rank[line[1]])
+    ranks = ints([rank[line[1]] for line in lines])
+    order = np.argsort(ranks, kind="stable")
     manuscripts, reviewers, rounds, notes, places = (
-        Texts.of(line[field] for line in lines) for field in range(2, 7)
+        Texts.of(map(itemgetter(field), lines)).in_order(order) for field in range(2, 7)
     )
-    ids, states = ints([line[0] for line in lines]), ints([rank[line[1]] for line in lines])
+    ids, states = ints([line[0] for line in lines])[order], ranks[order]
     return Listing(
         ids, tuple(names), states, manuscripts, reviewers, rounds, notes, places, dict(counts)
     )
