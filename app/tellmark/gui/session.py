@@ -40,11 +40,12 @@ class Session(QObject):
         self.path: Path | None = None
         self.overview: Overview
         self.work_queue = TaskQueue(self)
-        self._read_queue = TaskQueue(self)
+        self._read_queue = TaskQueue(self, unhurried=True)
         self._pdf_queue = TaskQueue(self, _PDF_SECONDS)
         self._slow_queue = TaskQueue(self)
         self._queues = (self.work_queue, self._read_queue, self._pdf_queue, self._slow_queue)
-        self.work_queue.finished.connect(self.refresh)
+        self._may_have_changed = False
+        self.work_queue.finished.connect(self._after_work)
 
     @property
     def idle(self) -> bool:
@@ -78,6 +79,7 @@ class Session(QObject):
         *,
         done: Callable[[Answer], object] | None = None,
         failed: Failed = None,
+        changes: bool = True,
     ) -> None: ...
 
     def work(
@@ -88,8 +90,13 @@ class Session(QObject):
         part: Any = None,
         done: Any = None,
         failed: Failed = None,
+        changes: bool = True,
     ) -> None:
-        """A change or a long job: queued, shown with progress and Cancel, followed by `changed`."""
+        """A change or a long job: queued, and shown with progress and Cancel.
+
+        It is followed by `changed`, unless it says that it `changes` nothing in the campaign.
+        """
+        self._may_have_changed |= changes
         task = Task(label, Call(job, self.path), done, failed or self.failed.emit, part)
         self.work_queue.submit(task)
 
@@ -159,7 +166,17 @@ class Session(QObject):
         if self.path:
             from tellmark.steps.views.overview import overview
 
-            self.read("overview", on_campaign(overview), done=self._refreshed)
+            # It goes first: `changed` will ask anew for much that is waiting.
+            call = Call(on_campaign(overview), self.path, patient=True)
+            self._read_queue.forget("overview")
+            self._read_queue.submit(
+                Task("overview", call, self._refreshed, self.failed.emit), first=True
+            )
+
+    def _after_work(self) -> None:
+        if self._may_have_changed:
+            self._may_have_changed = self.work_queue.busy
+            self.refresh()
 
     def _refreshed(self, fresh: "Overview") -> None:
         self.overview = fresh

@@ -30,7 +30,9 @@ class TaskQueue(QObject):
     finished = Signal()
     _received = Signal(object)
 
-    def __init__(self, parent: QObject, time_limit: float = 0) -> None:
+    def __init__(self, parent: QObject, time_limit: float = 0, *, unhurried: bool = False) -> None:
+        """If `unhurried`, a task starts only when the window has finished what it is doing. Until
+        then, a newer one can replace it at no cost."""
         super().__init__(parent)
         self._context = multiprocessing.get_context("spawn")
         self._process: Any = None
@@ -40,15 +42,18 @@ class TaskQueue(QObject):
         self._running: Task | None = None
         self._watchdog = QTimer(self, singleShot=True, interval=int(time_limit * 1000))
         self._watchdog.timeout.connect(self._give_up)
+        pause = QTimer(self, singleShot=True, interval=0)
+        pause.timeout.connect(self._next)
+        self._go_on: Callable[[], None] = pause.start if unhurried else self._next
         self._received.connect(self._handle, Qt.ConnectionType.QueuedConnection)
 
     @property
     def busy(self) -> bool:
         return self._running is not None or bool(self._queue)
 
-    def submit(self, task: Task) -> None:
-        self._queue.append(task)
-        self._next()
+    def submit(self, task: Task, *, first: bool = False) -> None:
+        self._queue.insert(0 if first else len(self._queue), task)
+        self._go_on()
 
     def forget(self, key: str | None = None) -> None:
         """Drops the tasks with this key, or all; the answer to a running one is ignored."""
@@ -133,4 +138,4 @@ class TaskQueue(QObject):
                     task.done(value)
             finally:
                 self.finished.emit()
-                self._next()
+                self._go_on()

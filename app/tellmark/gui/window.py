@@ -136,7 +136,11 @@ class Window(QMainWindow):
                 self.session.failed.emit(failure)
 
         self.session.work(
-            "Opening the campaign", job(checked_overview, path), done=opened, failed=refused
+            "Opening the campaign",
+            job(checked_overview, path),
+            done=opened,
+            failed=refused,
+            changes=False,
         )
 
     def close_campaign(self) -> None:

@@ -3,6 +3,7 @@
 Imports no Qt. `job` and `on_campaign` let mypy check a job's arguments and the use of its result.
 """
 
+import gc
 import inspect
 import multiprocessing
 import time
@@ -82,6 +83,7 @@ def serve(pipe: Connection, cancel: Any) -> None:
             pipe.send(("progress", (label, done, total)))
 
     _report = report
+    gc.set_threshold(100_000)  # as in `main`, which a worker runs only in an installed app
     start_log()
     exit_with_parent()
     multiprocessing.current_process().daemon = False  # so that it may start document workers

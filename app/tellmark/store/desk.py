@@ -30,65 +30,65 @@ class Tally(NamedTuple):
 # A copy whose review has come back was sent, whether or not anyone recorded that. A copy for all
 # is a spare once reviewers have their own, unless it went out. Whoever declined or was given an
 # unmarked copy needs none.
+_HOLDER = "round_id << 32 | person_id"  # one number is far quicker to look up than a pair
 _TALLIES = f"""
-WITH latest AS MATERIALIZED (
+WITH latest AS (
     SELECT submission_id, id AS round_id, max(number) AS number FROM rounds GROUP BY submission_id
-), written AS MATERIALIZED (
-    SELECT DISTINCT round_id, person_id, coalesce(follows, id) AS review FROM parts
-    WHERE round_id IS NOT NULL AND (gap IS NULL OR gap NOT {AMONG})
-), excused AS MATERIALIZED (
-    SELECT round_id || ' ' || person_id FROM unmarked_copies UNION
-    SELECT round_id || ' ' || person_id FROM parts WHERE gap {AMONG} AND round_id AND person_id
+), written AS NOT MATERIALIZED (
+    SELECT * FROM parts
+    WHERE round_id AND (gap IS NULL OR gap NOT IN (SELECT value FROM json_each(:textless)))
+), excused AS (
+    SELECT {_HOLDER} FROM unmarked_copies UNION ALL SELECT {_HOLDER} FROM parts
+    WHERE gap IN (SELECT value FROM json_each(:declined)) AND round_id AND person_id
 ), handed AS MATERIALIZED (
-    SELECT round_id, issued, person_id, EXISTS (SELECT 1 FROM copies WHERE mark_id = marks.id) AS made,
-        EXISTS (
-            SELECT 1 FROM deliveries WHERE copy_id = (SELECT max(id) FROM copies WHERE mark_id = marks.id)
-        ) OR CASE WHEN person_id IS NULL THEN round_id IN (SELECT round_id FROM written)
-            ELSE round_id || ' ' || person_id IN (SELECT round_id || ' ' || person_id FROM written) IS 1
-        END AS sent
-    FROM marks WHERE voided_at IS NULL
-        AND coalesce(round_id || ' ' || person_id IN excused, 0) = 0
-)
-SELECT id, name, title, round_id, number, coalesce(reviewers, ''), coalesce(copies, 0),
-    coalesce(sent, 0), coalesce(unmade, 0), coalesce(reviews, 0), coalesce(alarms, 0)
-FROM submissions JOIN latest ON submission_id = id
-LEFT JOIN (
-    SELECT round_id, group_concat(name, char(10)) AS reviewers
-    FROM assignments JOIN people ON id = person_id GROUP BY round_id
-) USING (round_id)
-LEFT JOIN (
-    SELECT round_id, sum(made) AS copies, sum(made AND sent) AS sent, sum(NOT issued) AS unmade
-    FROM handed WHERE person_id IS NOT NULL OR sent
-        OR round_id NOT IN (SELECT round_id FROM handed WHERE person_id IS NOT NULL)
+    SELECT round_id, issued, person_id, (SELECT max(id) FROM copies WHERE mark_id = marks.id) AS copy,
+        iif(
+            person_id, {_HOLDER} IN (SELECT {_HOLDER} FROM written WHERE person_id),
+            round_id IN (SELECT round_id FROM written)
+        ) AS reviewed
+    FROM marks WHERE voided_at IS NULL AND (person_id IS NULL OR {_HOLDER} NOT IN excused)
+), progress AS (
+    SELECT round_id, count(copy) FILTER (WHERE sent) AS sent,
+        iif(count(person_id), count(copy) FILTER (WHERE person_id OR sent), count(copy)) AS copies,
+        iif(count(person_id), sum(NOT issued) FILTER (WHERE person_id OR sent), sum(NOT issued)) AS unmade
+    FROM (SELECT *, reviewed OR copy IN (SELECT copy_id FROM deliveries) AS sent FROM handed)
     GROUP BY round_id
-) USING (round_id)
-LEFT JOIN (
-    SELECT round_id, count(DISTINCT review) AS reviews FROM written GROUP BY round_id
-) USING (round_id)
-LEFT JOIN (
-    SELECT round_id, count(*) AS alarms FROM files, json_each(findings)
-    WHERE json_extract(value, '$.severity') = 'alarm' AND digest IN (
-        SELECT source_digest FROM copies WHERE id IN (SELECT max(id) FROM copies GROUP BY mark_id)
-    ) GROUP BY round_id
-) USING (round_id)
+)
+SELECT id, name, title, round_id, number, (
+    SELECT coalesce(group_concat(name, char(10)), '') FROM assignments
+    JOIN people ON people.id = person_id WHERE round_id = latest.round_id
+), coalesce(copies, 0), coalesce(sent, 0), coalesce(unmade, 0), (
+    SELECT count(DISTINCT coalesce(follows, id)) FROM written
+    WHERE submission_id = latest.submission_id AND round_id = latest.round_id
+), (
+    SELECT count(*) FROM files, json_each(findings)
+    WHERE round_id = latest.round_id AND json_extract(value, '$.severity') = 'alarm' AND digest IN (
+        SELECT (SELECT source_digest FROM copies WHERE mark_id = marks.id ORDER BY id DESC)
+        FROM marks WHERE round_id = files.round_id
+    )
+)
+FROM latest CROSS JOIN submissions ON submission_id = id LEFT JOIN progress USING (round_id)
 ORDER BY round_id DESC
 """
 
 
 def read_tallies(campaign: Campaign) -> Iterator[Tally]:
     """The submission with the newest round comes first."""
-    gaps = as_list(TEXTLESS - {Gap.ONLY_POINTER}), as_list((Gap.DECLINED, Gap.CANCELLED))
+    gaps = {
+        "textless": as_list(TEXTLESS - {Gap.ONLY_POINTER}),
+        "declined": as_list((Gap.DECLINED, Gap.CANCELLED)),
+    }
     return map(Tally._make, campaign._db.execute(_TALLIES, gaps).fetchall())
 
 
 def untested_parts(campaign: Campaign, book: Book) -> list[int]:
     """Those with a candidate that no test has tried. Permitted reviews are among them."""
     rows = campaign._db.execute(
-        "SELECT DISTINCT part_id FROM candidates AS c WHERE NOT EXISTS (SELECT 1 FROM verdicts AS v"
-        " WHERE book = ? AND v.part_id = c.part_id AND v.mark_id = c.mark_id)",
+        "SELECT part_id, mark_id FROM candidates"
+        " EXCEPT SELECT part_id, mark_id FROM verdicts WHERE book = ? ORDER BY 1, 2",
         (book,),
     )
-    return [part for (part,) in rows]
+    return list(dict.fromkeys(part for part, _ in rows))
 
 
 def count_unplaced_reviews(campaign: Campaign) -> int:

@@ -157,7 +157,9 @@ class ArrivalDialog(QDialog):
     def add(self, paths: list[Path]) -> None:
         self._set_busy(True)
         sorting = on_campaign(sort_arrivals, paths, progress=to_window)
-        self._session.work("Looking at the files", sorting, done=self.take, failed=self._failed)
+        self._session.work(
+            "Looking at the files", sorting, done=self.take, failed=self._failed, changes=False
+        )
 
     def take(self, arrivals: list[Arrival]) -> None:
         again = {each.path for each in arrivals}
@@ -184,7 +186,7 @@ class ArrivalDialog(QDialog):
         self._set_busy(True)
         planning = on_campaign(taking.plan_marking, self.files.rows)
         self._session.work(
-            "Looking at the files", planning, done=self._planned, failed=self._failed
+            "Looking at the files", planning, done=self._planned, failed=self._failed, changes=False
         )
 
     def _planned(self, plan: tuple[Intake, list[AssignmentRow] | None]) -> None:
@@ -331,7 +333,9 @@ class ArrivalDialog(QDialog):
 
         self._set_busy(True)
         adding = on_campaign(taking.with_earlier_reviewers, revisions)
-        self._session.work("Finding the reviewers", adding, done=show, failed=self._failed)
+        self._session.work(
+            "Finding the reviewers", adding, done=show, failed=self._failed, changes=False
+        )
 
     def _choose_folder(self) -> None:
         if folder := dialogs.choose_folder(self, "Where the copies go"):
@@ -353,7 +357,9 @@ class ArrivalDialog(QDialog):
             self.files.viewport().update()
             self._arrange()
 
-        self._session.work("Looking at the files", job(preview_sheets, paths), done=ask)
+        self._session.work(
+            "Looking at the files", job(preview_sheets, paths), done=ask, changes=False
+        )
 
     def _go(self) -> None:
         self.go.setFocus()  # commits a name that is still being typed

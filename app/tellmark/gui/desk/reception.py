@@ -55,6 +55,7 @@ class Reception(QObject):
                 "Looking at the files",
                 on_campaign(plan_revision, submission, paths),
                 done=lambda intake: self._dialog().take_revision(intake),
+                changes=False,
             )
 
     def choose_inbox(self) -> None:

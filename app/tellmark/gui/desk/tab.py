@@ -269,4 +269,5 @@ class ManuscriptsTab(Tab):
                 "Exporting",
                 on_campaign(export_copies, path),
                 done=lambda _: self.session.told.emit(f"Saved {path}."),
+                changes=False,
             )

@@ -59,7 +59,10 @@ class Steps(QObject):
             )
 
         self._session.work(
-            "Looking at the files", job(preview_sheets, paths, progress=to_window), done=ask
+            "Looking at the files",
+            job(preview_sheets, paths, progress=to_window),
+            done=ask,
+            changes=False,
         )
 
     def _imported(self, imported: Imported) -> None:
@@ -171,4 +174,5 @@ class Steps(QObject):
                 f"Writing the {what}",
                 on_campaign(write, path, self._inputs, to_window),
                 done=lambda _: session.told.emit(saved),
+                changes=False,
             )

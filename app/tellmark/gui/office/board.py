@@ -31,5 +31,7 @@ class BoardDialog(QDialog):
         kinds = "PDF (*.pdf);;Excel (*.xlsx)"
         if path := dialogs.save_file(self, "Save the report", "Report for the board.pdf", kinds):
             job = on_campaign(write_board, path, self.first.day, self.last.day, to_window)
-            self._session.work("Writing the report", job, done=self._session.told.emit)
+            self._session.work(
+                "Writing the report", job, done=self._session.told.emit, changes=False
+            )
             self.accept()

@@ -1,7 +1,7 @@
 """Every manuscript in one line, and what needs attention today."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from enum import StrEnum, auto
 from typing import NamedTuple
 
@@ -34,6 +34,7 @@ class Need(StrEnum):
         return _NEEDS[self]
 
 
+_MOST_PRESSING_FIRST = list(Need)
 _NEEDS = {
     Need.DECISION: "Decide a case",
     Need.AUTHORS: "Clear its authors",
@@ -83,7 +84,12 @@ def list_manuscripts(campaign: Campaign) -> Iterator[Today | list[Line]]:
                 pressing[submission_of[case.result.id]] = case.result.id
     case_counts = Counter(submission_of[case.result.id] for case in cases)
     lines = [
-        Line(each, case_counts[each.id], _needs(each, of_reviews[each.id]), pressing.get(each.id))
+        Line(
+            each,
+            case_counts.get(each.id, 0),
+            _needs(each, of_reviews.get(each.id, ())),
+            pressing.get(each.id),
+        )
         for each in tallies
     ]
     needs = Counter(need for line in lines for need in line.needs)
@@ -91,11 +97,13 @@ def list_manuscripts(campaign: Campaign) -> Iterator[Today | list[Line]]:
     yield from in_batches(lines, _LINES_A_BATCH)
 
 
-def _needs(tally: Tally, of_reviews: set[Need]) -> tuple[Need, ...]:
+def _needs(tally: Tally, of_reviews: Collection[Need]) -> tuple[Need, ...]:
     """An alarm matters until a copy has gone out: by then the office has seen it."""
-    of_copies = {
-        Need.ALARM: tally.alarms and not tally.sent,
-        Need.MARKING: tally.unmade,
-        Need.SENDING: tally.sent < tally.copies,
-    }
-    return tuple(need for need in Need if need in of_reviews or of_copies.get(need))
+    needs = [*of_reviews]
+    if tally.alarms and not tally.sent:
+        needs.append(Need.ALARM)
+    if tally.unmade:
+        needs.append(Need.MARKING)
+    if tally.sent < tally.copies:
+        needs.append(Need.SENDING)
+    return tuple(sorted(needs, key=_MOST_PRESSING_FIRST.index))
