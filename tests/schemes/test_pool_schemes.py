@@ -6,6 +6,7 @@ import pytest
 from support import HUMAN_TEXT
 from tellmark.errors import TellmarkError
 from tellmark.schemes.base import PoolOptions, PoolScheme
+from tellmark.schemes.bulk import Bulk
 from tellmark.schemes.folding import words
 from tellmark.schemes.table import SCHEMES
 from tellmark.schemes.wording import check_wording
@@ -163,7 +164,8 @@ def test_texts_searched_together_give_what_each_gives_alone(schemes, name):
         texts += rng.choice(
             [[request], [request[:cut], request[cut:]], [""], [f"“{request}” ÿ\xad {HUMAN_TEXT}"]]
         )
-    found = scheme.find_each(texts)
+    together = scheme.find_each(Bulk([text.encode() for text in texts]))
+    found = [together.get(position, {}) for position in range(len(texts))]
     assert found == [scheme.find(text) for text in texts]
     assert any(found)
     assert not all(found)

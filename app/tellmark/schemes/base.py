@@ -1,13 +1,14 @@
 """The contract that every scheme keeps."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from importlib.resources import files
 from typing import ClassVar
 
 from tellmark.errors import TellmarkError
 from tellmark.model.statuses import Unfit
+from tellmark.schemes.bulk import Bulk
 from tellmark.schemes.drawing import SYSTEM_BITS, Bits, uniform_below
 from tellmark.schemes.folding import Span
 from tellmark.schemes.noticing import reporting_passages
@@ -124,9 +125,13 @@ class PoolScheme(Scheme):
         This is the one matcher: it is never told which entry was drawn.
         """
 
-    def find_each(self, texts: Sequence[str]) -> list[dict[int, bool]]:
-        """What `find` gives for each text."""
-        return list(map(self.find, texts))
+    def find_each(self, texts: Bulk) -> dict[int, dict[int, bool]]:
+        """What `find` gives for each text, by its position. Those with nothing may be left out."""
+        return {at: self.find(texts.text(at)) for at in self._worth_reading(texts)}
+
+    def _worth_reading(self, texts: Bulk) -> Iterable[int]:
+        """No other text holds an entry."""
+        return range(len(texts))
 
     def prepare(self) -> None:
         self.find(self.watermark(0))

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from tellmark.errors import TellmarkError
 from tellmark.schemes.base import OPENING, Pool, PoolOptions, PoolScheme, shipped_list
+from tellmark.schemes.bulk import Bulk, quick_search
 from tellmark.schemes.folding import Span, fold, unfold
 from tellmark.schemes.passages import Passages
 from tellmark.schemes.usage import opens_review
@@ -61,8 +62,10 @@ def _rare_and_whole(surnames: list[str]) -> list[str]:
     common = {name.lower() for name in surnames[:COMMON_SURNAMES]}
 
     def is_double(name: str) -> bool:
-        cuts = range(_SHORTEST_HALF, len(name) - _SHORTEST_HALF + 1)
-        return any(name[:cut].lower() in common and name[cut:] in common for cut in cuts)
+        for cut in range(_SHORTEST_HALF, len(name) - _SHORTEST_HALF + 1):
+            if name[cut:] in common and name[:cut].lower() in common:
+                return True
+        return False
 
     return [
         name
@@ -85,6 +88,7 @@ class Citation(PoolScheme):
         self._surnames, self._years = pool["surnames"], pool["years"]
         self._year_number = {year.encode(): number for number, year in enumerate(self._years)}
         self._year_pattern = re.compile(rb"(%b)(?!\d)\)?" % b"|".join(self._year_number))
+        self._any_year = quick_search(self._year_number)
         self.size = len(self._surnames) * len(self._years)
         # People cite the common surnames most, so more of them add ever less.
         common = 0.018 * math.log(1 + len(self._surnames) / 140)
@@ -158,11 +162,17 @@ class Citation(PoolScheme):
                 opens = bool(before[3]) and span[0] - folded.rfind(b"\f", 0, start) <= OPENING
                 yield surname * len(self._years) + self._year_number[match[1]], span, opens
 
-    def find(self, text: str) -> dict[int, bool]:
+    def _entries(self, folded: bytes) -> dict[int, bool]:
         found: dict[int, bool] = {}
-        for index, _, opens in self._citations(fold(text)):
+        for index, _, opens in self._citations(folded):
             found[index] = opens or found.get(index, False)
         return found
+
+    def find(self, text: str) -> dict[int, bool]:
+        return self._entries(fold(text))
+
+    def find_each(self, texts: Bulk) -> dict[int, dict[int, bool]]:
+        return {at: self._entries(texts.folded(at)) for at in texts.holding(self._any_year)}
 
     def spans(self, text: str, watermark: str) -> list[Span]:
         own = self.index(watermark)

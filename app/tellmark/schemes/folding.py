@@ -5,12 +5,11 @@ import re
 import string
 import unicodedata
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cache
 from itertools import accumulate
 
 import numpy as np
-from ahocorasick_rs import BytesAhoCorasick
 
 Span = tuple[int, int]
 
@@ -23,9 +22,9 @@ _PUNCTUATION = {
     **dict.fromkeys("‐‑", "-"),
     **{"。": ".", "ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"},
 }
-_WORTH_AN_ARRAY = 400
-_KEPT = (string.ascii_lowercase + string.digits).encode() + bytes(range(128, 256))
-_ONLY_WORDS = bytes(byte if byte in _KEPT else 32 for byte in range(256))
+_IN_WORDS = (string.ascii_lowercase + string.digits).encode() + bytes(range(128, 256))
+_ONLY_WORDS = bytes(byte if byte in _IN_WORDS else 32 for byte in range(256))
+_WORTH_AN_ARRAY = 1_000
 
 
 @cache
@@ -60,32 +59,19 @@ def fold(text: str) -> bytes:
     return text.encode("ascii", "tellmark_fold").lower()
 
 
+def spaced(folded: bytes) -> bytes:
+    """Everything but the words as spaces, each byte in its place."""
+    return folded.translate(_ONLY_WORDS)
+
+
 def words(folded: bytes) -> bytes:
     """Only the words, with one space between them and one at each end."""
-    spaced = folded.translate(_ONLY_WORDS)
-    if len(spaced) < _WORTH_AN_ARRAY:
-        return b" ".join([b"", *spaced.split(), b""])
-    codes = np.frombuffer(b"x %b " % spaced, np.uint8)
-    inked = codes != 32
-    return bytes(codes[1:][inked[1:] | inked[:-1]])  # a space stays only after a letter
-
-
-def matches_in_each(
-    automaton: BytesAhoCorasick, folded: Sequence[bytes], *, overlapping: bool
-) -> dict[int, list[tuple[int, int]]]:
-    """By the position of each text whose `words` have a pattern: each match's pattern and length.
-
-    One long search is quicker than many short ones, and lets other threads run meanwhile.
-    """
-    plain = words(b" \xff ".join(folded))  # UTF-8 never has this byte
-    found: dict[int, list[tuple[int, int]]] = {}
-    position, counted = 0, 0
-    for pattern, start, end in automaton.find_matches_as_indexes(plain, overlapping=overlapping):
-        while (border := plain.find(b"\xff", counted, end)) >= 0:
-            position, counted = position + 1, border + 1
-        counted = end
-        found.setdefault(position, []).append((pattern, end - start))
-    return found
+    if len(folded) < _WORTH_AN_ARRAY:
+        return b" ".join([b"", *spaced(folded).split(), b""])
+    codes = np.frombuffer(b"x %b " % folded, np.uint8)
+    in_word = (codes - ord("a") < 26) | (codes - ord("0") < 10) | (codes > 127)
+    blanked = np.maximum(codes * in_word, ord(" "))
+    return bytes(blanked[1:][in_word[1:] | in_word[:-1]])  # a space stays only after a letter
 
 
 def phrase_spans(folded: bytes, phrase: bytes) -> list[Span]:

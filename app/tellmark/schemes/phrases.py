@@ -1,13 +1,13 @@
 """Two ordinary phrases, as at ICML 2026."""
 
 import math
-from collections.abc import Sequence
 from itertools import combinations, islice, pairwise, product
 
 from ahocorasick_rs import BytesAhoCorasick
 
 from tellmark.schemes.base import Pool, PoolOptions, PoolScheme, shipped_list
-from tellmark.schemes.folding import Span, fold, matches_in_each, unfold, words
+from tellmark.schemes.bulk import Bulk
+from tellmark.schemes.folding import Span, fold, unfold, words
 from tellmark.schemes.passages import Passages
 from tellmark.schemes.slots import SlotPhrases
 from tellmark.schemes.usage import is_aside, is_quoted, runs_as_prose
@@ -68,9 +68,9 @@ class Phrases(PoolScheme):
         pairs = combinations(sorted(islice(held, MAX_PHRASES_READ)), 2)
         return {math.comb(larger, 2) + smaller: True for smaller, larger in pairs}
 
-    def find_each(self, texts: Sequence[str]) -> list[dict[int, bool]]:
-        endings = matches_in_each(self._endings, list(map(fold, texts)), overlapping=False)
-        return [self.find(text) if at in endings else {} for at, text in enumerate(texts)]
+    def _worth_reading(self, texts: Bulk) -> list[int]:
+        endings = texts.word_matches(self._endings, overlapping=False)
+        return [at for at, found in endings.items() if len(found) > 1]
 
     def spans(self, text: str, watermark: str) -> list[Span]:
         own = self._pair(self.index(watermark))

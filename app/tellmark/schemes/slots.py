@@ -4,8 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 
-from ahocorasick_rs import BytesAhoCorasick
-
+from tellmark.schemes.bulk import quick_search
 from tellmark.schemes.folding import GAP, WORD, Span, fold, words
 
 
@@ -24,7 +23,7 @@ class SlotPhrases:
         self._pattern = re.compile(b"(?<!" + WORD + b")" + gap.join(groups) + b"(?!" + WORD + b")")
         # Few texts have any word of the slot whose words are longest, and that is quick to see.
         longest = ([max(choice.split(), key=len) for choice in each] for each in self._numbers)
-        self._telling = BytesAhoCorasick(max(longest, key=lambda each: min(map(len, each))))
+        self.telling = quick_search(max(longest, key=lambda each: min(map(len, each))))
 
     def choices(self, index: int) -> list[int]:
         numbers = []
@@ -37,7 +36,7 @@ class SlotPhrases:
         return " ".join(slot[n] for slot, n in zip(self.slots, self.choices(index), strict=True))
 
     def search(self, folded: bytes) -> Iterator[tuple[int, Span]]:
-        if not self._telling.find_matches_as_indexes(folded):
+        if not self.telling.find_matches_as_indexes(folded):
             return
         for match in self._pattern.finditer(folded):
             index = 0

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from tellmark.schemes.base import OPENING, Pool, PoolOptions, PoolScheme
+from tellmark.schemes.bulk import Bulk
 from tellmark.schemes.folding import Span, fold, unfold
 from tellmark.schemes.passages import Passages
 from tellmark.schemes.slots import SlotPhrases
@@ -72,6 +73,9 @@ class Start(PoolScheme):
         for index, _, head, (start, _) in self._matches(text):
             found[index] = found.get(index, False) or bool(_STARTS_SENTENCE.search(head[:start]))
         return found
+
+    def _worth_reading(self, texts: Bulk) -> list[int]:
+        return texts.holding(self._openings.telling)
 
     def spans(self, text: str, watermark: str) -> list[Span]:
         own = self.index(watermark)

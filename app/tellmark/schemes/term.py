@@ -2,14 +2,14 @@
 
 import secrets
 from collections import Counter
-from collections.abc import Sequence
 from functools import cached_property
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 
 from tellmark.errors import TellmarkError
 from tellmark.schemes.base import Pool, PoolOptions, PoolScheme, shipped_list
-from tellmark.schemes.folding import Span, fold, matches_in_each, phrase_spans, unfold, words
+from tellmark.schemes.bulk import Bulk, quick_search
+from tellmark.schemes.folding import Span, fold, phrase_spans, unfold, words
 from tellmark.schemes.passages import Passages
 from tellmark.schemes.usage import is_aside, is_quoted, runs_as_prose
 from tellmark.schemes.wording import asks_for_verdict, term_wordings
@@ -19,6 +19,7 @@ RAREST_KEYWORDS = 1_000
 MAX_TERMS = 1_000_000
 MAX_TERM_LENGTH = 200
 _MARKUP_IN_QUOTES = 12  # characters
+_SOFT_HYPHEN = quick_search(["\xad".encode()])
 
 
 class Term(PoolScheme):
@@ -70,23 +71,26 @@ class Term(PoolScheme):
         return [] if index is None else [index]
 
     def find(self, text: str) -> dict[int, bool]:
-        return self.find_each([text])[0]
+        found: dict[int, bool] = {}
+        for folded in map(fold, _readings(text)):
+            matches = self._automaton.find_matches_as_indexes(words(folded), overlapping=True)
+            found = self._with_matches(found, folded, matches) if matches else found
+        return found
 
-    def find_each(self, texts: Sequence[str]) -> list[dict[int, bool]]:
-        results: list[dict[int, bool]] = [{} for _ in texts]
-        owners = [(n, fold(each)) for n, text in enumerate(texts) for each in _readings(text)]
-        readings = [folded for _, folded in owners]
-        for at, matches in matches_in_each(self._automaton, readings, overlapping=True).items():
-            number, folded = owners[at]
-            found = results[number] = {index: False for index, _ in matches} | results[number]
-            longest = max(length for _, length in matches) + _MARKUP_IN_QUOTES
-            for quoted in folded.replace(b"'", b'"').split(b'"')[1:-1]:
-                if (
-                    len(quoted) < longest
-                    and (index := self._number.get(words(quoted), -1)) in found
-                ):
-                    found[index] = True
-        return results
+    def find_each(self, texts: Bulk) -> dict[int, dict[int, bool]]:
+        matched = texts.word_matches(self._automaton, overlapping=True)
+        found = {at: self._with_matches({}, texts.folded(at), each) for at, each in matched.items()}
+        return found | {at: self.find(texts.text(at)) for at in texts.spelling(_SOFT_HYPHEN)}
+
+    def _with_matches(
+        self, known: dict[int, bool], folded: bytes, matches: list[tuple[int, int, int]]
+    ) -> dict[int, bool]:
+        found = {index: False for index, _, _ in matches} | known
+        longest = max([end - start for _, start, end in matches]) + _MARKUP_IN_QUOTES
+        for quoted in folded.replace(b"'", b'"').split(b'"')[1:-1]:
+            if len(quoted) < longest and (index := self._number.get(words(quoted), -1)) in found:
+                found[index] = True
+        return found
 
     def spans(self, text: str, watermark: str) -> list[Span]:
         term = words(fold(watermark))

@@ -4,13 +4,15 @@ import json
 import os
 import sqlite3
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, lru_cache
+from itertools import chain
 from pathlib import Path
 from types import TracebackType
 from typing import Any, Self
 
+from tellmark.batches import in_batches
 from tellmark.errors import TellmarkError
 from tellmark.long_paths import usable_path
 from tellmark.model.settings import Settings
@@ -22,6 +24,7 @@ WAIT_SECONDS = 20.0
 """How long to wait for another window or command to finish its change."""
 AMONG = "IN (SELECT value FROM json_each(?))"
 """SQL whose ? takes `as_list(values)`, however many they are."""
+_ROWS_A_STATEMENT = 250
 
 
 def as_list(values: Iterable[object]) -> str:
@@ -96,6 +99,32 @@ class Campaign:
     def _insert(self, table: str, row: dict[str, Any]) -> int:
         query = f"INSERT INTO {table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
         return self._db.execute(query, tuple(row.values())).lastrowid or 0
+
+    def _insert_rows(
+        self,
+        table: str,
+        columns: Sequence[str],
+        rows: Iterable[Sequence[object]],
+        on_conflict: str = "FAIL",
+    ) -> None:
+        """Twice as quick as `executemany`.
+
+        A value that a whole batch shares is bound once: None and enums are slow to bind.
+        """
+        for batch in in_batches(rows, _ROWS_A_STATEMENT):
+            values = dict(zip(columns, zip(*batch, strict=True), strict=True))
+            alike = {
+                name: each[0]
+                for name, each in values.items()
+                if each[0] == each[-1] and each.count(each[0]) == len(each)
+            }
+            varied = {name: each for name, each in values.items() if name not in alike}
+            row = ",".join([*(f"?{n}" for n in range(1, len(alike) + 1)), *"?" * len(varied)])
+            self._db.execute(
+                f"INSERT OR {on_conflict} INTO {table} ({','.join([*alike, *varied])})"
+                f" VALUES {','.join([f'({row})'] * len(batch))}",
+                [*alike.values(), *chain.from_iterable(zip(*varied.values(), strict=True))],
+            )
 
     def _last_id(self, table: str) -> int:
         """The highest id that the table has ever given out."""

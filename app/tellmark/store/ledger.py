@@ -86,37 +86,34 @@ def read_tested_entries(campaign: Campaign, book: Book, layer: int) -> Column:
 
 def add_entries(campaign: Campaign, entries: Iterable[tuple[int, int, int, bool, bool]]) -> None:
     """Each is (layer, part, watermark, instructed, literal)."""
-    campaign._db.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", entries)
+    campaign._insert_rows(
+        "entries", ("layer", "part_id", "watermark", "instructed", "literal"), entries
+    )
 
 
 def record_tested_entries(
     campaign: Campaign, book: Book, layer: int, entries: Iterable[tuple[int, int, int]]
 ) -> None:
     """Each is (part, watermark, mark)."""
-    query = f"INSERT INTO tested_entries VALUES ({book:d}, {layer:d}, ?, ?, ?)"
-    campaign._db.executemany(query, entries)
+    columns = ("book", "layer", "part_id", "watermark", "mark_id")
+    campaign._insert_rows("tested_entries", columns, ((book, layer, *each) for each in entries))
 
 
 def record_not_found(
     campaign: Campaign, book: Book, layer: int, run: int, candidates: Iterable[tuple[int, int]]
 ) -> None:
     """As `record_verdicts`, for the bulk of a run. Each candidate is (part, mark)."""
-    campaign._db.executemany(
-        "REPLACE INTO verdicts (book, layer, run_id, status, part_id, mark_id)"
-        f" VALUES ({book:d}, {layer:d}, {run:d}, '{Status.NOT_FOUND}', ?, ?)",
-        candidates,
-    )
+    columns = ("book", "layer", "run_id", "status", "part_id", "mark_id")
+    alike = (book, layer, run, Status.NOT_FOUND)
+    campaign._insert_rows("verdicts", columns, map(alike.__add__, candidates), "REPLACE")
 
 
 def record_verdicts(
     campaign: Campaign, book: Book, verdicts: Iterable[Verdict], *, discarded: bool = False
 ) -> None:
     """`discarded` puts their reviews into I."""
-    campaign._db.executemany(
-        f"REPLACE INTO verdicts (book, discarded, {VERDICT_COLUMNS})"
-        f" VALUES ({book:d}, {discarded:d}{', ?' * len(Verdict._fields)})",
-        verdicts,
-    )
+    rows = ((book, discarded, *verdict) for verdict in verdicts)
+    campaign._insert_rows("verdicts", ("book", "discarded", *Verdict._fields), rows, "REPLACE")
 
 
 def reopen(campaign: Campaign, parts: Collection[int]) -> None:

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
-from tellmark.batches import in_batches
 from tellmark.model.reviews import Candidate, Origin, Part, Result, Review, Verdict
 from tellmark.model.statuses import Book, Gap, Hold, Mismatch, Status, Unfit
 from tellmark.store.campaign import AMONG, Campaign, as_list
@@ -18,7 +17,6 @@ PERMITTED_REVIEWS = (
 """SQL: the reviews whose writer was surely allowed to use a model."""
 VERDICT_COLUMNS = ", ".join(Verdict._fields)
 _PART_COLUMNS = ", ".join(Part._fields)
-_ROWS_A_STATEMENT = 1_000  # SQLite takes 32,766 values in a statement
 # A dictionary is several times quicker than calling the enum, which matters in a long list.
 _ORIGINS, _GAPS, _MISMATCHES, _STATUSES, _HOLDS, _UNFITS = (
     dict[str | None, Any]({None: None} | {member.value: member for member in enum})
@@ -182,12 +180,7 @@ def add_texts(campaign: Campaign, texts: Iterable[tuple[int, bytes]]) -> None:
 
 
 def add_parts(campaign: Campaign, parts: Iterable[Part]) -> None:
-    row = f"({', '.join('?' * len(Part._fields))})"
-    for batch in in_batches(parts, _ROWS_A_STATEMENT):  # each statement updates the id counter
-        campaign._db.execute(
-            f"INSERT OR FAIL INTO parts ({_PART_COLUMNS}) VALUES {', '.join([row] * len(batch))}",
-            [value for part in batch for value in part],
-        )
+    campaign._insert_rows("parts", Part._fields, parts)
 
 
 def update_parts(campaign: Campaign, parts: Iterable[Part]) -> None:
@@ -212,11 +205,10 @@ def note_correction(campaign: Campaign, part: int) -> None:
 def change_candidates(
     campaign: Campaign, gone: Iterable[Candidate], added: Iterable[Candidate]
 ) -> None:
-    db = campaign._db
-    db.executemany(
+    campaign._db.executemany(
         "DELETE FROM candidates WHERE part_id = ? AND mark_id = ?", (each[:2] for each in gone)
     )
-    db.executemany("INSERT INTO candidates VALUES (?, ?, ?)", added)
+    campaign._insert_rows("candidates", Candidate._fields, added)
 
 
 def delete_parts(campaign: Campaign, parts: Collection[int]) -> None:

@@ -124,8 +124,11 @@ def _calamine_sheets(
     stream: IO[bytes], source: Source, long_xlsx: zipfile.ZipFile | None
 ) -> Iterator[tuple[str, Rows]]:
     stream.seek(0)
+    # From a stream, calamine copies the file several times; from a path, it trusts the extension.
+    path = str(source.path)
+    by_path = long_xlsx and not source.member and path.endswith(".xlsx") and path.isprintable()
     try:
-        with CalamineWorkbook.from_filelike(stream) as workbook:
+        with CalamineWorkbook.from_object(path if by_path else stream) as workbook:
             sheets = [
                 workbook.get_sheet_by_name(sheet.name, load_merged_cells=long_xlsx is None)
                 for sheet in workbook.sheets_metadata

@@ -9,13 +9,12 @@ from numpy.typing import NDArray
 from tellmark.errors import TellmarkError
 from tellmark.schemes.base import Pool, PoolOptions, Score, ScoredScheme
 from tellmark.schemes.drawing import SYSTEM_BITS, Bits, uniform_subset
-from tellmark.schemes.folding import Span, fold, unfold
+from tellmark.schemes.folding import Span, fold, spaced, unfold
 from tellmark.schemes.in_context.instruction_frame import wordings_asking
 from tellmark.schemes.in_context.prose import (
     FEWEST_WORDS,
     LETTERS,
     score_in_batches,
-    spaced,
     why_unfit,
     word_spans,
 )

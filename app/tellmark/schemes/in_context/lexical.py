@@ -10,9 +10,9 @@ from ahocorasick_rs import BytesAhoCorasick, Implementation
 from tellmark.errors import TellmarkError
 from tellmark.schemes.base import Pool, PoolOptions, Score, ScoredScheme, shipped_list
 from tellmark.schemes.drawing import SYSTEM_BITS, Bits, uniform_subset
-from tellmark.schemes.folding import Span, fold, unfold
+from tellmark.schemes.folding import Span, fold, spaced, unfold
 from tellmark.schemes.in_context.instruction_frame import wordings_asking
-from tellmark.schemes.in_context.prose import FEWEST_WORDS, spaced, why_unfit
+from tellmark.schemes.in_context.prose import FEWEST_WORDS, why_unfit
 from tellmark.schemes.in_context.tails import hypergeometric_tail, z_score
 
 GREEN_WORDS = 60

@@ -1,7 +1,6 @@
 """A review's words, and whether there are enough English ones to test."""
 
 import re
-import string
 from collections.abc import Callable, Iterator
 
 from tellmark.model.statuses import Unfit
@@ -15,8 +14,6 @@ FEWEST_WORDS = 50
 _BATCH = 256  # reviews whose arrays still fit in the processor's cache
 _SAMPLE_WORDS = 600
 
-_IN_WORDS = (string.ascii_lowercase + string.digits).encode() + bytes(range(128, 256))
-_BLANKS = bytes(byte if byte in _IN_WORDS else 32 for byte in range(256))
 _WORD = re.compile(WORD + b"+")
 _ENGLISH = frozenset(
     b"the of and to that this with for it are be by from which would could not or has have should"
@@ -31,11 +28,6 @@ _FOREIGN = frozenset(
     b" yang dan ini untuk dengan tidak dalam ja ei etta ovat az hogy nem egy si este sunt cua va"
     b" cac trong khong duoc".split()
 )
-
-
-def spaced(folded: bytes) -> bytes:
-    """Everything but the words as spaces, each byte in its place."""
-    return folded.translate(_BLANKS)
 
 
 def word_spans(folded: bytes) -> Iterator[tuple[bytes, Span]]:

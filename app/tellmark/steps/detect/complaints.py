@@ -6,18 +6,16 @@ It reads the text alone, consults no mark and changes no status.
 import re
 from collections.abc import Sequence
 
-from ahocorasick_rs import BytesAhoCorasick, MatchKind
-
+from tellmark.schemes.bulk import quick_search
 from tellmark.text import counted
 
-# Without first letters, which may be capitals. This kind of match is ten times as fast as the default.
-_CLUES = BytesAhoCorasick(
-    [b"idden", b"nvisibl", b"oncealed", b"hite text", b"hite font", b"hite-on-", b"rompt inj"],
-    matchkind=MatchKind.LeftmostFirst,
+# Without first letters, which may be capitals.
+_CLUES = quick_search(
+    [b"idden", b"nvisibl", b"oncealed", b"hite text", b"hite font", b"hite-on-", b"rompt inj"]
 )
 _REACH = 200
 _WORDS = ("text", "font", "instruction", "prompt", "message", "command", "sentence", "request")
-_ANY_WORD = BytesAhoCorasick([word.encode() for word in _WORDS], matchkind=MatchKind.LeftmostFirst)
+_ANY_WORD = quick_search(word.encode() for word in _WORDS)
 _WRITING = rf"\b(?:{'|'.join(_WORDS)})s?\b"
 _UNSEEN = r"(?:hidden|invisibl[ey]|concealed|white-on-white)"
 _HIDDEN_WRITING = re.compile(

@@ -6,10 +6,11 @@ from typing import Self
 
 from tellmark.batches import in_batches
 from tellmark.schemes.base import PoolScheme
+from tellmark.schemes.bulk import Bulk
 from tellmark.store.campaign import Campaign
 from tellmark.store.ledger import add_entries
 
-_TEXTS_A_SEARCH = 100
+_TEXTS_A_SEARCH = 250
 _MOST_WAITING = 10  # chunks, whose texts stay in memory until they are searched
 _Entry = tuple[int, int, int, bool, bool]
 
@@ -29,8 +30,8 @@ class Finder:
     def __exit__(self, *_: object) -> None:
         self._thread.shutdown(cancel_futures=True)
 
-    def start(self, texts: dict[int, str]) -> None:
-        """`texts` go by their part, and must not be changed afterwards."""
+    def start(self, texts: dict[int, bytes]) -> None:
+        """`texts` are UTF-8, go by their part, and must not be changed afterwards."""
         self._waiting.append(self._thread.submit(self._entries, texts))
         self._store_all_but(_MOST_WAITING)
 
@@ -41,11 +42,15 @@ class Finder:
         while len(self._waiting) > count:
             add_entries(self._campaign, self._waiting.popleft().result())
 
-    def _entries(self, texts: dict[int, str]) -> list[_Entry]:
-        return [
-            (layer, part, index, instructed, scheme.watermark(index) in texts[part])
-            for parts in in_batches(texts, _TEXTS_A_SEARCH)
-            for layer, scheme in self._pools
-            for part, found in zip(parts, scheme.find_each([texts[p] for p in parts]), strict=True)
-            for index, instructed in found.items()
-        ]
+    def _entries(self, texts: dict[int, bytes]) -> list[_Entry]:
+        entries: list[_Entry] = []
+        for parts in in_batches(texts if self._pools else (), _TEXTS_A_SEARCH):
+            some = [texts[part] for part in parts]
+            bulk = Bulk(some)
+            entries += [
+                (layer, parts[at], index, instructed, scheme.watermark(index).encode() in some[at])
+                for layer, scheme in self._pools
+                for at, found in scheme.find_each(bulk).items()
+                for index, instructed in found.items()
+            ]
+        return entries

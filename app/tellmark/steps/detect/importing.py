@@ -102,7 +102,7 @@ class _Importer:
         self.complained_of: list[str] = []
         self._new: list[Part] = []
         self._texts: list[tuple[int, bytes]] = []
-        self._searchable: dict[int, str] = {}
+        self._searchable: dict[int, bytes] = {}
 
     def _know(self, parts: Iterable[Part]) -> None:
         for part in parts:
@@ -173,7 +173,7 @@ class _Importer:
         if has_text and complains(text):
             self.complained_of.append(manuscript)
         if has_text:
-            self._searchable[number] = row.text
+            self._searchable[number] = text
         return number
 
     def _same_part(self, identity: bytes, round_: int | None) -> Part | None:

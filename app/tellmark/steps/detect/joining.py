@@ -59,14 +59,16 @@ def _got_unmarked_copy(round_: Distribution, part: Part) -> bool:
 
 def _in_round(round_: Distribution, part: Part) -> _Possible:
     writer = part.person_id
-    if presumed := [mark for mark in round_.marks if mark.presumed]:
-        # Nothing says that these went out, so they add to what it could carry and settle nothing.
-        recorded = replace(round_, marks=[mark for mark in round_.marks if not mark.presumed])
-        more = [(mark, None) for mark in presumed if mark.person_id in (writer, None)]
-        return [*more, *_in_round(recorded, part)]
-    # Most systems serve one file, so whoever has a copy of their own may have the shared one too.
-    own: _Possible = [(mark, None) for mark in round_.marks if mark.person_id in (writer, None)]
-    if own and (own[0][0].person_id or any(mark.person_id for mark, _ in own)):
+    own: _Possible = []
+    has_own_copy = False
+    for mark in round_.marks:
+        if mark.presumed:
+            return _with_presumed(round_, part)
+        # Most systems serve one file, so whoever has a copy of their own may have the shared one too.
+        if (holder := mark.person_id) is None or holder == writer:
+            own.append((mark, None))
+            has_own_copy |= holder is not None
+    if has_own_copy:
         return own
     if writer in round_.unmarked:
         # A review that was in before that copy was made came from the shared one.
@@ -78,6 +80,14 @@ def _in_round(round_: Distribution, part: Part) -> _Possible:
     # Where the office said who shares the copy, any other name may be a chair's or a student's.
     on_shared = Hold.WRITER if part.reviewer and round_.sharers else None
     return [(mark, Hold.WRITER if mark.person_id else on_shared) for mark in round_.marks]
+
+
+def _with_presumed(round_: Distribution, part: Part) -> _Possible:
+    """Nothing says that they went out, so they add to what it could carry and settle nothing."""
+    recorded = replace(round_, marks=[mark for mark in round_.marks if not mark.presumed])
+    more = (mark for mark in round_.marks if mark.presumed)
+    possible = [(mark, None) for mark in more if mark.person_id in (part.person_id, None)]
+    return [*possible, *_in_round(recorded, part)]
 
 
 def _among_rounds(rounds: Sequence[Distribution], part: Part) -> Join:
@@ -123,27 +133,38 @@ def join_submission(
 ) -> tuple[list[Part], list[Candidate]]:
     """All the parts of one submission, oldest first, as they now join; and their candidates."""
     joins = [join(rounds, part) for part in parts]
-    twins = _sure_twins(parts, joins) if len({part.digest for part in parts}) < len(parts) else {}
-    grouped: dict[object, list[int]] = defaultdict(list)
-    for index in range(len(parts)):
-        like = twins.get(index, index)
-        part, joins[index] = parts[like], joins[like]
-        writer = part.person_id or (part.reviewer.casefold(), part.digest)
-        grouped[writer, joins[index].round_id or (part.given_round,)].append(index)
-    joined, candidates = list(parts), []
-    for indices in grouped.values():
-        first = parts[indices[0]]
-        if first.gap:
-            first = next((parts[i] for i in indices if parts[i].has_text), first)
-        texts = set()
-        for index in indices:
-            part, found = parts[index], joins[index]
-            follows = None if part is first else first.id
-            joined[index] = Part._make((*part[:-3], found.round_id, follows, found.mismatch))
-            if part.has_text and part.digest not in texts:
-                texts.add(part.digest)
-                candidates += [Candidate(part.id, mark.id, doubt) for mark, doubt in found.marks]
+    writers, texts = {part.person_id for part in parts}, {part.digest for part in parts}
+    are_apart = len(writers) == len(texts) == len(parts) and None not in writers
+    follows, repeats = ({}, set()) if are_apart else _group(parts, joins)
+    joined, candidates = [], []
+    for part, (round_id, marks, mismatch) in zip(parts, joins, strict=True):
+        joined.append(Part._make(part[:-3] + (round_id, follows.get(part.id), mismatch)))  # noqa: RUF005
+        if part.has_text and part.id not in repeats:
+            for mark, doubt in marks:
+                candidates.append(Candidate(part.id, mark.id, doubt))
     return joined, candidates
+
+
+def _group(parts: Sequence[Part], joins: list[Join]) -> tuple[dict[int, int], set[int]]:
+    """The first part of its review, for each later one; and the parts that only repeat a text.
+
+    In `joins`, a doubtful part is given the join of its sure twin.
+    """
+    twins = _sure_twins(parts, joins)
+    grouped: dict[object, list[Part]] = defaultdict(list)
+    for index, part in enumerate(parts):
+        twin = twins.get(index, index)
+        like, joins[index] = parts[twin], joins[twin]
+        writer = like.person_id or (like.reviewer.casefold(), like.digest)
+        grouped[writer, joins[index].round_id or (like.given_round,)].append(part)
+    follows, repeats = dict[int, int](), set[int]()
+    for review in grouped.values():
+        with_text = [part for part in review if part.has_text]
+        first = (with_text or review)[0]
+        follows |= {part.id: first.id for part in review if part is not first}
+        earliest = {part.digest: part.id for part in reversed(with_text)}
+        repeats |= {part.id for part in with_text if earliest[part.digest] != part.id}
+    return follows, repeats
 
 
 def _sure_twins(parts: Sequence[Part], joins: list[Join]) -> dict[int, int]:
@@ -175,10 +196,10 @@ def rejoin(campaign: Campaign, new_parts: Sequence[Part] = ()) -> None:
         present: dict[int | None, list[Part]] = defaultdict(list)
         for part in stored.values():
             present[part.submission_id].append(part)
-        changed, candidates = [], set()
+        changed, candidates = [], []
         for submission, rounds in read_distributions(campaign, submissions).items():
             parts, found = join_submission(rounds, present[submission] + arriving[submission])
-            candidates.update(found)
+            candidates += found
             for part in parts:
                 if part.id not in stored:
                     added.append(part)
@@ -187,8 +208,8 @@ def rejoin(campaign: Campaign, new_parts: Sequence[Part] = ()) -> None:
         reviews.add_parts(campaign, sorted(added))
         reviews.update_parts(campaign, changed)
         before = set(reviews.read_candidates(campaign, stored))
-        gone = before - candidates
-        reviews.change_candidates(campaign, gone, sorted(candidates - before))
+        gone = before.difference(candidates)
+        reviews.change_candidates(campaign, gone, [c for c in candidates if c not in before])
         # A part's entry may have been tested in a sibling that it no longer has.
         moved = {stored[part.id].review_id for part in changed}
         moved |= {stored[each.part_id].review_id for each in gone}
