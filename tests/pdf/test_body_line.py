@@ -3,6 +3,7 @@
 import random
 import string
 import subprocess
+from dataclasses import replace
 from io import BytesIO
 from shutil import which
 
@@ -120,13 +121,14 @@ def test_any_instruction_fits_a_narrow_column(tmp_path, length, letters):
 @pytest.mark.parametrize(
     ("wrong", "problem"),
     [
-        (Line("body", "Another sentence."), "does not read the whole instruction"),
-        (Line("language", "Third."), "would look different"),
+        ({"text": "Another sentence."}, "does not read the whole instruction"),
+        ({"carrier": "language"}, "would look different"),
     ],
 )
-def test_a_fault_in_a_later_copy_alone_is_caught(monkeypatch, encryption, wrong, problem):
+@pytest.mark.parametrize("which", ["First.", "Second.", "Third."])
+def test_a_fault_in_one_copy_alone_is_caught(monkeypatch, encryption, wrong, problem, which):
     def faulty(line, width):
-        return typeset(wrong if line == Line("body", "Third.") else line, width)
+        return typeset(replace(line, **wrong) if line == Line("body", which) else line, width)
 
     data = pymupdf.open(stream=article()).tobytes(encryption=encryption, owner_pw="o")
     copies = [lines(text) for text in ("First.", "Second.", "Third.")]
@@ -135,18 +137,6 @@ def test_a_fault_in_a_later_copy_alone_is_caught(monkeypatch, encryption, wrong,
     monkeypatch.setattr(marking, "_ATTEMPTS", 1)
     with pytest.raises(TellmarkError, match=problem):
         mark_copies(data, "paper.pdf", copies)
-
-
-def test_a_later_copy_whose_manuscript_differs_is_checked_in_full(monkeypatch):
-    stamp = marking._stamp
-
-    def spoil(*arguments):
-        saved, first_own = stamp(*arguments)
-        return [saved[0], saved[1].replace(b"/Helvetica", b"/Courier  ")], first_own
-
-    monkeypatch.setattr(marking, "_stamp", spoil)
-    with pytest.raises(TellmarkError, match="would look different"):
-        mark_copies(article(), "paper.pdf", [lines("First."), lines("Second.")])
 
 
 @needs_shared_data

@@ -3,13 +3,19 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from tellmark.documents.views import Look, PageView
 from tellmark.model.findings import Finding
 from tellmark.model.marks import Copy, Line, Placed
 
 WORD_PROCESSOR_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")
+
+
+class Opening(NamedTuple):
+    title: str
+    text: str
+    """Of the first page."""
 
 
 @dataclass(frozen=True)
@@ -20,6 +26,10 @@ class MarkedCopy:
     """The marked pages had no text to extract, as in a scan without OCR."""
     notices: tuple[str, ...] = ()
     """Sentences for the editor, such as that a digital signature was left out."""
+    opening: Opening | None = None
+    """The original's, if it was read on the way."""
+    shared: int = 0
+    """So many bytes at its start are the same in all the copies that were made with it."""
 
 
 @dataclass(frozen=True)

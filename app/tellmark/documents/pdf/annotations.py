@@ -3,6 +3,8 @@
 import pymupdf
 from pymupdf import mupdf
 
+from tellmark.documents.pdf.objects import catalog, pdf_of
+
 _DEEPEST_FIELD = 32
 
 
@@ -11,7 +13,7 @@ def make_indirect(document: pymupdf.Document, index: int) -> None:
 
     Call it before the page is loaded: MuPDF draws such an annotation only some of the time.
     """
-    pdf = mupdf.pdf_specifics(document.this)
+    pdf = pdf_of(document)
     annotations = mupdf.pdf_lookup_page_obj(pdf, index).pdf_dict_gets("Annots")
     for number in range(annotations.pdf_array_len()):
         annotation = annotations.pdf_array_get(number)
@@ -21,7 +23,7 @@ def make_indirect(document: pymupdf.Document, index: int) -> None:
 
 def remove_signatures(document: pymupdf.Document) -> bool:
     """Whether there were any. A signature's picture stays on the page, as a plain stamp."""
-    root = mupdf.pdf_trailer(mupdf.pdf_specifics(document.this)).pdf_dict_gets("Root")
+    root = catalog(document)
     signed = _remove_from(root.pdf_dict_getp("AcroForm/Fields"), set(), 0)
     permissions = root.pdf_dict_gets("Perms")  # a certification, or rights granted to Adobe Reader
     for number in range(permissions.pdf_dict_len()):

@@ -6,6 +6,7 @@ from pathlib import Path
 import pymupdf
 
 from tellmark.documents.base import WORD_PROCESSOR_STARTS
+from tellmark.documents.pdf.objects import pdf_of
 from tellmark.documents.pdf.wrappers import refuse_wrapper
 from tellmark.errors import TellmarkError
 from tellmark.files import read_bytes
@@ -35,7 +36,7 @@ def open_pdf(data: bytes, name: str) -> pymupdf.Document:
     damaged = TellmarkError(f"{name} is damaged; download it again or ask for a new PDF.")
     try:
         document = pymupdf.open(stream=data, filetype="pdf")
-        if document.needs_pass:
+        if pdf_of(document).pdf_needs_password():
             raise TellmarkError(f"{name} needs a password to open; ask for a PDF without one.")
         page_count = document.page_count
     except (RuntimeError, pymupdf.mupdf.FzErrorBase) as error:
@@ -59,6 +60,6 @@ def save_in_full(document: pymupdf.Document) -> bytes:
     # Document.tobytes calls back into Python for every token, which takes ten times as long.
     buffer = mupdf.FzBuffer(1 << 20)
     output = mupdf.FzOutput(buffer)
-    mupdf.pdf_write_document(mupdf.pdf_specifics(document.this), output, options)
+    mupdf.pdf_write_document(pdf_of(document), output, options)
     output.fz_close_output()
     return bytes(buffer.fz_buffer_extract())

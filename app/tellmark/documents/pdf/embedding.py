@@ -8,6 +8,7 @@ from itertools import count
 import pymupdf
 from pymupdf import mupdf
 
+from tellmark.documents.pdf.objects import pdf_of
 from tellmark.documents.pdf.truetype import ASCENT, DESCENT, FAMILY
 from tellmark.documents.pdf.typesetting import LEADING, Font, Typeset
 from tellmark.model.findings import Box
@@ -17,13 +18,11 @@ _deflated = lru_cache(256)(zlib.compress)
 
 
 def _new_object(document: pymupdf.Document) -> int:
-    xref: int = document.get_new_xref()
-    document.update_object(xref, "<<>>")
-    return xref
+    return int(mupdf.pdf_add_new_dict(pdf_of(document), 4).pdf_to_num())
 
 
 def _set_stream(document: pymupdf.Document, xref: int, data: bytes) -> None:
-    pdf = mupdf.pdf_specifics(document.this)
+    pdf = pdf_of(document)
     stream = mupdf.pdf_new_indirect(pdf, xref, 0)
     stream.pdf_dict_puts("Filter", mupdf.pdf_new_name("FlateDecode"))
     mupdf.pdf_update_stream(pdf, stream, mupdf.fz_new_buffer_from_copied_data(_deflated(data)), 1)
@@ -56,8 +55,8 @@ class FontSlot:
         # A subset tag that differs between programs: viewers cache fonts by name.
         tag = "".join(chr(65 + byte % 26) for byte in zlib.crc32(font.program).to_bytes(4))
         name = f"/RM{tag}+{FAMILY}"
+        document.update_object(self._program, f"<</Length1 {len(font.program)}>>")
         _set_stream(document, self._program, font.program)
-        document.xref_set_key(self._program, "Length1", str(len(font.program)))
         _set_stream(document, self._to_unicode, _to_unicode(font))
         widest = max(font.advances.values())
         box = " ".join(f"{edge * scale:.0f}" for edge in (-250, -320, widest + 1100, 1000))
@@ -108,18 +107,35 @@ def _to_unicode(font: Font) -> bytes:
     ).encode()
 
 
-class PageSlot:
-    """A content stream at the end of a page, which each copy fills with its own lines."""
+def isolate_content(document: pymupdf.Document, index: int) -> None:
+    """Makes the page's contents a list of its own, whose state does not reach what is added."""
+    pdf = pdf_of(document)
+    page = mupdf.pdf_lookup_page_obj(pdf, index)
+    old = page.pdf_dict_gets("Contents")
+    resources = page.pdf_dict_get_inheritable(mupdf.pdf_new_name("Resources"))
+    pushes, pops = mupdf.pdf_count_q_balance_outparams_fn(pdf, resources, old)
+    contents = old.pdf_copy_array() if old.pdf_is_array() else mupdf.pdf_new_array(pdf, 4)
+    if old.pdf_is_stream():
+        contents.pdf_array_push(old)
+    for operators, place in ((b"q\n" * pushes, 0), (b"\nQ" * pops, None)):
+        if operators:
+            _set_stream(document, stream := _new_object(document), operators + b"\n")
+            at = contents.pdf_array_len() if place is None else place
+            contents.pdf_array_insert(mupdf.pdf_new_indirect(pdf, stream, 0), at)
+    page.pdf_dict_puts("Contents", contents)
 
-    def __init__(self, page: pymupdf.Page, fonts: list[FontSlot]) -> None:
-        self._document = document = page.parent
-        self._stream = _new_object(document)
-        streams = " ".join(f"{xref} 0 R" for xref in [*page.get_contents(), self._stream])
-        document.xref_set_key(page.xref, "Contents", f"[{streams}]")
-        pdf_page = mupdf.pdf_page_from_fz_page(page.this)
-        self._font_names = _add_fonts(pdf_page, fonts)
+
+class PageSlot:
+    """A content stream at the end of an isolated page, which each copy fills with its own lines."""
+
+    def __init__(self, document: pymupdf.Document, index: int, fonts: list[FontSlot]) -> None:
+        self._document, self._stream = document, _new_object(document)
+        pdf = pdf_of(document)
+        page = mupdf.pdf_lookup_page_obj(pdf, index)
+        page.pdf_dict_gets("Contents").pdf_array_push(mupdf.pdf_new_indirect(pdf, self._stream, 0))
+        self._font_names = _add_fonts(pdf, page, fonts)
         to_display = mupdf.FzMatrix()
-        mupdf.pdf_page_transform(pdf_page, mupdf.FzRect(mupdf.FzRect.Fixed_UNIT), to_display)
+        mupdf.pdf_page_obj_transform(page, mupdf.FzRect(mupdf.FzRect.Fixed_UNIT), to_display)
         self._from_display = ~pymupdf.Matrix(to_display)
 
     def fill(self, lines: list[tuple[Typeset, Box]]) -> None:
@@ -142,7 +158,7 @@ class PageSlot:
 
 def lift_lines(copy: pymupdf.Document, indices: list[int], onto: pymupdf.Document) -> None:
     """Adds to `onto` each of these marked pages with nothing on it but our lines."""
-    source, target = mupdf.pdf_specifics(copy.this), mupdf.pdf_specifics(onto.this)
+    source, target = pdf_of(copy), pdf_of(onto)
     graft = mupdf.pdf_new_graft_map(target).pdf_graft_mapped_object
     for index in indices:
         page = mupdf.pdf_lookup_page_obj(source, index)
@@ -158,16 +174,16 @@ def lift_lines(copy: pymupdf.Document, indices: list[int], onto: pymupdf.Documen
         mupdf.pdf_insert_page(target, -1, lifted)
 
 
-def _add_fonts(page: mupdf.PdfPage, fonts: list[FontSlot]) -> list[str]:
+def _add_fonts(document: mupdf.PdfDocument, page: mupdf.PdfObj, fonts: list[FontSlot]) -> list[str]:
     """Gives the page its own resources, so that pages which shared them stay as they were."""
-    document, name = page.doc(), mupdf.pdf_new_name
+    name = mupdf.pdf_new_name
 
     def own_copy(shared: mupdf.PdfObj) -> mupdf.PdfObj:
         if mupdf.pdf_is_dict(shared):
             return mupdf.pdf_copy_dict(shared)
         return mupdf.pdf_new_dict(document, 1)
 
-    resources = own_copy(mupdf.pdf_dict_get_inheritable(page.obj(), name("Resources")))
+    resources = own_copy(mupdf.pdf_dict_get_inheritable(page, name("Resources")))
     table = own_copy(mupdf.pdf_dict_gets(resources, "Font"))
     unused = (f"F{n}" for n in count(1) if not mupdf.pdf_dict_gets(table, f"F{n}").m_internal)
     names = []
@@ -175,5 +191,5 @@ def _add_fonts(page: mupdf.PdfPage, fonts: list[FontSlot]) -> list[str]:
         mupdf.pdf_dict_puts(table, key, mupdf.pdf_new_indirect(document, font.xref, 0))
         names.append(key)
     mupdf.pdf_dict_puts(resources, "Font", table)
-    mupdf.pdf_dict_puts(page.obj(), "Resources", resources)
+    mupdf.pdf_dict_puts(page, "Resources", resources)
     return names

@@ -3,14 +3,15 @@
 import pymupdf
 
 from tellmark.documents.authorship import authorship_notices
-from tellmark.documents.base import Check, MarkedCopy
+from tellmark.documents.base import Check, MarkedCopy, Opening
 from tellmark.documents.pdf.annotations import remove_signatures
 from tellmark.documents.pdf.document import open_pdf, save_in_full
-from tellmark.documents.pdf.embedding import FontSlot, PageSlot, marked_pages
+from tellmark.documents.pdf.embedding import FontSlot, PageSlot, isolate_content, marked_pages
 from tellmark.documents.pdf.layout import Layout
 from tellmark.documents.pdf.snapshot import rough_colours
+from tellmark.documents.pdf.title import title_on
 from tellmark.documents.pdf.truetype import FAMILY
-from tellmark.documents.pdf.verification import verify_alike
+from tellmark.documents.pdf.verification import shared_start, verify_alike
 from tellmark.documents.pdf.wrappers import attached_documents
 from tellmark.errors import TellmarkError
 from tellmark.model.marks import Line, Placed
@@ -47,16 +48,21 @@ def mark_copies(
                 if rejected:
                     break
                 raise TellmarkError(f"{name} {layout.why_no_room()}.")
-            placed = layout.placed()
+            placed, first_page = layout.placed(), layout.original(0)
+            opening = Opening(title_on(first_page), first_page.text())
             notices = _notices(document, name, copies[0], placed)
             if remove_signatures(document):
                 notices.append(_UNSIGNED.format(name))
             saved, first_own = _stamp(document, layout, len(copies))
             originals = {index + 1: layout.original(index) for index in layout.bands}
-            failed = verify_alike(saved, copies, placed, originals, first_own)
+            shared = shared_start(saved, first_own)
+            failed = verify_alike(saved, copies, placed, originals, document, alike=bool(shared))
             textless = not any(page.blocks for page in originals.values())
         if not failed:
-            return [MarkedCopy(data, placed, textless, tuple(notices)) for data in saved]
+            return [
+                MarkedCopy(data, placed, textless, tuple(notices), opening, shared)
+                for data in saved
+            ]
         rejected.update(check.page - 1 for check in failed)
     raise TellmarkError(
         f"{name} cannot be marked soundly, because on page {failed[0].page} {failed[0].problem}; "
@@ -77,12 +83,12 @@ def _stamp(document: pymupdf.Document, layout: Layout, count: int) -> tuple[list
     """The saved copies, and the number of the first object in which they differ."""
     bands = layout.bands
     for index in bands:
-        document[index].wrap_contents()  # whatever state the content leaves must not reach our line
+        isolate_content(document, index)
     first_own = document.xref_length()
     kinds = dict.fromkeys((band.line, band.width) for each in bands.values() for band in each)
     fonts = {kind: FontSlot(document) for kind in kinds}
     slots = {
-        index: PageSlot(document[index], [fonts[band.line, band.width] for band in each])
+        index: PageSlot(document, index, [fonts[band.line, band.width] for band in each])
         for index, each in bands.items()
     }
     saved = []

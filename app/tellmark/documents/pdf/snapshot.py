@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pymupdf
 from numpy.typing import NDArray
+from pymupdf import mupdf
 
 from tellmark.model.findings import Box
 
@@ -18,11 +19,11 @@ _MAX_SIDE = 1500
 @contextmanager
 def rough_colours() -> Iterator[None]:
     """Ignores colour profiles, which are slow, and change both sides of a comparison alike."""
-    pymupdf.mupdf.fz_disable_icc()
+    mupdf.fz_disable_icc()
     try:
         yield
     finally:
-        pymupdf.mupdf.fz_enable_icc()
+        mupdf.fz_enable_icc()
 
 
 class Block(NamedTuple):
@@ -48,7 +49,7 @@ class Snapshot:
 
     def inked(self) -> NDArray[np.bool_]:
         """Where anything is painted, even in white."""
-        return self._pixels(alpha=True)[..., 1] > 0
+        return self._pixels(alpha=True).view(np.uint16)[..., 0] > 0  # grey and alpha at once
 
     def _pixels(self, *, alpha: bool) -> NDArray[np.uint8]:
         pixmap = self._drawing.get_pixmap(
@@ -62,6 +63,16 @@ class Snapshot:
 
     def text(self) -> str:
         return str(self._text.extractText())
+
+    def rows_above(self, bottom: float) -> list[dict[str, Any]]:
+        """The rows of text down to there, each with its direction and its spans' sizes."""
+        area = mupdf.FzRect(0, 0, self.width, bottom)
+        text = mupdf.FzStextPage(area)
+        device = mupdf.fz_new_stext_device(text, mupdf.FzStextOptions())
+        self._drawing.this.fz_run_display_list(device, mupdf.FzMatrix(), area, mupdf.FzCookie())
+        device.fz_close_device()
+        blocks = pymupdf.TextPage(text).extractDICT()["blocks"]
+        return [row for block in blocks for row in block.get("lines", ())]
 
     @cached_property
     def blocks(self) -> list[Block]:

@@ -12,6 +12,7 @@ from tellmark.documents.pdf.annotations import make_indirect
 from tellmark.documents.pdf.document import open_pdf, save_in_full
 from tellmark.documents.pdf.embedding import lift_lines
 from tellmark.documents.pdf.engines import page_texts
+from tellmark.documents.pdf.page_objects import drawn_alike
 from tellmark.documents.pdf.snapshot import Snapshot
 from tellmark.documents.views import ENGINES
 from tellmark.model.marks import Copy, Line, Placed
@@ -22,13 +23,23 @@ _BOX_SLACK = 2  # points, for anti-aliasing and accents
 
 
 def verify(
-    copy: bytes, lines: tuple[Line, ...], placed: tuple[Placed, ...], originals: dict[int, Snapshot]
+    copy: bytes,
+    lines: tuple[Line, ...],
+    placed: tuple[Placed, ...],
+    originals: dict[int, Snapshot],
+    saved_from: pymupdf.Document | None = None,
 ) -> list[Check]:
-    """Checks each marked page of the saved file. `originals` is keyed by page number."""
+    """Checks each marked page of the saved file. `originals` is keyed by page number.
+
+    If those pages are `saved_from`'s, object for object, they are drawn from there, where
+    their fonts and pictures are decoded already.
+    """
     pages = _by_page(placed)
+    indices = [page - 1 for page in pages]
     checks = []
-    second_opinions = page_texts(copy, "pdfium", [page - 1 for page in pages])
-    with open_pdf(copy, "The copy") as document:
+    second_opinions = page_texts(copy, "pdfium", indices)
+    with open_pdf(copy, "The copy") as saved:
+        document = saved_from if saved_from and drawn_alike(saved_from, saved, indices) else saved
         for (page, here), second_opinion in zip(pages.items(), second_opinions, strict=True):
             marked = Snapshot(document[page - 1])
             checks += _check_readings(marked, second_opinion, lines, here)
@@ -36,29 +47,37 @@ def verify(
     return checks
 
 
+def shared_start(saved: list[bytes], first_own: int) -> int:
+    """The number of bytes before object `first_own`, if all copies have the same ones; else 0.
+
+    Encryption gives other bytes each time.
+    """
+    # Our objects come last, so no picture's bytes can be taken for the start of them.
+    end = max(0, saved[0].rfind(b"\n%d 0 obj\n" % first_own))
+    manuscript = memoryview(saved[0])[:end]
+    return end if all(data.startswith(manuscript) for data in saved[1:]) else 0
+
+
 def verify_alike(
     saved: list[bytes],
     copies: list[tuple[Line, ...]],
     placed: tuple[Placed, ...],
     originals: dict[int, Snapshot],
-    first_own: int,
+    document: pymupdf.Document,
+    *,
+    alike: bool,
 ) -> list[Check]:
     """The checks that the copies of one manuscript fail.
 
-    The first is checked in full. Another that has the same bytes up to object `first_own`
-    has the same manuscript under its lines, so only those are drawn and read again.
+    The last, which `document` still holds, is checked in full. If the others are `alike` up to
+    our objects, they have the same manuscript under their lines, so only those are checked.
     """
-    # Our objects come last, so no picture's bytes can be taken for the start of them.
-    end = saved[0].rfind(b"\n%d 0 obj\n" % first_own)
-    manuscript = memoryview(saved[0])[:end]
-    checks, alike = [], []
-    for number, (data, lines) in enumerate(zip(saved, copies, strict=True)):
-        if number and end > 0 and data.startswith(manuscript):
-            alike.append((data, lines))
-        else:  # encryption gives other bytes each time
-            checks += verify(data, lines, placed, originals)
-    if alike:
-        checks += _verify_lines(alike, placed)
+    *others, last = zip(saved, copies, strict=True)
+    checks = verify(*last, placed, originals, document)
+    if not alike:
+        checks += [check for other in others for check in verify(*other, placed, originals)]
+    elif others:
+        checks += _verify_lines(others, placed)
     return [check for check in checks if not check.passed]
 
 

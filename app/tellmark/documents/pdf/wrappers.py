@@ -3,6 +3,8 @@
 import pymupdf
 from pymupdf import mupdf
 
+from tellmark.documents.pdf.objects import catalog as catalog
+from tellmark.documents.pdf.objects import pdf_of
 from tellmark.errors import TellmarkError
 from tellmark.text import clipped, squeeze
 
@@ -44,7 +46,7 @@ def attached_documents(document: pymupdf.Document) -> list[str]:
 
 
 def _attached(document: pymupdf.Document) -> list[str]:
-    pdf = mupdf.pdf_specifics(document.this)
+    pdf = pdf_of(document)
     files = mupdf.pdf_load_name_tree(pdf, mupdf.pdf_new_name("EmbeddedFiles"))
     names = []
     for number in range(files.pdf_dict_len()):
@@ -56,7 +58,3 @@ def _attached(document: pymupdf.Document) -> list[str]:
         stem, dot, suffix = name.rpartition(".")
         names.append(clipped(stem, _LONGEST_NAME) + dot + clipped(suffix, _LONGEST_NAME))
     return names
-
-
-def catalog(document: pymupdf.Document) -> mupdf.PdfObj:
-    return mupdf.pdf_trailer(mupdf.pdf_specifics(document.this)).pdf_dict_gets("Root")
