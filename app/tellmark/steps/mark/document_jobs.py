@@ -1,19 +1,22 @@
 """The work that marking hands to worker processes. Only they load a document's engine."""
 
+import hashlib
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from tellmark.documents.base import MarkedCopy, Opening
 from tellmark.documents.table import document_type
 from tellmark.errors import TellmarkError
 from tellmark.files import digest
 from tellmark.model.findings import Finding
 from tellmark.model.marks import Line, Placed
 from tellmark.sources import Source
-from tellmark.steps.mark.roles import opens_like
+from tellmark.steps.mark.first_pages import opens_like
 
 
 class Made(NamedTuple):
-    data: bytes
+    parts: tuple[bytes, bytes]
+    """The copy's bytes. All copies have the same first part, which so leaves the worker once."""
     digest: str
     placed: tuple[Placed, ...]
     textless: bool
@@ -51,23 +54,34 @@ class MarkJob(DocumentJob):
     """It is known to be the main text, however it opens."""
 
     def run(self) -> tuple[list[Made], str]:
-        """The copies, and the manuscript's title if it is wanted and has one."""
+        """The copies, and the manuscript's title, if it has one."""
         data = self.original()
         kind = document_type(data, self.name)
-        made = [
-            Made(copy.data, digest(copy.data), copy.placed, copy.textless, copy.notices)
-            for copy in kind.mark(data, self.name, list(self.copies), self.pages)
-        ]
+        copies = kind.mark(data, self.name, list(self.copies), self.pages)
+        opening = copies[0].opening or Opening(
+            kind.title(data) if self.wants_title else "",
+            "" if self.vouched else kind.model_texts(data, [0])[0],
+        )
         if not self.vouched and (
-            what := opens_like(
-                kind.model_texts(data, [0])[0], lambda: "\n".join(kind.model_texts(data))
-            )
+            what := opens_like(opening.text, lambda: "\n".join(kind.model_texts(data)))
         ):
             raise TellmarkError(
                 f"{self.name} opens like {what}; if reviewers should get it as the main text, say "
                 f'so in the list or with --role "{self.name}=main".'
             )
-        return made, kind.title(data) if self.wants_title else ""
+        return _made(copies), opening.title
+
+
+def _made(copies: list[MarkedCopy]) -> list[Made]:
+    start = copies[0].data[: copies[0].shared]
+    of_start, made = hashlib.sha256(start), []
+    for copy in copies:
+        rest, whole = copy.data[len(start) :], of_start.copy()
+        whole.update(rest)
+        made.append(
+            Made((start, rest), whole.hexdigest(), copy.placed, copy.textless, copy.notices)
+        )
+    return made
 
 
 @dataclass(frozen=True)

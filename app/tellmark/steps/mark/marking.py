@@ -1,6 +1,7 @@
 """The mark step: commit the marks, make the copies, record each, and only then write it."""
 
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -34,10 +35,13 @@ from tellmark.store.submissions import (
     retire_other_texts,
 )
 from tellmark.text import clipped
-from tellmark.workers import run_each
+from tellmark.workers import head_start, run_in_waves
 
 _COPIES_PER_JOB = 8
 _BYTES_PER_JOB = 100_000_000
+_FILES_AT_ONCE = 8
+_PDF_MARKING = "tellmark.documents.pdf.marking"
+_PDF_SCREENING = "tellmark.documents.pdf.screening.screen"
 _SUPERSEDES = "{} takes the place of {}, which was left as it is; both carry the same mark."
 _LIKE_A_SCAN = (
     "{} seems to be a scan, so a model may read it as pictures and miss the instruction; "
@@ -91,7 +95,29 @@ def mark(
     progress: Progress = silent,
 ) -> list[CopyResult]:
     """Makes what is missing or out of date, so running it again resumes. Failures stop nothing."""
-    batch = _Batch(campaign, folder, keep_names, screen)
+    pdfs = pdf or any(each.file.file.suffix.lower() == ".pdf" for each in manuscripts)
+    engines = [_PDF_MARKING, *[_PDF_SCREENING] * screen] if pdfs else []
+    with head_start(len(manuscripts) * (1 + screen), *engines):
+        batch = _Batch(campaign, folder, keep_names, screen)
+        _prepare(campaign, batch, manuscripts, pdf, progress)
+        label = "Marking and screening" if screen else "Marking"
+        if jobs := batch.jobs:
+            for finished in run_in_waves(
+                run_job, jobs, len(jobs), name=lambda job: job.name, label=label, progress=progress
+            ):
+                batch.finish(finished)
+    rejoin(campaign)
+    return batch.results()
+
+
+def _prepare(
+    campaign: Campaign,
+    batch: "_Batch",
+    manuscripts: list[Manuscript],
+    pdf: bool,
+    progress: Progress,
+) -> None:
+    """Files the manuscripts, commits their marks, and gives the batch its jobs."""
     filing = Filing(campaign, batch.assigner.catalogue)
     entries: list[Filed | TellmarkError] = []
     with campaign.writing():
@@ -115,15 +141,6 @@ def mark(
                 batch.refuse(manuscript, one)
             else:
                 batch.add(manuscript, filed, one)
-    jobs = batch.jobs
-    label = "Marking and screening" if screen else "Marking"
-    if jobs:
-        for job, outcome in run_each(
-            run_job, jobs, len(jobs), name=lambda job: job.name, label=label, progress=progress
-        ):
-            batch.finish(job, outcome)
-    rejoin(campaign)
-    return batch.results()
 
 
 @dataclass
@@ -212,44 +229,54 @@ class _Batch:
                 job = MarkJob(original.source, original.digest, copies, pages, rows)
                 self.jobs.append(replace(job, wants_title=rows[0] == its.rows[0], vouched=vouched))
 
-    def finish(self, job: DocumentJob, outcome: Any) -> None:
-        if isinstance(job, MarkJob) and isinstance(outcome, TellmarkError):
-            for row in job.rows:
-                self._results[row] = replace(self._results[row], reason=str(outcome))
-        elif isinstance(job, MarkJob):
-            self._issue(job, *outcome)
-        elif isinstance(job, ScreenJob):
-            if isinstance(outcome, TellmarkError):
-                outcome = [Finding(1, "unexamined", str(outcome), "alarm", None)]
-            else:
-                record_findings(self._campaign, job.round_id, job.source_digest, outcome)
-            self._submissions[job.round_id].findings[job.source_digest] = outcome
-
-    def _issue(self, job: MarkJob, outcome: list[Made], title: str) -> None:
-        copies = list(zip(job.rows, job.copies, outcome, strict=True))
-        round_id = self._waiting[job.rows[0]][0].round_id
+    def finish(self, finished: list[tuple[DocumentJob, Any]]) -> None:
+        """Waits for the disk once for all the records, and once for all the files."""
+        files: dict[int, Made] = {}
         # The record comes first: a file on disk is then always one that the campaign knows.
         with self._campaign.writing():
-            for row, lines, made in copies:
-                each, path = self._waiting[row]
-                source = (job.file, job.source_digest)
-                copy = Copy(each, path, made.digest, *source, lines, job.pages, made.placed)
-                record_copy(self._campaign, copy)
-            current = [file.digest for file in self._submissions[round_id].files]
-            retire_other_texts(self._campaign, round_id, current)
-            offer_title(self._campaign, round_id, title)
-        for row, lines, made in copies:
-            _, path = self._waiting.pop(row)
-            said = [self._results[row].reason, *made.notices]
+            for job, outcome in finished:
+                if isinstance(job, ScreenJob):
+                    self._record_screening(job, outcome)
+                elif isinstance(job, MarkJob) and isinstance(outcome, TellmarkError):
+                    for row in job.rows:
+                        self._results[row] = replace(self._results[row], reason=str(outcome))
+                elif isinstance(job, MarkJob):
+                    files |= self._record_copies(job, *outcome)
+        with ThreadPoolExecutor(_FILES_AT_ONCE) as writers:
+            list(writers.map(self._write, files, files.values()))
+
+    def _record_screening(self, job: ScreenJob, outcome: list[Finding] | TellmarkError) -> None:
+        if isinstance(outcome, TellmarkError):
+            outcome = [Finding(1, "unexamined", str(outcome), "alarm", None)]
+        else:
+            record_findings(self._campaign, job.round_id, job.source_digest, outcome)
+        self._submissions[job.round_id].findings[job.source_digest] = outcome
+
+    def _record_copies(self, job: MarkJob, outcome: list[Made], title: str) -> dict[int, Made]:
+        """What to write for each row."""
+        round_id, files = self._waiting[job.rows[0]][0].round_id, {}
+        for row, lines, made in zip(job.rows, job.copies, outcome, strict=True):
+            each, path = self._waiting[row]
+            source = (job.file, job.source_digest)
+            copy = Copy(each, path, made.digest, *source, lines, job.pages, made.placed)
+            record_copy(self._campaign, copy)
             if made.textless and all(line.carrier != "language" for line in lines):
-                said.append(_LIKE_A_SCAN.format(job.name))
-            try:
-                with replacing(path, private=False) as partial:
-                    partial.write_bytes(made.data)
-                reason = " ".join(filter(None, said))
-                self._results[row] = replace(self._results[row], file=path, reason=reason)
-            except TellmarkError as error:
-                self._results[row] = replace(self._results[row], reason=str(error))
+                made = made._replace(notices=(*made.notices, _LIKE_A_SCAN.format(job.name)))
+            files[row] = made
+        current = [file.digest for file in self._submissions[round_id].files]
+        retire_other_texts(self._campaign, round_id, current)
+        offer_title(self._campaign, round_id, title)
+        return files
+
+    def _write(self, row: int, made: Made) -> None:
+        result, (_, path) = self._results[row], self._waiting.pop(row)
+        try:
+            with replacing(path, private=False) as partial, partial.open("wb") as file:
+                file.writelines(made.parts)
+            reason = " ".join(filter(None, (result.reason, *made.notices)))
+            self._results[row] = replace(result, file=path, reason=reason)
+        except TellmarkError as error:
+            self._results[row] = replace(result, reason=str(error))
 
     def results(self) -> list[CopyResult]:
         results = self._results
