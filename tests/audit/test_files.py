@@ -12,7 +12,10 @@ from audit.rewriting import (
     through_postscript,
     with_text,
 )
+from screening.pages import BODY
 from support import SHARED_DATA, needs_shared_data, tellmark, write_pdf
+from tellmark.documents.pdf.comparing import compare
+from tellmark.documents.pdf.identifying import Specimen
 from tellmark.documents.pdf.marking import mark_copies
 from tellmark.model.marks import Line
 from tellmark.model.settings import Settings
@@ -263,3 +266,77 @@ def test_two_copies_in_one_file_name_no_single_reviewer(office, tmp_path):
     answer = ask(office.path, tmp_path / "x.pdf")
     assert (answer.ours, answer.reviewer) == (True, None)
     assert "several copies" in answer.reason
+
+
+def _with_small_print(path, value, font="tiro"):
+    with pymupdf.open(write_pdf(path, 3)) as document:
+        document[1].insert_font("Small", fontbuffer=pymupdf.Font(font).buffer)
+        document[1].insert_text((300, 60), f"p = {value}", fontname="Small", fontsize=9)
+        data = document.tobytes()
+    path.write_bytes(data)
+    return path
+
+
+@needs_ghostscript
+@pytest.mark.parametrize("rebuild", [merged, through_pdfwrite, through_postscript])
+def test_one_changed_digit_is_found_although_the_fonts_were_redrawn(tmp_path, rebuild):
+    paper = _with_small_print(tmp_path / "paper.pdf", "0.51")
+    with create_campaign(tmp_path / "j.tellmark") as campaign:
+        file = make_copies(campaign, [paper], tmp_path / "out")["paper", "Bo"].file
+    assert ask(campaign.path, rebuild(file, tmp_path / "same.pdf")).passed
+    with pymupdf.open(file) as document:
+        document.delete_page(1)
+        other = _with_small_print(tmp_path / "other.pdf", "0.01")
+        document.insert_file(str(other), from_page=1, to_page=1, start_at=1)
+        document.save(tmp_path / "edited.pdf")
+    answer = ask(campaign.path, rebuild(tmp_path / "edited.pdf", tmp_path / "x.pdf"))
+    assert f"differs on page {3 if rebuild is merged else 2}." in answer.reason
+
+
+def _page_in(font, text, embedded=True, at=(72, 100)):
+    with pymupdf.open() as document:
+        page = document.new_page()
+        if embedded:
+            page.insert_font("Own", fontbuffer=pymupdf.Font(font).buffer)
+        for row, line in enumerate([*BODY, text]):
+            place = at[0], at[1] + 14 * row
+            page.insert_text(place, line, fontname="Own" if embedded else font, fontsize=10)
+        return Specimen(document.tobytes(), "page.pdf")
+
+
+@pytest.mark.parametrize(("text", "changed"), [("n = 40", []), ("n = 90", [1])])
+def test_a_font_that_the_system_supplied_or_a_nudged_page_is_no_change(text, changed):
+    for now in (_page_in("heit", text), _page_in("helv", text, False, (72.6, 99.3))):
+        comparison = compare(now, _page_in("helv", "n = 40", embedded=False), ())
+        assert (comparison.changed, comparison.uncompared) == (changed, [])
+
+
+@needs_ghostscript
+@needs_shared_data
+def test_lost_marks_are_traced_though_pages_are_nearly_blank_or_shared(tmp_path):
+    twin = write_pdf(tmp_path / "twin.pdf", 4)
+    longer = merged(twin, tmp_path / "longer.pdf", [0, 1, 2, 1, 2, 3], cover=False)
+    with_text(longer, longer, "An added analysis of the second season", page=3)
+    papers = [SHARED_DATA / "pdfs" / "arabic_rotated.pdf", twin, longer]
+    with create_campaign(tmp_path / "f.tellmark", Settings(carriers=("font",))) as campaign:
+        copies = make_copies(campaign, papers, tmp_path / "out", ("Bo",))
+    for (name, _), copy in copies.items():
+        answer = ask(campaign.path, through_postscript(copy.file, tmp_path / "x.pdf"))
+        assert brief(answer) == ("lost", name, None, False)
+
+
+@pytest.mark.parametrize(("pictured", "origin"), [([0], "copy"), ([0, 1, 2, 3], "unmarked")])
+def test_a_page_that_became_a_picture_is_named_as_the_cause(tmp_path, pictured, origin):
+    paper = write_pdf(tmp_path / "paper.pdf", 4)
+    with create_campaign(tmp_path / "w.tellmark", Settings(carriers=("white",))) as campaign:
+        file = make_copies(campaign, [paper], tmp_path / "out")["paper", "Bo"].file
+    with pymupdf.open(file) as document:
+        for index in pictured:
+            area, picture = document[index].rect, document[index].get_pixmap(dpi=200)
+            document.delete_page(index)
+            document.new_page(index, area.width, area.height).insert_image(area, pixmap=picture)
+        document.save(tmp_path / "x.pdf", deflate=True)
+    answer = ask(campaign.path, tmp_path / "x.pdf")
+    assert (answer.origin, answer.manuscript, answer.passed) == (origin, "paper", False)
+    assert "turned into a picture" in answer.reason
+    assert "differs" not in answer.reason

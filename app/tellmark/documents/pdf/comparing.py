@@ -7,20 +7,20 @@ from functools import reduce
 from operator import and_
 
 import numpy as np
-from numpy.typing import NDArray
+import pymupdf
 
 from tellmark.documents.carriers import CARRIERS
 from tellmark.documents.legibility import legible, without_debris
 from tellmark.documents.pdf.identifying import SAME_LAYOUT, Specimen
 from tellmark.documents.pdf.page_fingerprint import phrases, whole_hash
+from tellmark.documents.pdf.print_changes import Prints
 from tellmark.documents.pdf.snapshot import Snapshot
+from tellmark.model.findings import Box
 from tellmark.model.marks import Placed
 
 _SECONDS = 40
-_CLEAR_CHANGE = 70  # grey levels; redrawing a font or converting a colour stays below it
-_SLIGHT_CHANGE = 15
-_NOISE_SHARE = 0.03
-_FEWEST_PIXELS = 6
+_SAME_GREY = 2  # levels
+_NAME_KEPT = 24  # characters of a font's name that MuPDF gives with the text
 _FEWEST_LETTERS = 10
 _BOX_SLACK = 4
 _STAMP_MARGIN = 50
@@ -34,15 +34,17 @@ class Comparison:
     """The manuscript's page for each page of the file that has one."""
     changed: list[int]
     uncompared: list[int]
-    """Scaled or turned, or left when time ran out."""
+    """Scaled, turned or set in other type, or left when time ran out."""
     added: list[int]
     cut: list[int]
     stamp: str
     """Words that every page has gained, such as a submission system's header."""
 
 
-def compare(file: Specimen, reference: Specimen, placed: tuple[Placed, ...]) -> Comparison:
-    deadline = time.monotonic() + _SECONDS
+def compare(
+    file: Specimen, reference: Specimen, placed: tuple[Placed, ...], deadline: float | None = None
+) -> Comparison:
+    deadline = deadline or time.monotonic() + _SECONDS
     pairs: dict[int, int] = {}
     changed, uncompared, added = [], [], []
     expected = 0
@@ -55,7 +57,9 @@ def compare(file: Specimen, reference: Specimen, placed: tuple[Placed, ...]) -> 
             pairs[index + 1] = expected = other + 1
     kept = set(pairs.values())
     cut = [] if uncompared else [index + 1 for index in reference.pages if index + 1 not in kept]
-    stamp = _stamp([(file.words[own - 1], reference.words[its - 1]) for own, its in pairs.items()])
+    stamp: Counter[str] = Counter()
+    if all(_growth(file, own - 1, reference, its - 1) > 0 for own, its in pairs.items()):
+        stamp = _stamp([(file.words[a - 1], reference.words[b - 1]) for a, b in pairs.items()])
     for own, its in pairs.items():
         same = None
         if time.monotonic() < deadline:
@@ -65,6 +69,12 @@ def compare(file: Specimen, reference: Specimen, placed: tuple[Placed, ...]) -> 
         elif not same:
             changed.append(own)
     return Comparison(pairs, changed, uncompared, added, cut, " ".join(stamp.elements()))
+
+
+def _growth(file: Specimen, index: int, reference: Specimen, other: int) -> int:
+    """In characters. A redrawn font can give the same ones other meanings, but makes no more."""
+    now, before = file.own_text[index], reference.own_text[other]
+    return len(now.replace(" ", "")) - len(before.replace(" ", ""))
 
 
 def _stamp(pages: list[tuple[list[str], list[str]]]) -> Counter[str]:
@@ -78,36 +88,84 @@ def _same_page(
     index: int,
     reference: Specimen,
     other: int,
-    bands: list[Placed],
+    bands: list[Box],
     stamp: Counter[str],
 ) -> bool | None:
     words, earlier = list((Counter(file.words[index]) - stamp).elements()), reference.words[other]
-    if _gained_text(words, earlier):
+    if _growth(file, index, reference, other) >= _FEWEST_LETTERS and _gained_text(words, earlier):
         return False
-    now, before = file.snapshot(index), reference.snapshot(other)
+    now, before = file.document[index], reference.document[other]
     if not _same_size(now, before):
         return None
     if stamp:  # allowed where people see it, in the margins
-        if not _clear_changes(now, before, bands):
+        if not Prints(now, before, bands).differ():
             return False
-        width, height = now.width, now.height
-        edges = [
+        width, height = now.rect.width, now.rect.height
+        bands = [
+            *bands,
             (0, 0, width, _STAMP_MARGIN),
             (0, 0, _STAMP_MARGIN, height),
             (0, height - _STAMP_MARGIN, width, height),
             (width - _STAMP_MARGIN, 0, width, height),
         ]
-        bands = [*bands, *(Placed("", other + 1, edge) for edge in edges)]
-    return not _looks_changed(now, before, bands, words, earlier)
+    if _drawn_alike(file.snapshot(index), reference.snapshot(other), bands):
+        return True
+    prints = Prints(now, before, bands)
+    if not prints.differ():
+        return True
+    supplied = _missing_fonts(before) - _missing_fonts(now)
+    if not supplied or prints.differ(_print_in(before, supplied)):
+        return False
+    # The system put in a font of its own choice, so only the text can tell one word from another.
+    if "".join(file.words[index]) == "".join(earlier) or (
+        stamp and Counter(words) == Counter(earlier)
+    ):
+        return True
+    gained, lost = _letter_changes(words, earlier)
+    return False if gained and lost and (gained + lost).isascii() else None
 
 
-def _on(placed: tuple[Placed, ...], index: int) -> list[Placed]:
+def _missing_fonts(page: pymupdf.Page) -> set[str]:
+    return {
+        name.rpartition("+")[2][:_NAME_KEPT]
+        for _, file, kind, name, *_ in page.get_fonts()
+        if file == "n/a" and kind != "Type3"
+    }
+
+
+def _print_in(page: pymupdf.Page, fonts: set[str]) -> list[pymupdf.Rect]:
+    return [
+        pymupdf.Rect(span["bbox"]) * page.rotation_matrix
+        for block in page.get_text("dict", flags=0)["blocks"]
+        for line in block["lines"]
+        for span in line["spans"]
+        if span["font"][:_NAME_KEPT] in fonts
+    ]
+
+
+def _on(placed: tuple[Placed, ...], index: int) -> list[Box]:
     """The bands of a page in which a rewrite may change the look. An inkless line has none."""
-    return [spot for spot in placed if spot.page == index + 1 and CARRIERS[spot.carrier].in_margin]
+    boxes = (s.box for s in placed if s.page == index + 1 and CARRIERS[s.carrier].in_margin)
+    return [
+        (left - _BOX_SLACK, top - _BOX_SLACK, right + _BOX_SLACK, bottom + _BOX_SLACK)
+        for left, top, right, bottom in boxes
+    ]
 
 
-def _same_size(now: Snapshot, before: Snapshot) -> bool:
-    return abs(now.width - before.width) + abs(now.height - before.height) <= 2
+def _same_size(now: pymupdf.Page, before: pymupdf.Page) -> bool:
+    one, other = now.rect, before.rect
+    return bool(abs(one.width - other.width) + abs(one.height - other.height) <= 2)
+
+
+def _drawn_alike(now: Snapshot, before: Snapshot, bands: list[Box]) -> bool:
+    """A quick look, which settles every page that was only copied into another file."""
+    if now.grey.shape != before.grey.shape:
+        return False
+    unlike = np.maximum(now.grey, before.grey) - np.minimum(now.grey, before.grey)
+    for band in bands:
+        left, top, right, bottom = (max(0, int(edge * now.scale)) for edge in band)
+        unlike[top:bottom, left:right] = 0
+    return bool(unlike.max() <= _SAME_GREY)
 
 
 def _counterpart(
@@ -131,8 +189,8 @@ def _counterpart(
         if closeness[expected] >= max(SAME_LAYOUT, closeness.max() - 0.05):
             return expected
         # A nearly blank page has no layout to go by.
-        now, before = file.snapshot(index), reference.snapshot(expected)
-        if _same_size(now, before) and not _clear_changes(now, before, _on(placed, expected)):
+        now, before = file.document[index], reference.document[expected]
+        if _same_size(now, before) and not Prints(now, before, _on(placed, expected)).differ():
             return expected
     return int(closeness.argmax()) if closeness.max() >= SAME_LAYOUT else None
 
@@ -149,49 +207,3 @@ def _gained_text(now: list[str], before: list[str]) -> bool:
     known = set(before)
     new_words = [w for w in now if len(without_debris(w)) > 2 and w.isalpha() and w not in known]
     return len(gained) >= _FEWEST_LETTERS and not lost and len(new_words) > 1
-
-
-def _looks_changed(
-    now: Snapshot, before: Snapshot, bands: list[Placed], words: list[str], earlier: list[str]
-) -> bool:
-    if _clear_changes(now, before, bands):
-        return True
-    # One word put in another's place is too fine for that, but changes the letters too.
-    # Rewriting changes letters as well, though only ligatures, signs and other scripts.
-    gained, lost = _letter_changes(words, earlier)
-    if not (gained and lost and (gained + lost).isascii()):
-        return False
-    one, other = _bodies(now, before, bands)
-    return bool(0 < np.count_nonzero((np.abs(one - other) > _CLEAR_CHANGE).any(axis=1)) < 30)
-
-
-def _bodies(
-    now: Snapshot, before: Snapshot, bands: list[Placed]
-) -> tuple[NDArray[np.int16], NDArray[np.int16]]:
-    """Both pages at one size, with the margin lines wiped."""
-    rows, columns = np.minimum(now.grey.shape, before.grey.shape)
-    one, other = (page.grey[:rows, :columns].astype(np.int16) for page in (now, before))
-    for band in bands:
-        left, top, right, bottom = (
-            max(0, int((edge + side * _BOX_SLACK) * now.scale))
-            for edge, side in zip(band.box, (-1, -1, 1, 1), strict=True)
-        )
-        one[top:bottom, left:right] = other[top:bottom, left:right]
-    return one, other
-
-
-def _clear_changes(now: Snapshot, before: Snapshot, bands: list[Placed]) -> bool:
-    """Whether either page has ink where the other has none nearby."""
-    one, other = _bodies(now, before, bands)
-    new = (_darkest_nearby(other) - one > _CLEAR_CHANGE) | (
-        _darkest_nearby(one) - other > _CLEAR_CHANGE
-    )
-    # Fonts that were redrawn shift many pixels a little, and a few of them a lot.
-    noise = _NOISE_SHARE * np.count_nonzero(np.abs(one - other) > _SLIGHT_CHANGE)
-    return bool(np.count_nonzero(new) >= _FEWEST_PIXELS + noise)
-
-
-def _darkest_nearby(grey: NDArray[np.int16]) -> NDArray[np.int16]:
-    padded = np.pad(grey, 1, mode="edge")
-    rows = np.minimum(np.minimum(padded[:-2], padded[1:-1]), padded[2:])
-    return np.minimum(np.minimum(rows[:, :-2], rows[:, 1:-1]), rows[:, 2:])

@@ -64,11 +64,16 @@ class Specimen:
         return texts + [""] * (len(self.pages) - len(texts))
 
     @cached_property
-    def words(self) -> list[list[str]]:
+    def own_text(self) -> list[str]:
+        """Without the instructions."""
         texts = self.text
         for instruction in self.instructions:
             texts = [text.replace(squeeze(instruction), " ") for text in texts]
-        return [words(text) for text in texts]
+        return texts
+
+    @cached_property
+    def words(self) -> list[list[str]]:
+        return [words(text) for text in self.own_text]
 
     @cached_property
     def phrase_pages(self) -> dict[int, int]:

@@ -20,6 +20,10 @@ AS_ISSUED = "The file is exactly as it was issued"
 SAME_TEXT = "The text is the manuscript's"
 _SAME_PAGES = "The pages are the manuscript's"
 NO_ORIGINAL = "not compared: the original has been moved or changed"
+ONLY_PRINT = (
+    "A marked page was turned into a picture, which only the carrier language (“Small French "
+    "print”) survives; white survives a rebuild that keeps the text."
+)
 
 
 def surviving_carriers() -> str:
@@ -102,7 +106,7 @@ def check_rewritten(
         problem = f"on {where} the margin holds another instruction, “{strays[0].text[:200]}”"
         verdicts.append(AuditCheck("Every margin line is this copy's", False, problem))
     original = copy.source.read_if(copy.source_digest)
-    comparison = None
+    comparison, textless = None, True
     one_manuscript = len({each.source_digest for each in copies}) == 1
     data = original or Source(copy.file).read_if(copy.digest)
     paged = not is_of_word(copy)
@@ -110,11 +114,13 @@ def check_rewritten(
         reference = Specimen(data, file.name)
         reference.instructions = specimen.instructions
         comparison = compare(specimen, reference, copy.placed)
+        textless = not any(reference.own_text[spot.page - 1].strip() for spot in copy.placed)
     if comparison and len(comparison.added) == len(specimen.pages):
         return None
     converted = AuditCheck(_SAME_PAGES, None, "not compared: the copy was a Word file")
     verdicts.append(_same_pages(comparison) if paged else converted)
-    if comparison and (bare := _bare_pages(specimen, copy, comparison)):
+    bare = _bare_pages(specimen, copy, comparison) if comparison else []
+    if bare:
         problem = f"the instruction is gone from {on_pages(bare)}"
         verdicts.append(AuditCheck("Every marked page still has its line", False, problem))
     if len({each.lines[0].text for each in copies}) > 1 and len(holders) > 1:
@@ -123,7 +129,9 @@ def check_rewritten(
         sentences = [f"This is {whose(holders)}. The file was rewritten after it was issued."]
     sentences += [_outcome(verdicts), *_rearranged(comparison)]
     readers = {len({text for _, text in each}) for each in read_on.values()}
-    if min(readers) == 0 or (paged and _lines_lost(specimen, copy, comparison)):
+    if bare and not any(specimen.text[page - 1] for page in bare) and not textless:
+        sentences += [ONLY_PRINT]
+    elif min(readers) == 0 or (paged and _lines_lost(specimen, copy, comparison)):
         sentences += [f"Part of the marking was lost. {surviving_carriers()}"]
     return Audit(
         file,

@@ -13,15 +13,23 @@ from tellmark.documents.word.fingerprint import is_of_word, phrases_in, share_fo
 from tellmark.files import digest
 from tellmark.long_paths import real_path
 from tellmark.model.findings import Finding
-from tellmark.model.marks import Copy
+from tellmark.model.marks import Copy, Placed
 from tellmark.sources import Source
 from tellmark.steps.audit.answers import Audit, AuditCheck, holders_of, listed, on_pages
+from tellmark.steps.audit.by_originals import (
+    MOST_OPENED,
+    best_of,
+    by_inner_words,
+    by_looks,
+    pages_in,
+)
 from tellmark.steps.audit.checking import (
+    ONLY_PRINT,
     check_issued,
     check_rewritten,
     surviving_carriers,
 )
-from tellmark.steps.audit.issued import Issued, issued, plain_words
+from tellmark.steps.audit.issued import Issued, issued
 from tellmark.steps.audit.own_lines import label_own
 from tellmark.steps.audit.word_files import ENOUGH, NEARLY_ALL, recognise_by_text
 from tellmark.steps.mark.originals import with_original
@@ -37,13 +45,7 @@ from tellmark.store.submissions import read_findings
 from tellmark.text import squeeze
 
 _CLEAR_LEAD = 0.3
-_MOSTLY = 0.85
-_MOST_ORIGINALS_OPENED = 40
 _SCREENING_SECONDS = 30
-_ONLY_PRINT = (
-    "The page was turned into a picture, which only the carrier language (“Small French print”) "
-    "survives; white survives a rebuild that keeps the text."
-)
 _fingerprint = lru_cache(50_000)(PageFingerprint.parse)
 
 
@@ -168,31 +170,6 @@ def _fitting(specimen: Specimen, holding: list[Copy]) -> list[Copy]:
     ]
 
 
-@lru_cache(_MOST_ORIGINALS_OPENED)
-def _sampled_phrases(original: Source, source_digest: str) -> set[int]:
-    data = original.read_if(source_digest)
-    return _sample(Specimen(data, original.name)) if data else set()
-
-
-def _sample(specimen: Specimen) -> set[int]:
-    return {phrase for phrase in specimen.phrase_pages if phrase % 4 == 0}
-
-
-def _by_inner_pages(specimen: Specimen, versions: list[Copy]) -> list[Copy]:
-    """For a file that has none of the marked pages, which only the originals can place."""
-    own, name = _sample(specimen), f" {plain_words(specimen.name)} "
-    if len(own) < 5:
-        return []
-    versions = [copy for copy in versions if not is_of_word(copy)]
-    named_first = sorted(versions, key=lambda c: f" {plain_words(c.mark.manuscript)} " not in name)
-    shares = [
-        (len(own & _sampled_phrases(copy.source, copy.source_digest)) / len(own), copy)
-        for copy in named_first[:_MOST_ORIGINALS_OPENED]
-    ]
-    best = max((share for share, _ in shares), default=0)
-    return [copy for share, copy in shares if share >= max(_MOSTLY, best - 0.01)]
-
-
 def _without_instruction(
     campaign: Campaign, file: Source, specimen: Specimen, holding: list[Copy]
 ) -> Audit:
@@ -200,10 +177,12 @@ def _without_instruction(
     versions = [] if untouched else last_copy_of_each_source(campaign)
     margin = specimen.margin_lines()
     specimen.instructions = [*specimen.instructions, *(row.text for row in margin)]
-    found = (
-        untouched
-        or _nearest(specimen, versions, strict=True)
-        or _by_inner_pages(specimen, versions)
+    found = untouched or best_of(
+        campaign,
+        specimen,
+        _nearest(specimen, versions, strict=True)
+        or by_inner_words(campaign, specimen, versions)
+        or by_looks(campaign, specimen, versions),
     )
     order = {source: at for at, source in enumerate(dict.fromkeys(c.source_digest for c in found))}
     copies = sorted(copies_of_sources(campaign, order), key=lambda copy: order[copy.source_digest])
@@ -229,14 +208,26 @@ def _without_instruction(
         return Audit(file, "other", reason + of_paper, holders, spots=tuple(margin))
     if not copies:
         reason = "It holds no instruction of this campaign, and is not known as its manuscript."
+        if len(versions) > MOST_OPENED:
+            reason += (
+                f" In case its marked pages were cut, it was compared with {MOST_OPENED} of the "
+                f"{len(versions):,} originals; to try another, put that one's id in the file's name."
+            )
         return Audit(file, "other", reason)
-    if traces := margin or _traces(specimen, copies[-1]):
+    places = _marked_places(campaign, specimen, copies[-1])
+    traces = [Spot(at + 1, "", spot.box) for at, spot in places if specimen.shows_line(at, spot)]
+    if traces := margin or traces:
         reason = (
             f"This is a copy of {paper} whose mark was lost: the margin line is there, but the "
             "instruction no longer reads whole, so whose copy it is cannot be told. "
-            + (surviving_carriers() if specimen.text[traces[0].page - 1] else _ONLY_PRINT)
+            + (surviving_carriers() if specimen.text[traces[0].page - 1] else ONLY_PRINT)
         )
         return Audit(file, "lost", reason, holders, checks=reads, spots=tuple(traces))
+    if places and all(
+        _fingerprint(spot.fingerprint).phrases and not specimen.text[at] for at, spot in places
+    ):
+        reason = f"It has pages of {paper}, but no instruction. {ONLY_PRINT}"
+        return Audit(file, "unmarked", reason, holders, checks=reads)
     reason = (
         f"It has pages of {paper}, but no instruction: it was never marked, or the mark was lost "
         f"or its pages were cut. {surviving_carriers()} Marking all pages survives cutting."
@@ -244,14 +235,15 @@ def _without_instruction(
     return Audit(file, "unmarked", reason, holders, checks=reads)
 
 
-def _traces(specimen: Specimen, copy: Copy) -> list[Spot]:
+def _marked_places(campaign: Campaign, specimen: Specimen, copy: Copy) -> list[tuple[int, Placed]]:
+    """Where the copy's lines would stand in this file, by the index of its page."""
+    if is_of_word(copy):
+        return []
     found = [
         (specimen.find(_fingerprint(spot.fingerprint), strict=True, by_layout=True), spot)
         for spot in copy.placed
-        if not is_of_word(copy)
     ]
-    return [
-        Spot(index + 1, "", spot.box)
-        for (score, index), spot in found
-        if score and specimen.shows_line(index, spot)
-    ]
+    if places := [(index, spot) for (score, index), spot in found if score]:
+        return places
+    pages = pages_in(campaign, specimen, copy)
+    return [(pages[spot.page] - 1, spot) for spot in copy.placed if spot.page in pages]
