@@ -14,7 +14,8 @@ def clean_id(value: str) -> str:
     """A manuscript's or reviewer's id as shown: no stray spaces, and 12 for 12.0."""
     if not value.isascii():
         value = unicodedata.normalize("NFC", value)
-        value = "".join(char for char in value if unicodedata.category(char) != "Cf")
+        if not value.isprintable():
+            value = "".join(char for char in value if unicodedata.category(char) != "Cf")
     value = " ".join(value.split())
     number = _WHOLE_NUMBER_AS_DECIMAL.fullmatch(value)
     return number[1] if number else value

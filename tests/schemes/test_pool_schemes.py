@@ -7,7 +7,7 @@ from support import HUMAN_TEXT
 from tellmark.errors import TellmarkError
 from tellmark.schemes.base import PoolOptions, PoolScheme
 from tellmark.schemes.bulk import Bulk
-from tellmark.schemes.folding import words
+from tellmark.schemes.folding import fold, unfold, words
 from tellmark.schemes.table import SCHEMES
 from tellmark.schemes.wording import check_wording
 
@@ -169,3 +169,14 @@ def test_texts_searched_together_give_what_each_gives_alone(schemes, name):
     assert found == [scheme.find(text) for text in texts]
     assert any(found)
     assert not all(found)
+
+
+def test_a_folded_span_unfolds_to_the_characters_that_made_it():
+    rng = random.Random(3)
+    for _ in range(300):
+        text = "".join(rng.choices("ab Cé’ﬁ\u200b…等ßя", k=rng.randrange(1, 12)))
+        owners = [at for at, char in enumerate(text) for _ in fold(char)]
+        spans = [(start, end) for end in range(len(owners) + 1) for start in range(end)]
+        for start, end in spans:
+            assert unfold(text, [(start, end)]) == [(owners[start], owners[end - 1] + 1)]
+        assert Bulk([b"x", text.encode(), b""]).folded(1) == fold(text)

@@ -4,10 +4,9 @@ import codecs
 import re
 import string
 import unicodedata
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Iterable
 from functools import cache
-from itertools import accumulate
 
 import numpy as np
 
@@ -25,6 +24,7 @@ _PUNCTUATION = {
 _IN_WORDS = (string.ascii_lowercase + string.digits).encode() + bytes(range(128, 256))
 _ONLY_WORDS = bytes(byte if byte in _IN_WORDS else 32 for byte in range(256))
 _WORTH_AN_ARRAY = 1_000
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 
 
 @cache
@@ -83,7 +83,21 @@ def phrase_spans(folded: bytes, phrase: bytes) -> list[Span]:
 
 def unfold(text: str, spans: Iterable[Span]) -> list[Span]:
     """Turns spans of `fold(text)` into spans of `text`."""
-    if text.isascii():
-        return list(spans)
-    ends = list(accumulate(map(len, map(_fold_char, text))))
-    return [(bisect_right(ends, start), bisect_left(ends, end) + 1) for start, end in spans]
+    spans = list(spans)
+    if not spans or text.isascii():
+        return spans
+    # Only the few characters that are not ASCII can change their length.
+    places, starts, ends, reach = [-1], [-1], [0], max(end for _, end in spans)
+    for other in _NOT_ASCII.finditer(text):
+        start = ends[-1] + other.start() - places[-1] - 1
+        if start >= reach:
+            break
+        places.append(other.start())
+        starts.append(start)
+        ends.append(start + len(_fold_char(other[0])))
+
+    def character(byte: int) -> int:
+        last = bisect_right(starts, byte) - 1
+        return places[last] + max(0, byte - ends[last] + 1)
+
+    return [(character(start), character(end - 1) + 1) for start, end in spans]

@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from datetime import UTC, datetime, timedelta
+from functools import cache, partial
 from typing import NamedTuple
 
 from tellmark.model.secret import Label
@@ -51,9 +52,10 @@ def _token(seed: int, label: str | None, uid: bytes) -> bytes:
 
 def _stored_traces(campaign: Campaign, which: str, value: object) -> Iterator[Trace]:
     seed = campaign._recall("seed")
+    anchor_of = cache(partial(paper_anchor, seed))
     for label, uid, name, number, sibling in campaign._db.execute(_MARKS + which, (value,)):
         token = _token(seed, label, uid)
-        for anchor in filter(None, (paper_anchor(seed, name), sibling)):
+        for anchor in filter(None, (anchor_of(name), sibling)):
             yield Trace(token, anchor, number)
 
 
