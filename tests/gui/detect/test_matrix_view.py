@@ -1,12 +1,14 @@
 import random
 import shutil
 from dataclasses import fields
+from itertools import product
 
 import numpy as np
 import pytest
 
 from tellmark.detection.methods import METHODS
 from tellmark.gui.detect.layout import Axis, entry_near, fitted_cells, lit_pixels
+from tellmark.gui.detect.shapes import shaped
 from tellmark.steps.detect.forecast import SINGLE_WARNING, share_left, warnings_before
 from tellmark.steps.detect.intake import import_files
 from tellmark.steps.detect.ledger import Request, standing
@@ -131,3 +133,18 @@ def test_packed_texts_come_back_and_are_searched_in_any_case():
         "12",
         "",
     ]
+
+
+@pytest.mark.parametrize("size", [4, 7, 11, 25])
+def test_each_kind_of_entry_has_a_shape_of_its_own(size):
+    one_dot = np.ones(size, np.int64)
+    lit = [shaped(np.full((size, size), e, np.uint8), one_dot, one_dot) > 0 for e in Entry]
+    assert all(each.any() for each in lit)
+    assert len({each.tobytes() for each in lit}) == len(Entry)
+
+
+@pytest.mark.parametrize("entry", Entry)
+def test_no_dot_is_too_small_or_too_flat_to_be_seen(entry):
+    for height, width in product(range(1, 27), repeat=2):
+        dot_of_y, dot_of_x = np.ones(height, np.int64), np.ones(width, np.int64)
+        assert shaped(np.full((height, width), entry, np.uint8), dot_of_y, dot_of_x).any()

@@ -5,13 +5,14 @@ from math import cos, radians, sin
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPoint, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QImage, QPainter, QPalette, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPalette, QPen
 
 from tellmark.gui import theme
 from tellmark.gui.detect.layout import LARGEST_CELL, Axis, fitted_cells, lit_pixels
-from tellmark.gui.detect.legend import band, dot
+from tellmark.gui.detect.legend import band, coloured
+from tellmark.gui.detect.shapes import shaped
 from tellmark.gui.evidence_view import legible
-from tellmark.steps.views.matrix_view import Entry, MatrixView
+from tellmark.steps.views.matrix_view import MatrixView
 
 _ROW_NAMES, _COLUMN_NAMES = 160, 90
 """The room for names, to the right and below."""
@@ -60,10 +61,8 @@ class Drawing:
 
     def _entries(self, painter: QPainter) -> None:
         pixels = lit_pixels(self.view, self.down, self.across)
-        height, width = pixels.shape
-        image = QImage(pixels.data, width, height, width, QImage.Format.Format_Indexed8)
-        image.setColorTable([0, *(dot(entry).rgba() for entry in Entry)])
-        painter.drawImage(0, 0, image)
+        pixels = shaped(pixels, self.down.dots()[2], self.across.dots()[2])
+        painter.drawImage(0, 0, coloured(pixels))
 
     def _lines(self, painter: QPainter, plot: QRectF) -> None:
         down, across, size = self.down, self.across, _line_height(self.font)

@@ -1,12 +1,15 @@
-"""The colours and words for the entries of X."""
+"""The colours, signs and words for the entries of X."""
 
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from tellmark.gui import theme
+from tellmark.gui.detect.shapes import shaped
 from tellmark.gui.evidence_view import legible
 from tellmark.steps.views.matrix_view import Entry, MatrixView
 
@@ -38,13 +41,23 @@ LOOKS = {
 }
 
 
-def dot(entry: Entry) -> QColor:
-    """Untested entries are often the most, so they are paler."""
-    if entry == Entry.HELD:
-        return QColor(_AMBER)
-    colour = theme.ink(LOOKS[entry].tone)
-    colour.setAlpha(150 if entry == Entry.UNTESTED else 255)
-    return colour
+def _colour(entry: Entry) -> QColor:
+    return QColor(_AMBER) if entry == Entry.HELD else theme.ink(LOOKS[entry].tone)
+
+
+def coloured(pixels: NDArray[np.uint8]) -> QImage:
+    """`pixels` has an `Entry` or 0 for each, and must outlive the image."""
+    height, width = pixels.shape
+    image = QImage(pixels.data, width, height, width, QImage.Format.Format_Indexed8)
+    image.setColorTable([0, *(_colour(entry).rgba() for entry in Entry)])
+    return image
+
+
+def sign(entry: Entry, size: int) -> QPixmap:
+    """One dot of this size."""
+    one_dot = np.ones(size, np.int64)
+    pixels = shaped(np.full((size, size), entry, np.uint8), one_dot, one_dot)
+    return QPixmap.fromImage(coloured(pixels))
 
 
 def band() -> QColor:
@@ -74,7 +87,7 @@ class Legend(QWidget):
 
     def explain(self, titles: dict[Entry, str]) -> None:
         self._titles = titles
-        self.setAccessibleName("Colours: " + "; ".join(titles.values()))
+        self.setAccessibleName("Signs: " + "; ".join(titles.values()))
         self.update()
 
     def minimumSizeHint(self) -> QSize:
@@ -83,7 +96,7 @@ class Legend(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         painter, x = QPainter(self), 0
         for entry, title in self._titles.items():
-            painter.fillRect(x, self.height() // 2 - 5, 10, 10, dot(entry))
+            painter.drawPixmap(x, self.height() // 2 - 5, sign(entry, 11))
             width = self.fontMetrics().horizontalAdvance(title) + 18
             room = QRect(x + 15, 0, width, self.height())
             painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, title)

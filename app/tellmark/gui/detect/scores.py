@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QFrame
 
 from tellmark.detection.matrix import Bools, Floats
 from tellmark.gui import theme
+from tellmark.gui.detect.legend import sign
+from tellmark.steps.views.matrix_view import Entry
 from tellmark.steps.views.review_views import Scores
 from tellmark.text import odds
 
@@ -72,18 +74,19 @@ class ScorePicture(QFrame):
 
     def _points(self, painter: QPainter, scores: Scores) -> None:
         xs, ys = self.places()
-        size = 4 if len(xs) > _MANY else 7
+        size = 4 if len(xs) > _MANY else 9
 
-        def draw(which: Bools, tone: theme.Tone) -> None:
+        def draw(which: Bools, entry: Entry) -> None:
             lit = np.zeros((self.width() // 3 + 2, self.height() // 3 + 2), np.bool_)
             spots = np.round(np.stack([xs[which], ys[which]]) / 3).astype(np.int64)
             lit[tuple(np.clip(spots.T, 0, np.array(lit.shape) - 1).T)] = True
-            painter.setPen(QPen(theme.ink(tone), size))
-            painter.drawPoints([QPointF(x, y) for x, y in (np.argwhere(lit) * 3).tolist()])
+            dot = sign(entry, size)
+            for x, y in (np.argwhere(lit) * 3 - size // 2).tolist():
+                painter.drawPixmap(x, y, dot)
 
-        draw(~scores.flagged & ~scores.held, "quiet")
-        draw(scores.flagged, "bad")
-        draw(scores.held, "warn")
+        draw(~scores.flagged & ~scores.held, Entry.INNOCENT)
+        draw(scores.flagged, Entry.FLAGGED)
+        draw(scores.held, Entry.HELD)
         if self._current is not None:
             painter.setPen(QPen(self.palette().text().color(), 2))
             painter.drawRect(QRectF(xs[self._current] - 7, ys[self._current] - 7, 14, 14))
