@@ -33,12 +33,16 @@ class Table:
             yield row
 
 
-def _inert(cell: Cell) -> Cell:
-    if isinstance(cell, str) and (
-        cell.startswith(_FORMULA_STARTS) or cell.lstrip().startswith("=")
-    ):
-        return f"'{cell}"
-    return cell
+def _inert(row: Sequence[Cell]) -> list[Cell]:
+    """Most cells start with a letter or a digit, which is quick to see."""
+    return [
+        _disarmed(cell) if isinstance(cell, str) and not cell[:1].isalnum() else cell
+        for cell in row
+    ]
+
+
+def _disarmed(text: str) -> str:
+    return f"'{text}" if text.startswith(_FORMULA_STARTS) or text.lstrip().startswith("=") else text
 
 
 def write_csv(path: Path, table: Table, progress: Progress = silent) -> None:
@@ -48,8 +52,8 @@ def write_csv(path: Path, table: Table, progress: Progress = silent) -> None:
         partial.open("w", encoding="utf-8-sig", errors="replace", newline="") as file,
     ):
         writer = csv.writer(file)
-        writer.writerow(map(_inert, table.header))
-        writer.writerows(map(_inert, row) for row in table.watched_rows(progress))
+        writer.writerow(_inert(table.header))
+        writer.writerows(map(_inert, table.watched_rows(progress)))
 
 
 def write_xlsx(path: Path, tables: list[Table], progress: Progress = silent) -> None:
