@@ -139,13 +139,17 @@ class Session(QObject):
         With `pdf`, it runs where a PDF that hangs or crashes can stop nothing else. With `slow`,
         it runs where a newer look can end it, for work that takes long and reports no progress.
         """
-        if self._slow_queue.is_running(key):
-            self._slow_queue.stop()
-        for each in (self._read_queue, self._pdf_queue, self._slow_queue):
-            each.forget(key)
+        self.forget(key)
         queue = self._slow_queue if slow else self._pdf_queue if pdf else self._read_queue
         call = Call(job, self.path, patient=True)
         queue.submit(Task(key, call, done, failed or self.failed.emit, part))
+
+    def forget(self, key: str) -> None:
+        """Nobody waits for this look any more."""
+        if self._slow_queue.is_running(key):
+            self._slow_queue.stop()
+        for queue in (self._read_queue, self._pdf_queue, self._slow_queue):
+            queue.forget(key)
 
     def warm_up(self) -> None:
         for queue in (self.work_queue, self._read_queue):
@@ -168,7 +172,7 @@ class Session(QObject):
 
             # It goes first: `changed` will ask anew for much that is waiting.
             call = Call(on_campaign(overview), self.path, patient=True)
-            self._read_queue.forget("overview")
+            self.forget("overview")
             self._read_queue.submit(
                 Task("overview", call, self._refreshed, self.failed.emit), first=True
             )

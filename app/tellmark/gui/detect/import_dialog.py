@@ -23,6 +23,7 @@ from tellmark.steps.detect.intake import (
 
 _MAPPINGS = "Column mappings (*.json)"
 _MOST_NAMES = 4
+_COUNTING = "matching rows"
 
 
 def _names(paths: list[Path]) -> str:
@@ -42,6 +43,7 @@ class ImportDialog(QDialog):
         self.forms = [MappingForm(alike.preview) for alike in sheets]
         self._stack, self.advice, self.matches = QStackedWidget(), Label(), Label(bold=True)
         self._counted: tuple[int, Mapping | None] | None = None
+        self.finished.connect(lambda: session.forget(_COUNTING))
         self.sheet = named(QComboBox(), "Sheet")
         self.sheet.setSizeAdjustPolicy(
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
@@ -143,7 +145,7 @@ class ImportDialog(QDialog):
         say("Counting the rows that match…" if mapping else "", is_good=True)
         if mapping:
             self._session.read(
-                "matching rows",
+                _COUNTING,
                 on_campaign(count_matches, self._sheets[number].paths, mapping),
                 done=lambda found: say(found.sentence, is_good=found.manuscripts == found.rows),
                 failed=lambda error: say(str(error), is_good=False),
