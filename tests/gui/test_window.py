@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pymupdf
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
@@ -7,6 +10,7 @@ from gui.hands import drop, open_dialog
 from office.journal import ZOE, Journal
 from support import write_csv, write_pdf, write_scan
 from tellmark.gui import actions, dialogs
+from tellmark.gui.task_queue import TaskQueue
 from tellmark.gui.welcome import recent_campaigns
 from tellmark.store.opening import open_campaign
 
@@ -178,3 +182,28 @@ def test_marking_tells_of_a_scan(window, campaign, tmp_path):
     open_dialog(window).go.click()
     window.settle()
     assert "paper.pdf seems to be a scan" in window.banner.label.text()
+
+
+def test_the_list_is_read_once_after_a_change_and_not_after_a_look(
+    window, campaign, tmp_path, monkeypatch
+):
+    begun, converse = [], TaskQueue._converse
+    monkeypatch.setattr(
+        TaskQueue,
+        "_converse",
+        lambda queue, task, pipe: (begun.append(task.key), converse(queue, task, pipe)),
+    )
+    home = window.visit(campaign.path, "Manuscripts")
+    drop(window, write_pdf(tmp_path / "MS-12.pdf"))
+    dialog = open_dialog(window)
+    assert begun.count("manuscripts") == 1
+    dialog.go.click()
+    window.settle()
+    assert begun.count("manuscripts") == 2
+    assert home.table.current.tally.name == "MS-12"
+
+
+def test_the_welcome_screen_loads_no_command_and_no_reader():
+    code = "import sys, tellmark.cli.app, tellmark.gui.application; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"typer", "numpy", "tellmark.inputs", "tellmark.steps"}.intersection(loaded)

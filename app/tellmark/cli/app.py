@@ -4,13 +4,14 @@ import io
 import sys
 from pathlib import Path
 from pkgutil import resolve_name
+from typing import TYPE_CHECKING
 
-import typer
-
-from tellmark.cli.output import notice, print_json
 from tellmark.errors import TellmarkError
 from tellmark.faults import Fault, fault_of
 from tellmark.logs import be_verbose, log_file, start_log
+
+if TYPE_CHECKING:
+    import typer
 
 _COMMANDS = {
     "demo": "demo:demo",
@@ -43,8 +44,10 @@ _COMMANDS = {
 """Where each command, or group of commands, is in this package."""
 
 
-def command_line(wanted: str = "") -> typer.Typer:
+def command_line(wanted: str = "") -> "typer.Typer":
     """With every command, or only the `wanted` one if it is known: loading them all takes long."""
+    import typer  # the window starts sooner without it
+
     app = typer.Typer(
         help="Finds peer reviews written by a language model. With no command, opens the window.",
         add_completion=False,
@@ -52,7 +55,18 @@ def command_line(wanted: str = "") -> typer.Typer:
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    app.callback()(_options)
+
+    @app.callback()
+    def options(
+        version: bool = typer.Option(
+            False, "--version", callback=_show_version, is_eager=True, help="Show the version."
+        ),
+        verbose: bool = typer.Option(
+            False, "--verbose", help="Log each step on stderr. It may stand anywhere on the line."
+        ),
+    ) -> None:
+        pass
+
     for name in [wanted] if wanted in _COMMANDS else _COMMANDS:
         command = resolve_name(f"{__package__}.{_COMMANDS[name]}")
         if isinstance(command, typer.Typer):
@@ -67,18 +81,7 @@ def _show_version(wanted: bool) -> None:
         from tellmark import __version__
 
         print(f"Tellmark {__version__}")
-        raise typer.Exit
-
-
-def _options(
-    version: bool = typer.Option(
-        False, "--version", callback=_show_version, is_eager=True, help="Show the version."
-    ),
-    verbose: bool = typer.Option(
-        False, "--verbose", help="Log each step on stderr. It may stand anywhere on the line."
-    ),
-) -> None:
-    pass
+        sys.exit()
 
 
 def run() -> None:
@@ -96,6 +99,8 @@ def run() -> None:
             sys.exit(launch(Path(arguments[0]) if arguments else None))
         command_line(arguments[0])(arguments, prog_name="tellmark")
     except Exception as error:
+        from tellmark.cli.output import notice, print_json
+
         told = error if isinstance(error, TellmarkError) else fault_of(error)
         notice(str(told))
         if isinstance(told, Fault):

@@ -20,6 +20,7 @@ def _import_core() -> None:
     import tellmark.steps.audit.auditing
     import tellmark.steps.desk.attention
     import tellmark.steps.desk.delivering
+    import tellmark.steps.desk.inbox
     import tellmark.steps.desk.taking
     import tellmark.steps.safety.watching
     import tellmark.steps.views.listing

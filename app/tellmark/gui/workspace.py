@@ -7,7 +7,6 @@ from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QTabBar, QTabWidget, QWidget
 
 from tellmark.gui import icons
-from tellmark.gui.desk.reception import Reception
 from tellmark.gui.dropping import Target
 from tellmark.gui.session import Session
 from tellmark.gui.tab import Tab
@@ -73,6 +72,8 @@ class _RoomyBar(QTabBar):
 
 class Workspace(QTabWidget):
     def __init__(self, session: Session, first: str = HOME) -> None:
+        from tellmark.gui.desk.reception import Reception  # the welcome screen needs none of it
+
         super().__init__()
         self.session, self.reception = session, Reception(self, session)
         self._made: dict[str, Tab] = {}
