@@ -246,3 +246,14 @@ def test_the_list_asks_about_roles_and_a_changed_file(window, campaign, tmp_path
     assert table.trouble == ""
     (copy,) = mark(campaign, table.rows, tmp_path / "out", screen=False)
     assert (copy.round, [path.name for path in copy.enclosures]) == (2, ["Ethics.pdf"])
+
+
+def test_the_window_asks_which_is_the_main_text_in_its_own_words(window, campaign, tmp_path):
+    for name in ("Manuscript; final.pdf", "Main text.pdf"):
+        write_pdf(tmp_path / "0007" / name, 1, name)
+    window.open_campaign(campaign.path)
+    window.settle()
+    table = PendingTable(window.session)
+    table.take(take_in(campaign, [tmp_path / "0007"]))
+    assert "Manuscript; final.pdf" in table.trouble and "--role" not in table.trouble
+    assert table.trouble.endswith("the main text. Double-click here to say which is the main text.")

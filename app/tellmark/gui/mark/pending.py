@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import replace
-from pathlib import Path
 
 from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QAbstractItemView
@@ -132,16 +131,14 @@ class PendingTable(Table[Manuscript]):
 
     def _problem(self, each: Manuscript) -> str:
         if each.doubt:
-            return f"{each.doubt.rpartition('; ')[0]}. Double-click here to say which is the main text."
+            return f"{each.doubt.cause}. Double-click here to say which is the main text."
         if self._differs(each) and not (each.replaces or each.problem):
             return _ASKING
         return each.problem or self._failures.get(each.source, "")
 
     def _outlook(self, each: Manuscript) -> str:
         if problem := self._problem(each):
-            # The row already shows the file's name, and the cell is narrow.
-            name = Path(each.file.relative).name
-            return "It" + problem.removeprefix(name) if problem.startswith(name) else problem
+            return problem
         own = each.reviewers and self._session.overview.settings.per == "reviewer"
         if self._differs(each):
             return "A corrected file: new copies, with the same marks"

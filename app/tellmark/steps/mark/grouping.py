@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from tellmark.inputs.file_names import manuscript_in
 from tellmark.inputs.manuscripts import is_document
@@ -24,9 +25,20 @@ _OTHER_FILES = PICTURES | {".csv", ".tsv", ".xls", ".xlsx", ".txt", ".pptx", ".m
 _SHORTEST_LONE_ID = 3
 _WORD_START = re.compile(r"(?<![^\s_(\[,])(?=[^\W_])")
 _WORD_END = re.compile(r"(?<=[^\W_])(?=$|[\s)\],]|_(?!\d)|-[^\W\d_]{2})")
-CHOOSE_ROLE = "say which role each file has, in the list or with --role"
+_CHOOSE_ROLE = "say which role each file has, in the list or with --role"
 
 NamedRound = tuple[str, int | None]
+
+
+class Doubt(NamedTuple):
+    """About which file is the main text."""
+
+    cause: str
+    cure: str = _CHOOSE_ROLE
+
+    @property
+    def sentence(self) -> str:
+        return f"{self.cause}; {self.cure}."
 
 
 @dataclass
@@ -37,7 +49,7 @@ class Group:
     round: int | None = None
     """As a folder gives it."""
     others: list[Enclosure] = field(default_factory=list)
-    problem: str = ""
+    doubt: Doubt | None = None
     vouched: bool = False
     """The user chose its main text."""
 
@@ -124,7 +136,7 @@ def _add_listed_ids(groups: list[Group], is_listed: Callable[[str], bool]) -> No
     found = [
         (group, each)
         for group in groups
-        if not group.problem and not any(is_listed(name) for name, _ in group.ids)
+        if not group.doubt and not any(is_listed(name) for name, _ in group.ids)
         for each in _listed_in(clean_id(group.main.file.stem), is_listed)
     ]
     claims = [*found, *((group, each) for group in groups for each in group.ids)]
@@ -322,12 +334,12 @@ def _group(main: _Entry, others: list[_Entry], in_folder: bool) -> Group:
     name = main.file.name
     if not main.may_be_main:
         what = "not for reviewers" if not (role := main.enclosure.role).enclosed else f"a {role}"
-        group.problem = (
-            f"{name} seems by its name to be {what}, and no main text came with it; add that, "
-            f"or {CHOOSE_ROLE}."
+        group.doubt = Doubt(
+            f"{name} seems by its name to be {what}, and no main text came with it",
+            f"add that, or {_CHOOSE_ROLE}",
         )
     elif rival := next((each for each in others if _are_rivals(main, each)), None):
-        group.problem = f"{name} and {rival.file.name} could each be the main text; {CHOOSE_ROLE}."
+        group.doubt = Doubt(f"{name} and {rival.file.name} could each be the main text")
     return group
 
 

@@ -15,6 +15,7 @@ from tellmark.sources import Source
 from tellmark.steps.assigning import Assigner
 from tellmark.steps.mark.destinations import ENCLOSURES_FOLDER
 from tellmark.steps.mark.grouping import (
+    Doubt,
     Group,
     NamedRound,
     as_one,
@@ -48,7 +49,7 @@ class Manuscript:
     problem: str = ""
     """Why it cannot be marked as it stands."""
     others: tuple[Enclosure, ...] = ()
-    doubt: str = ""
+    doubt: Doubt | None = None
     """The problem, if it is about the files' roles: naming reviewers does not cure that."""
     title: str = ""
     """As a submission system gives it. Without one, the file's own is recorded."""
@@ -85,7 +86,7 @@ class Manuscript:
             self,
             file=main,
             others=tuple(each for each in files if each.role is not Role.MAIN),
-            doubt="",
+            doubt=None,
             vouched=True,
             problem="" if self.doubt else self.problem,
             original_digest=self.original_digest if main == self.file else "",
@@ -95,7 +96,7 @@ class Manuscript:
         """With just these reviewers. Those whom it already has keep what their sheet said."""
         known = {id_key(row.reviewer): row for row in self.assignments}
         rows = (known.get(id_key(name), AssignmentRow(self.id, name)) for name in names)
-        return replace(self, assignments=tuple(rows), problem=self.doubt)
+        return replace(self, assignments=tuple(rows), problem=_said(self.doubt))
 
 
 @dataclass(frozen=True)
@@ -107,6 +108,10 @@ class Intake:
     """The latest round of each manuscript that the campaign already has, by its id's key."""
     marked: dict[tuple[str, int], set[str]] = field(default_factory=dict)
     """The digests of the main texts that have copies, by `sheet_key` and round."""
+
+
+def _said(doubt: Doubt | None) -> str:
+    return doubt.sentence if doubt else ""
 
 
 def sheet_key(name: str) -> str:
@@ -194,8 +199,8 @@ def _named(group: Group, known: set[str], ids_from_names: bool, round_: int | No
         group.main,
         name,
         round_ or revision or group.round,
-        problem=group.problem,
-        doubt=group.problem,
+        problem=_said(group.doubt),
+        doubt=group.doubt,
         others=tuple(group.others),
         ids=tuple(group.ids),
         vouched=group.vouched,
@@ -246,7 +251,7 @@ def with_assigned(manuscript: Manuscript, assigned: Assigned) -> Manuscript:
     round_ = manuscript.round or max((row.round or 0 for row in rows), default=0) or None
     rows = [row for row in rows if row.round == round_] or [r for r in rows if r.round is None]
     unlisted = f"The assignments list no reviewer for manuscript {manuscript.id}; add one, or check its id."
-    problem = manuscript.doubt or ("" if rows else unlisted)
+    problem = _said(manuscript.doubt) or ("" if rows else unlisted)
     return replace(manuscript, round=round_, assignments=tuple(rows), problem=problem)
 
 
