@@ -9,13 +9,11 @@ from tellmark.documents.converting import convert_to_pdf
 from tellmark.documents.pdf.document import open_pdf
 from tellmark.documents.pdf.document_type import Pdf
 from tellmark.documents.pdf.embedding import marked_pages
+from tellmark.documents.pdf.paper import A4, INSIDE_MARGINS
 from tellmark.documents.word.document_type import Word
 from tellmark.documents.word.own_runs import check_unmarked
 from tellmark.documents.word.package import Package
 from tellmark.errors import TellmarkError
-
-_PAGE = pymupdf.paper_rect("a4")
-_MARGIN = 60
 
 
 def join_as_pdf(parts: list[tuple[str, bytes]]) -> bytes:
@@ -55,7 +53,6 @@ def _add_picture(joined: pymupdf.Document, name: str, data: bytes) -> None:
         ) from error
     with drawn:
         for frame in range(drawn.page_count):
-            page = joined.new_page(width=_PAGE.width, height=_PAGE.height)
-            page.insert_text((_MARGIN, _MARGIN - 12), PurePath(name).stem, fontsize=10)
-            inside = pymupdf.Rect(_MARGIN, _MARGIN, _PAGE.x1 - _MARGIN, _PAGE.y1 - _MARGIN)
-            page.show_pdf_page(inside, drawn, frame)
+            page = joined.new_page(width=A4.width, height=A4.height)
+            page.insert_text(INSIDE_MARGINS.tl - (0, 12), PurePath(name).stem, fontsize=10)
+            page.show_pdf_page(INSIDE_MARGINS, drawn, frame)

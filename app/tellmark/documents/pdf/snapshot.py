@@ -61,8 +61,12 @@ class Snapshot:
     def _text(self) -> pymupdf.TextPage:
         return pymupdf.TextPage(self._drawing.get_textpage(pymupdf.TEXTFLAGS_TEXT))
 
-    def text(self) -> str:
+    @cached_property
+    def _plain_text(self) -> str:
         return str(self._text.extractText())
+
+    def text(self) -> str:
+        return self._plain_text
 
     def rows_above(self, bottom: float) -> list[dict[str, Any]]:
         """The rows of text down to there, each with its direction and its spans' sizes."""

@@ -1,5 +1,6 @@
 """Letter shapes from the base fonts, and new TrueType files made of them."""
 
+import struct
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
@@ -12,6 +13,7 @@ from fontTools.pens.recordingPen import DecomposingRecordingPen
 from fontTools.pens.transformPen import TransformPen
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from fontTools.ttLib import TTFont
+from fontTools.ttLib.sfnt import SFNTReader, SFNTWriter
 from fontTools.ttLib.tables._g_l_y_f import Glyph as TrueTypeGlyph
 from fontTools.ttLib.tables._g_l_y_f import GlyphCoordinates
 from fontTools.ttLib.tables.ttProgram import Program
@@ -93,6 +95,21 @@ def _empty_box(width: int, height: int) -> Any:
     return glyph
 
 
+def _name_table() -> bytes:
+    """The family, style and PostScript names, for the Mac and for Windows.
+
+    fontTools' own table imports all of OpenType, which takes longer than marking a copy.
+    """
+    records, strings = [], b""
+    for platform, encoding in (((1, 0, 0), "ascii"), ((3, 1, 0x409), "utf-16-be")):
+        for kind, name in ((1, FAMILY), (2, "Regular"), (6, FAMILY)):
+            encoded = name.encode(encoding)
+            records.append(struct.pack(">6H", *platform, kind, len(encoded), len(strings)))
+            strings += encoded
+    header = struct.pack(">3H", 0, len(records), 6 + 12 * len(records))
+    return b"".join([header, *records, strings])
+
+
 def build_truetype(glyphs: list[Glyph], units_per_em: int, cmap: dict[int, int]) -> bytes:
     """A font of an empty glyph 0 and then `glyphs`. `cmap` maps code points to glyph numbers."""
     glyphs = [Glyph(glyphs[0].advance), *glyphs]
@@ -109,8 +126,13 @@ def build_truetype(glyphs: list[Glyph], units_per_em: int, cmap: dict[int, int])
         }
     )
     builder.setupHorizontalHeader(ascent=ASCENT, descent=DESCENT)
-    builder.setupNameTable({"familyName": FAMILY, "styleName": "Regular", "psName": FAMILY})
     builder.setupPost(keepGlyphNames=False)
-    file = BytesIO()
-    builder.save(file)
+    nameless, file = BytesIO(), BytesIO()
+    builder.save(nameless)
+    built = SFNTReader(nameless)
+    writer = SFNTWriter(file, len(built.tables) + 1, built.sfntVersion)
+    for tag in built.tables:
+        writer[tag] = built[tag]
+    writer["name"] = _name_table()
+    writer.close()
     return file.getvalue()

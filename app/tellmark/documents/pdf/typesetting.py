@@ -7,8 +7,6 @@ import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 
-from fontTools.agl import UV2AGL
-
 from tellmark.documents.carriers import CARRIERS, ORNAMENTS
 from tellmark.documents.pdf.truetype import Glyph, advance_of, build_truetype
 from tellmark.errors import TellmarkError
@@ -199,5 +197,11 @@ def _plain_font(extra: str, box: int = 0) -> Font | None:
         1000,
         characters,
         {code: glyph.advance for code, glyph in zip(characters, glyphs, strict=True)},
-        {code: UV2AGL.get(ord(char), f"uni{ord(char):04X}") for code, char in borrowed.items()},
+        {code: _glyph_name(char) for code, char in borrowed.items()},
     )
+
+
+def _glyph_name(char: str) -> str:
+    from fontTools.agl import UV2AGL  # slow to import, and most instructions need no names
+
+    return str(UV2AGL.get(ord(char), f"uni{ord(char):04X}"))

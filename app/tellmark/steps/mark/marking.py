@@ -166,7 +166,12 @@ class _Batch:
         self._results: list[CopyResult] = []
         self._waiting: dict[int, tuple[Mark, Path]] = {}
         self._submissions: dict[int, _Submission] = {}
-        self.jobs: list[DocumentJob] = []
+        self._jobs: list[tuple[int, DocumentJob]] = []
+
+    @property
+    def jobs(self) -> list[DocumentJob]:
+        """The largest files first, so that no core is left with one at the end."""
+        return [job for _, job in sorted(self._jobs, key=lambda sized: -sized[0])]
 
     def refuse(self, manuscript: Manuscript, error: TellmarkError) -> None:
         self._results += [
@@ -195,7 +200,7 @@ class _Batch:
             if findings is not None:
                 its.findings[file.digest] = findings
             elif self._screen:
-                self.jobs.append(ScreenJob(file.source, file.digest, round_id))
+                self._jobs.append((filed.size, ScreenJob(file.source, file.digest, round_id)))
 
     def _add_copies(self, its: _Submission, suffix: str, size: int) -> None:
         groups: dict[tuple[str, bool], list[tuple[int, tuple[Line, ...]]]] = defaultdict(list)
@@ -227,7 +232,8 @@ class _Batch:
             for some in in_batches(group, step):
                 rows, copies = zip(*some, strict=True)
                 job = MarkJob(original.source, original.digest, copies, pages, rows)
-                self.jobs.append(replace(job, wants_title=rows[0] == its.rows[0], vouched=vouched))
+                job = replace(job, wants_title=rows[0] == its.rows[0], vouched=vouched)
+                self._jobs.append((size, job))
 
     def finish(self, finished: list[tuple[DocumentJob, Any]]) -> None:
         """Waits for the disk once for all the records, and once for all the files."""
