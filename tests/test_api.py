@@ -31,3 +31,8 @@ def test_values_are_cleaned_like_a_files_rows(campaign):
         campaign, [tellmark.Review("12.0", " a", text), tellmark.Review("12", "B", "")]
     )
     assert [result.status for result in found.results] == ["flagged", "untestable"]
+
+
+def test_assignments_may_come_from_a_generator(campaign):
+    tellmark.draw_keys(campaign, (("12", name) for name in "AB"))
+    assert [key.reviewer for key in tellmark.keys(campaign)] == ["A", "B"]

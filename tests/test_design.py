@@ -12,6 +12,7 @@ import tellmark
 from tellmark.model.statuses import Status
 
 SOURCE = Path(tellmark.__file__).parent
+BENCHMARKS = Path(__file__).parents[1] / "benchmarks"
 
 
 def modules(*left_out):
@@ -61,3 +62,14 @@ def test_mypy_refuses_a_misspelt_status_and_a_wrong_argument_to_a_worker(tmp_pat
     command = [sys.executable, "-m", "mypy", "--follow-imports=silent", tmp_path / "use.py"]
     printed = subprocess.run(command, capture_output=True, text=True).stdout
     assert set(re.findall(r"use\.py:(\d+): error", printed)) == {"8", "9", "10", "11"}, printed
+
+
+@pytest.mark.parametrize("script", sorted(BENCHMARKS.glob("*.py")), ids=lambda path: path.name)
+def test_a_benchmark_imports_only_what_tellmark_has(script):
+    """They are too slow to run here, and would otherwise rot unseen."""
+    for node in ast.walk(ast.parse(script.read_text("utf-8"))):
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("tellmark"):
+            if "cryptic" in node.module:
+                pytest.importorskip("torch")
+            module = __import__(node.module, fromlist=[each.name for each in node.names])
+            assert [each.name for each in node.names if not hasattr(module, each.name)] == []

@@ -8,8 +8,6 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from functools import cache
 
-import numpy as np
-
 Span = tuple[int, int]
 
 WORD = rb"[a-z0-9\x80-\xff]"
@@ -68,6 +66,8 @@ def words(folded: bytes) -> bytes:
     """Only the words, with one space between them and one at each end."""
     if len(folded) < _WORTH_AN_ARRAY:
         return b" ".join([b"", *spaced(folded).split(), b""])
+    import numpy as np
+
     codes = np.frombuffer(b"x %b " % folded, np.uint8)
     in_word = (codes - ord("a") < 26) | (codes - ord("0") < 10) | (codes > 127)
     blanked = np.maximum(codes * in_word, ord(" "))

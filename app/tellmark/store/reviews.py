@@ -1,8 +1,10 @@
 """The parts of reviews: their texts, and the marks that each could carry."""
 
 from collections.abc import Collection, Iterable, Iterator
+from itertools import chain
 from typing import Any
 
+from tellmark.batches import in_batches
 from tellmark.model.reviews import Candidate, Origin, Part, Result, Review, Verdict
 from tellmark.model.statuses import Book, Gap, Hold, Mismatch, Status, Unfit
 from tellmark.store.campaign import AMONG, Campaign, as_list
@@ -175,8 +177,10 @@ def add_import(campaign: Campaign) -> int:
 
 
 def add_texts(campaign: Campaign, texts: Iterable[tuple[int, bytes]]) -> None:
-    """Each is a part's id, and its text as UTF-8."""
-    campaign._db.executemany("INSERT INTO texts VALUES (?, CAST(? AS TEXT))", texts)
+    """Each is a part's id, and its text as UTF-8. A long statement lets another thread run."""
+    for batch in in_batches(texts):
+        rows = ",".join(["(?, CAST(? AS TEXT))"] * len(batch))
+        campaign._db.execute(f"INSERT OR FAIL INTO texts VALUES {rows}", [*chain(*batch)])
 
 
 def add_parts(campaign: Campaign, parts: Iterable[Part]) -> None:
