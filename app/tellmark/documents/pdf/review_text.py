@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tellmark.documents.content import Content
@@ -21,6 +22,7 @@ _NEARLY_BLACK = 0x30
 _MARGIN = 0.14
 _PAGE_NUMBER = re.compile(r"(page|p|seite|pagina)?\d+((of|von|de|sur)\d+)?")
 _FEW_LETTERS = 200
+_FRONT_PAGES = 2
 _LARGE_PICTURE = 0.25
 _OUTLINED_TEXT_BYTES = 20_000
 
@@ -31,7 +33,19 @@ class _Block(NamedTuple):
     in_margin: bool
 
 
-def read_pdf(source: Source) -> Content:
+class _PageText(NamedTuple):
+    blocks: list[_Block]
+    """What a person can see."""
+    hidden: str
+    everything: str
+    """The letters of all that a viewer lets them select."""
+
+
+def read_pdf(source: Source, until: Collection[re.Pattern[str]] = ()) -> Content:
+    """With `until`, it skims: pages are read from both ends, and only until each has matched.
+
+    Comments and our font are still looked for on every page.
+    """
     import pymupdf
 
     from tellmark.documents.pdf.wrappers import attached_documents, refuse_wrapper
@@ -46,17 +60,23 @@ def read_pdf(source: Source) -> Content:
             if document.page_count == 0 or (document.is_repaired and b"%%EOF" not in data[-2048:]):
                 raise damaged(source)
             refuse_wrapper(document, source.name)
-            return _content(document, Gap.ATTACHMENT if attached_documents(document) else None)
+            gap = Gap.ATTACHMENT if attached_documents(document) else None
+            return _content(document, gap, until)
     except (RuntimeError, pymupdf.mupdf.FzErrorBase) as error:
         raise damaged(source) from error
 
 
-def _content(document: "pymupdf.Document", gap: Gap | None) -> Content:
+def _content(
+    document: "pymupdf.Document", gap: Gap | None, until: Collection[re.Pattern[str]]
+) -> Content:
     pages, comments, unseen = [], [], []
     ours = pictured = False
+    skimmed, is_enough = _skim(document, until) if until else ({}, False)
     for page in document.pages():
         ours |= any(MARK_FONT in font[3] for font in page.get_fonts())
-        blocks, hidden, everything = _blocks(page)
+        if is_enough and page.number not in skimmed and not (page.first_annot or page.first_widget):
+            continue
+        blocks, hidden, everything = skimmed.get(page.number) or _blocks(page)
         unseen.append(hidden)
         pages.append(blocks)
         pictured |= _is_pictured(page, "".join(block.text for block in blocks))
@@ -89,8 +109,20 @@ def _content(document: "pymupdf.Document", gap: Gap | None) -> Content:
     )
 
 
-def _blocks(page: "pymupdf.Page") -> tuple[list[_Block], str, str]:
-    """What a person can see, what they cannot, and the letters of all that a viewer lets them select."""
+def _skim(
+    document: "pymupdf.Document", until: Collection[re.Pattern[str]]
+) -> tuple[dict[int, _PageText], bool]:
+    """The pages that were read, and whether everything was found on them."""
+    read, indices = {}, range(document.page_count)
+    for index in [*indices[:_FRONT_PAGES], *indices[_FRONT_PAGES:][::-1]]:
+        read[index] = _blocks(document[index])
+        text = "\n".join(block.text for block in read[index].blocks)
+        if not (until := [pattern for pattern in until if not pattern.search(text)]):
+            break
+    return read, not until
+
+
+def _blocks(page: "pymupdf.Page") -> _PageText:
     import pymupdf
 
     drawing = page.get_displaylist(annots=False)
@@ -109,7 +141,7 @@ def _blocks(page: "pymupdf.Page") -> tuple[list[_Block], str, str]:
         _, top, _, bottom = block["bbox"]
         if shown.strip():
             blocks.append(_Block(shown, faint, bottom < margin or top > page.rect.height - margin))
-    return blocks, " ".join(hidden), letters("".join(everything))
+    return _PageText(blocks, " ".join(hidden), letters("".join(everything)))
 
 
 def _levels(span: dict[str, Any]) -> bytes:
