@@ -11,7 +11,7 @@ from pathlib import Path
 from tellmark.errors import TellmarkError
 from tellmark.files import write_failure
 from tellmark.inputs.assignments import read_assignment_list
-from tellmark.long_paths import plain_path, usable_path
+from tellmark.long_paths import plain_path, usable_path, whole_path
 from tellmark.model.settings import Settings
 from tellmark.model.statuses import Status
 from tellmark.progress import Progress, silent
@@ -51,8 +51,7 @@ class Demo:
 
 def run_demo(folder: Path, progress: Progress = silent) -> Demo:
     """Overwrites nothing: if `folder` already holds a demo, it works in a numbered sub-folder."""
-    folder = Path(os.path.abspath(folder))  # noqa: PTH100 - as the campaign stores it
-    folder = plain_path(_unpack(usable_path(folder)))
+    folder = plain_path(_unpack(usable_path(whole_path(folder))))
     reports = tuple(folder / name for name in _REPORTS)
     progress("Making the campaign", 0, 0)
     with create_campaign(folder / _CAMPAIGN, _SETTINGS) as campaign:

@@ -14,13 +14,18 @@ def usable_path(path: Path) -> Path:
     """The path to give the system. A short one stays as it is."""
     if sys.platform != "win32":
         return path
-    whole = os.path.abspath(plain_path(path))  # noqa: PTH100 - the prefix rules out “..”
+    whole = str(whole_path(path))  # the prefix rules out “..”
     return Path(with_prefix(whole)) if _units(whole) > _LONGEST_PLAIN else plain_path(path)
 
 
 def plain_path(path: Path) -> Path:
     """The path to show, store and compare."""
     return Path(without_prefix(str(path))) if sys.platform == "win32" else path
+
+
+def whole_path(path: Path) -> Path:
+    """As `plain_path`, from the root. Links and mapped drives stay as the user named them."""
+    return Path(os.path.abspath(plain_path(path)))  # noqa: PTH100
 
 
 def with_prefix(whole: str) -> str:
@@ -45,4 +50,4 @@ def real_path(path: Path) -> Path:
     try:
         return plain_path(usable_path(path).resolve())
     except OSError:
-        return Path(os.path.abspath(plain_path(path)))  # noqa: PTH100
+        return whole_path(path)

@@ -8,7 +8,7 @@ import pytest
 
 from support import HUMAN_TEXT
 from tellmark.errors import TellmarkError
-from tellmark.inputs.assignments import read_assignment_list, read_assignments
+from tellmark.inputs.assignments import read_assignment_list
 from tellmark.inputs.reading import pasted_review, read_reviews
 from tellmark.model.statuses import Gap
 from tellmark.text import FIELD_BREAK
@@ -17,7 +17,7 @@ ANN, BO = ["Ann Lee", "ann@x.org"], ["Bo Ray", "bo@y.org"]
 
 
 def people(path):
-    return [(row.manuscript, *row.names) for row in read_assignments(path)]
+    return [(row.manuscript, *row.names) for row in read_assignment_list(path).rows]
 
 
 def only_review(sheet, header, *rows, name="reviews.csv"):
@@ -71,7 +71,7 @@ def test_every_reviewer_and_nobody_else(sheet, header, cells, expected):
 )
 def test_two_readings_that_give_different_people_are_a_question(sheet, header, cells, cause):
     with pytest.raises(TellmarkError, match=cause):
-        read_assignments(sheet([["Manuscript ID", *header.split(",")], [12, *cells]]))
+        read_assignment_list(sheet([["Manuscript ID", *header.split(",")], [12, *cells]]))
 
 
 def test_an_address_that_goes_with_two_reviewers_is_not_theirs(sheet):
@@ -97,7 +97,9 @@ def test_an_id_that_several_reviewers_have_is_no_name(sheet):
     ],
 )
 def test_each_reviewer_of_a_row_can_have_a_permission(sheet, header):
-    rows = read_assignments(sheet([["paper", *header.split(",")], [1, "Ann", "no", "Bo", "yes"]]))
+    rows = read_assignment_list(
+        sheet([["paper", *header.split(",")], [1, "Ann", "no", "Bo", "yes"]])
+    ).rows
     assert [(row.reviewer, row.permitted) for row in rows] == [("Ann", False), ("Bo", True)]
 
 
@@ -244,7 +246,7 @@ def test_totals_and_ids_that_a_spreadsheet_reformatted(sheet):
     assert [review.manuscript for review in read_reviews([path]).reviews] == ["007", "12"]
     assert people(sheet([["paper", "reviewer"], ["SUM-26-1", 4711]])) == [("SUM-26-1", "4711")]
     with pytest.raises(TellmarkError, match="dropped digits"):
-        read_assignments(sheet([["paper", "reviewer"], ["2.03E+11", "Ann"]]))
+        read_assignment_list(sheet([["paper", "reviewer"], ["2.03E+11", "Ann"]]))
 
 
 @pytest.mark.parametrize(
@@ -279,7 +281,7 @@ def test_statuses(sheet, status, assigned):
 def test_permission_is_for_one_row(sheet, header, yes, no):
     rows = [[12, "ann", yes, "Sound."], [13, "ann", no, "Sound."], [14, "ann", "", "Sound."]]
     path = sheet([["paper", "reviewer", header, "review"], *rows], name="r.xlsx")
-    for found in (read_assignments(path), read_reviews([path]).reviews):
+    for found in (read_assignment_list(path).rows, read_reviews([path]).reviews):
         assert [row.permitted for row in found] == [True, False, None]
 
 

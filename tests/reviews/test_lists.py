@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from tellmark.errors import TellmarkError
-from tellmark.inputs.assignments import read_assignments, read_keys
+from tellmark.inputs.assignments import read_assignment_list, read_keys
 from tellmark.inputs.file_names import manuscript_in
 from tellmark.inputs.manuscripts import find_manuscripts
 from tellmark.inputs.terms import TermList, read_terms
@@ -23,7 +23,7 @@ def test_plain_assignments(sheet):
         [14, "Bo", "", "Declined"],
     ]
     path = sheet([["Paper ID", "Referee", "permitted", "Status"], *rows], name="a.xlsx")
-    assert read_assignments(path) == [
+    assert read_assignment_list(path).rows == [
         AssignmentRow("12", "Ann", None, True),
         AssignmentRow("13", ""),
     ]
@@ -37,7 +37,7 @@ def test_plain_assignments(sheet):
     ],
 )
 def test_several_reviewers_in_a_row(sheet, rows):
-    assert read_assignments(sheet(rows)) == [
+    assert read_assignment_list(sheet(rows)).rows == [
         AssignmentRow("1", "Lee, Ann"),
         AssignmentRow("1", "Bo"),
     ]
@@ -53,7 +53,7 @@ def test_several_reviewers_in_a_row(sheet, rows):
 )
 def test_bad_assignments(sheet, rows, cause):
     with pytest.raises(TellmarkError, match=cause):
-        read_assignments(sheet(rows))
+        read_assignment_list(sheet(rows))
 
 
 def test_keys_keep_invisible_characters_and_lose_our_apostrophe(sheet):
@@ -147,10 +147,10 @@ def test_a_zip_gives_safe_names_and_is_not_unpacked(tmp_path, monkeypatch):
 def test_numbers_as_a_spreadsheet_formats_them(sheet):
     ids = ["1,400", "1 401", "1402.00", '="007"', "1.40", "2401.00123"]
     path = sheet([["paper", "reviewer"], *([id, "Ann"] for id in ids)])
-    found = [each.manuscript for each in read_assignments(path)]
+    found = [each.manuscript for each in read_assignment_list(path).rows]
     assert found == ["1400", "1401", "1402", "007", "1.40", "2401.00123"]
 
 
 def test_a_sheet_of_people_beside_the_assignments_is_not_read(sheet):
     path = sheet([["id", "name"], [5, "Ann"]], [["paper", "reviewer"], [1, "Ann"]], name="a.xlsx")
-    assert read_assignments(path) == [AssignmentRow("1", "Ann")]
+    assert read_assignment_list(path).rows == [AssignmentRow("1", "Ann")]

@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 
 from tellmark.errors import TellmarkError
-from tellmark.inputs.assignments import read_assignments
+from tellmark.inputs.assignments import read_assignment_list
 from tellmark.inputs.preview import preview_sheet
 from tellmark.inputs.reading import read_reviews
 from tellmark.model.statuses import TEXTLESS, Gap
@@ -28,7 +28,9 @@ def read(path):
 
 
 def assigned(path):
-    return [(each.manuscript, each.reviewer, each.round) for each in read_assignments(path)]
+    return [
+        (each.manuscript, each.reviewer, each.round) for each in read_assignment_list(path).rows
+    ]
 
 
 def rows_of(path):
@@ -116,7 +118,7 @@ def test_easychair(exports):
 
 def test_easychair_assignments_need_the_name_that_reviews_have(sheet):
     with pytest.raises(TellmarkError, match="member name"):
-        read_assignments(sheet([["member #", "submission #"], [5, 108]]))
+        read_assignment_list(sheet([["member #", "submission #"], [5, 108]]))
 
 
 def test_openreview_csv(exports):
@@ -198,7 +200,7 @@ def test_ojs_of_any_version_in_any_language(exports, sheet, version, yes, no):
         expected[3] = (*expected[3][:3], Gap.UNFINISHED)
     assert read(path) == expected
     assert "bokafor" not in [reviewer for _, reviewer, _ in assigned(path)]
-    assert read_assignments(path)[0].title == "A made-up study of tides"
+    assert read_assignment_list(path).rows[0].title == "A made-up study of tides"
 
 
 @pytest.mark.parametrize(
@@ -309,7 +311,10 @@ def test_hotcrp_as_text_and_as_a_zip_of_texts(tmp_path, written):
         for number, text in enumerate(texts):
             archive.writestr(f"conf-review{number}.txt", text)
     assert read(tmp_path / "all.txt") == read(tmp_path / "all.zip") == HOTCRP_REVIEWS
-    assert read_assignments(tmp_path / "all.txt")[0].names == ["ines@example.org", "Some Name"]
+    assert read_assignment_list(tmp_path / "all.txt").rows[0].names == [
+        "ines@example.org",
+        "Some Name",
+    ]
 
 
 @pytest.mark.parametrize("narrow", [True, False])
@@ -418,7 +423,7 @@ def test_openreview_profiles_are_joined_to_signatures(tmp_path, sheet):
         [found] = batch.reviews
         assert (found.manuscript, found.reviewer, batch.failures) == ("7", "~Ann_Lee1", [])
         assert ("7", signature) in found.other_ids
-    assert read_assignments(tmp_path / "g.json")[0].names == ["~Ann_Lee1", signature]
+    assert read_assignment_list(tmp_path / "g.json").rows[0].names == ["~Ann_Lee1", signature]
 
 
 def test_openreview_assignments_as_edges(tmp_path):

@@ -12,7 +12,6 @@ from tellmark.errors import TellmarkError
 
 app = typer.Typer(help="Letters to reviewers, and notices.", no_args_is_help=True)
 
-TextFile = Annotated[Path, Argument(metavar="FILE.txt")]
 Name = Annotated[str, Argument(metavar="NAME", help="Such as flagged, question or reviewers.")]
 Sender = Annotated[str, Option("--by", metavar="NAME", help="Who signs it.")]
 Out = Annotated[Path | None, Option(metavar="FILE.txt", help="Save it instead of printing it.")]

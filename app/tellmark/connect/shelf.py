@@ -9,13 +9,12 @@ from tellmark.model.deliveries import Way
 from tellmark.model.marks import Copy
 from tellmark.model.syncing import Stage, SyncedFile
 from tellmark.sources import Source
+from tellmark.steps.kept_originals import DIGEST_IN_NAMES
 from tellmark.steps.mark.originals import find_original
 from tellmark.store.campaign import Campaign
 from tellmark.store.copies import copies_of_round
 from tellmark.store.deliveries import record_delivery
 from tellmark.store.syncing import save_synced_file
-
-_DIGEST_IN_NAMES = 20
 
 
 def sync_folder(campaign: Campaign) -> Path:
@@ -29,7 +28,7 @@ def local_name(name: str) -> str:
 
 def download_path(campaign: Campaign, file: SyncedFile) -> Path:
     """Where it waits until marking has put it among the campaign's originals."""
-    folder = f"{file.submission}-{file.remote_id}-{file.original[:_DIGEST_IN_NAMES]}"
+    folder = f"{file.submission}-{file.remote_id}-{file.original[:DIGEST_IN_NAMES]}"
     return sync_folder(campaign) / "fetched" / folder / local_name(file.name)
 
 

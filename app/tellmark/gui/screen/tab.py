@@ -1,6 +1,5 @@
 """Text that authors have hidden: the files, their findings, and each finding on its page."""
 
-import os
 from pathlib import Path
 
 from tellmark.documents.views import Spot
@@ -13,6 +12,7 @@ from tellmark.gui.viewer.side_by_side import Shown, SideBySide
 from tellmark.gui.viewer.split_pane import Desk
 from tellmark.gui.widgets import EmptyState, Label, TextView, button, column, panel, row
 from tellmark.gui.worker import job, on_campaign, to_window
+from tellmark.long_paths import whole_path
 from tellmark.reports.findings import write_findings
 from tellmark.sources import Source
 from tellmark.steps.audit.own_lines import Labelled
@@ -100,7 +100,7 @@ class ScreenTab(Tab):
 
         self.session.work(
             "Screening",
-            on_campaign(screen_each, [*map(_absolute, paths)], progress=to_window),
+            on_campaign(screen_each, [*map(whole_path, paths)], progress=to_window),
             part=arrived,
             done=finished,
         )
@@ -108,7 +108,7 @@ class ScreenTab(Tab):
     def reveal(self, value: object) -> None:
         """Selects the manuscript at this path, and screens it first if that has not been done."""
         assert isinstance(value, Path)
-        self._wanted = _absolute(value)
+        self._wanted = whole_path(value)
         self.refresh()
 
     def export(self) -> None:
@@ -182,7 +182,3 @@ class ScreenTab(Tab):
         self.headline.setText(headline)
         self.headline.set_tone(tone)
         self.quote.show_text(clipped(text, _LONGEST_QUOTE))
-
-
-def _absolute(path: Path) -> Path:
-    return Path(os.path.abspath(path))  # noqa: PTH100 - as the campaign stores its paths
