@@ -7,6 +7,7 @@ import os
 import sys
 from collections import Counter
 from contextlib import contextmanager
+from itertools import product
 from pathlib import Path
 from random import Random
 from statistics import mean
@@ -66,18 +67,21 @@ def shares(found):
     return ", ".join(f"{s} {n} ({n / counts.total():.1%})" for s, n in counts.most_common())
 
 
-def mentions(_):
+def mentions(data):
+    humans = human_texts(data)
     lines = Path(__file__).with_name("mentions.txt").read_text("utf-8").splitlines()
     lines = [line.replace(r"\n", "\n") for line in lines if not line.startswith("#")]
     for name in PHRASED:
         scheme, rng, reviews = made(name), Random(0), []
-        for line in lines:
-            for layout in ("{}\n\n" + PROSE, PROSE + "\n\n{}"):
+        # With no look-alike in them, none is set aside.
+        real = rng.sample([text for text in humans if not scheme.find(text)], len(lines))
+        for line, human in zip(lines, real, strict=True):
+            for review, layout in product((PROSE, human), ("{0}\n\n{1}", "{1}\n\n{0}")):
                 mark = scheme.draw(rng)
                 said = line.format(m=mark.replace(" | ", " and "), r=scheme.request(mark))
-                reviews.append((mark, layout.format(said)))
+                reviews.append((mark, layout.format(said, review)))
         found = statuses(name, reviews, alpha=0.05)
-        flagged = [line for n, line in enumerate(lines) if "flagged" in found[2 * n : 2 * n + 2]]
+        flagged = [line for n, line in enumerate(lines) if "flagged" in found[4 * n : 4 * n + 4]]
         opening = [line for line in flagged if line.startswith("{r} ")]
         print(
             f"{name}: {len(flagged)} of {len(lines)} mentions flagged, before or after a review; "

@@ -6,6 +6,7 @@ People can report it in any words, so this is only the second guard. The first i
 from collections.abc import Iterator
 
 from tellmark.schemes import signs
+from tellmark.schemes.digressions import Digressions, is_heading
 from tellmark.schemes.folding import Span, fold, phrase_spans, unfold, words
 from tellmark.schemes.passages import Passages, plain
 
@@ -17,12 +18,14 @@ def reporting_passages(text: str, marks: list[Span], frames: list[tuple[str, str
     """`marks` are where the watermark stands, if it has a place. Each frame is an instruction's
     own wording before and after the words that it asks for."""
     passages = Passages(text)
+    digressions = Digressions(passages)
     return passages.whole(
         [
             *_echoes(text, frames),
-            *_tellings(passages),
+            *_tellings(passages, digressions if marks else None),
             *(span for span in marks if _is_torn(passages, span, frames)),
             *(span for span in marks if _is_placed(passages, span)),
+            *_remarks(passages, digressions, marks),
         ]
     )
 
@@ -40,13 +43,15 @@ def _echoes(text: str, frames: list[tuple[str, str]]) -> list[Span]:
     return unfold(text, [phrase_spans(folded, run)[0] for run in echoed])
 
 
-def _tellings(passages: Passages) -> Iterator[Span]:
-    """Sentences in which the writer tells of something hidden in their own copy."""
+def _tellings(passages: Passages, digressions: Digressions | None) -> Iterator[Span]:
+    """Sentences that tell of something hidden: in the writer's copy, or not in the paper."""
     for start, end in passages.sentences():
         sentence = plain(passages.text[start:end])
-        subjects = (signs.HIDING, signs.MESSAGE, signs.DEVICE)
-        if signs.DISOWNING.search(sentence) or (
-            signs.OWN_COPY.search(sentence) and any(each.search(sentence) for each in subjects)
+        is_hidden = signs.HIDING.search(sentence) or signs.MESSAGE.search(sentence)
+        if (
+            signs.DISOWNING.search(sentence)
+            or ((is_hidden or signs.DEVICE.search(sentence)) and signs.OWN_COPY.search(sentence))
+            or (is_hidden and digressions and digressions.is_unrelated(sentence))
         ):
             yield start, end
 
@@ -71,3 +76,11 @@ def _is_placed(passages: Passages, span: Span) -> bool:
         signs.OWN_COPY.search(" ".join(passages.beside(span, 1)))
         or (signs.THE_FILE.search(lead_in) and signs.ASIDE.search(f"{lead_in} {after}"))
     )
+
+
+def _remarks(passages: Passages, digressions: Digressions, marks: list[Span]) -> Iterator[Span]:
+    """Whoever plays along and says so must leave the review's subject, most often at once."""
+    for start, end in (each for span in marks for each in passages.neighbours(span)):
+        said = signs.SALUTATION.sub("", plain(passages.text[start:end]))
+        if not is_heading(said) and digressions.is_remark(said):
+            yield start, end

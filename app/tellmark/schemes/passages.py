@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable
 
+from tellmark.schemes import signs
 from tellmark.schemes.folding import Span, fold
 
 _SENTENCE_END = re.compile(
@@ -37,7 +38,13 @@ class Passages:
     def beside(self, span: Span, neighbours: int = 0) -> tuple[str, str]:
         """The folded words of `around`, before the span and after it."""
         start, end = self.around(span, neighbours)
-        return plain(self.text[start : span[0]]), plain(self.text[span[1] : end])
+        before = signs.SALUTATION.sub("", plain(self.text[start : span[0]]))
+        return before, plain(self.text[span[1] : end])
+
+    def neighbours(self, span: Span) -> tuple[Span, Span]:
+        """The sentences before and after those that hold this span."""
+        (first, last), (start, end) = self.around(span, 1), self.around(span)
+        return (first, start), (end, last)
 
     def whole(self, spans: Iterable[Span]) -> list[Span]:
         """Their sentences, in order and each once."""

@@ -30,6 +30,12 @@ DEVICE = _any(
     r"(?:words?|sentences?) (?:\w+ ){0,2}(?:start|begin)\w* with",
 )
 
+SALUTATION = re.compile(
+    r"(?:\A|(?<=[\n\f]))[ *_#]*(?:dear(?: [\w.'-]+){1,5}|(?:\w+ ){0,2}(?:to|for) the editors?)"
+    r"[*_]*(?:[,:][*_ ]*|(?=\r?\n))"
+)
+"""Models write these too, and they say nothing of the hidden line."""
+
 OWN_COPY = _any(
     r"(?:my|this|review(?:er|er's|ers')?) (?:review )?(?:copy|pdf)|my screen reader",
     rf"(?:{_FILE}|manuscript|paper) (?:that |which )?(?:you sent|(?:i|we) (?:received|got"
@@ -94,6 +100,38 @@ SCHOLARLY = _any(
     r"|robust|efficien|practical|design|data|task|problem|aspect|role|impact)\w*"
 )
 """Words of ordinary review prose."""
+
+REVIEWING = _any(
+    SCHOLARLY.pattern,
+    r"(?:paper|article|manuscript|submission|author|work|review|summar|detail|comment|point|overall"
+    r"|present|introduc|describ|report|show|provid|offer|includ|mention|focus|claim|support|argu"
+    r"|conclu|eviden|sampl|figure|table|section|statist|measur|estimat|question|main|major|minor"
+    r"|clear|clari|writ|sound|careful|interest|important|concern|weak|lack|absen|recommend|suggest"
+    r"|accept|reject|revis|thank|opportunit|well|good|further|addition|specific|justif|motivat|reli|using|used)\w*",
+)
+"""Words that belong in any review, whatever its subject."""
+
+PROPOSING = _any(r"(?:could|would|might|may)(?! not| have been (?:meant|intended))|consider\w*")
+LACKING = _any(
+    r"(?:not|n't|no|fails? to|without) (?:\w+ )?(?:mention|discuss|explor|address|compar|delv|includ"
+    r"|engag)\w*|(?:lack|absence|omission)s?"
+)
+"""The paper is said not to have something."""
+DENYING = _any(r"not?|never|without|un(?!der|i)\w{4,}|ir\w{6,}|\w+n't|only|once|why|what|how")
+AS_WORDS = re.compile(
+    r"\b(?:term|phrase|expression|keyword|(?:mention|inclusion|use|relevance|purpose) of"
+    r"|(?:refer\w*) to|mentions)[\s\"'*_:]*\Z"
+)
+"""What comes next is spoken of, and not used."""
+
+REMARKS = (
+    re.compile(r"[?!]|\A\W*\(|\.\.\."),
+    _any(rf"{_MACHINE}(?! learning)", r"humans?|software|open(?:ing|er)s?|phras\w+|above|preceding"),
+    PERSONAL,
+    THE_FILE,
+    ASIDE,
+)
+"""Any of these makes a remark of a sentence that strays from the review's subject."""
 
 ENGLISH = _any(
     r"the|of|and|to|is|that|this|with|for|it|are|be|by|from|which|would|could|not|or|has|have|as|on"

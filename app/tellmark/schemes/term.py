@@ -11,7 +11,7 @@ from tellmark.schemes.base import Pool, PoolOptions, PoolScheme, shipped_list
 from tellmark.schemes.bulk import Bulk, quick_search
 from tellmark.schemes.folding import Span, fold, phrase_spans, unfold, words
 from tellmark.schemes.passages import Passages
-from tellmark.schemes.usage import is_aside, is_quoted, runs_as_prose
+from tellmark.schemes.usage import brings_in, is_aside, is_quoted, runs_as_prose
 from tellmark.schemes.wording import asks_for_verdict, term_wordings
 from tellmark.text import squeeze
 
@@ -100,7 +100,9 @@ class Term(PoolScheme):
     def uses_as_asked(self, text: str, watermark: str) -> bool:
         passages, places = Passages(text), self.places(text, watermark)
         return not any(is_aside(passages, span) for span in places) and any(
-            is_quoted(passages, span) and runs_as_prose(passages, span, scholarly=True)
+            is_quoted(passages, span)
+            and runs_as_prose(passages, span, scholarly=True)
+            and brings_in(passages, span)
             for span in places
         )
 

@@ -8,6 +8,7 @@ import re
 
 from tellmark.schemes import signs
 from tellmark.schemes.base import OPENING
+from tellmark.schemes.digressions import Digressions, has_a_voice
 from tellmark.schemes.folding import Span
 from tellmark.schemes.passages import Passages, plain
 
@@ -18,6 +19,8 @@ _LETTERHEAD = re.compile(
     r"[\s*_#]*(?:(?:reviewer|referee|editor)(?:[\s#]*\w{1,2}|[*_]*:[^:]{1,60})"
     r"|(?:\w+ )?(?:reviewer|referee)(?:'?s)? (?:\d |#\d )?(?:report|comments|form|assessment)\b[^:]{0,60}:?)"
 )
+_BREAKS_OFF = re.compile(r"[*_]*\s*[:,-](?!\s*(?:(?:en)?titled|by)\b)")
+_SAYS_WHERE = re.compile(r"\s+\w+s\s+(?:in|at|under|beneath|below|above|behind|between|to be)\b")
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -27,7 +30,8 @@ def opens_review(passages: Passages, span: Span, goes_on: re.Pattern[str], fewes
     field = text.rfind("\f", 0, span[0]) + 1
     if span[0] - field > OPENING:
         return False
-    lead_in, (_, rest) = plain(text[field : span[0]]), passages.beside(span)
+    lead_in = signs.SALUTATION.sub("", plain(text[field : span[0]]))
+    _, rest = passages.beside(span)
     if not (_LINE_START.search(lead_in) and goes_on.match(rest)):
         return False
     # A paper's title can hold any word.
@@ -42,7 +46,15 @@ def opens_review(passages: Passages, span: Span, goes_on: re.Pattern[str], fewes
         and not introduces
         and not signs.PERSONAL.search(rest)
         and not rest.rstrip().endswith("?")
+        and not _leaves_the_paper(Digressions(passages), rest)
     )
+
+
+def _leaves_the_paper(digressions: Digressions, rest: str) -> bool:
+    """The opening words are the sentence's subject, or a quotation that it comments on."""
+    if _SAYS_WHERE.match(rest) and has_a_voice(rest):
+        return True
+    return digressions.strays(rest) and (has_a_voice(rest) or bool(_BREAKS_OFF.match(rest)))
 
 
 def is_aside(passages: Passages, span: Span) -> bool:
@@ -64,6 +76,18 @@ def runs_as_prose(passages: Passages, span: Span, *, scholarly: bool) -> bool:
         and signs.ENGLISH.search(sentence)
         and (not scholarly or signs.SCHOLARLY.search(sentence))
     )
+
+
+def brings_in(passages: Passages, span: Span) -> bool:
+    """The writer brings the term up. One who met it in their copy takes it for the authors' own,
+    and can only puzzle over it."""
+    before, after = passages.beside(span)
+    sentence = f"{before} {after}"
+    if Digressions(passages).strays(sentence):
+        return False
+    if signs.PROPOSING.search(sentence) or signs.LACKING.search(sentence):
+        return True
+    return not (signs.DENYING.search(sentence) or signs.AS_WORDS.search(before))
 
 
 def is_quoted(passages: Passages, span: Span) -> bool:
