@@ -8,7 +8,7 @@ folder and in its own folder. A file that knows less than its witnesses has been
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -26,6 +26,7 @@ from tellmark.store.lost_permissions import (
     note_permissions,
     permissions_changed_at,
     read_permissions,
+    read_withdrawals,
 )
 from tellmark.store.run_records import (
     RunRecord,
@@ -37,6 +38,7 @@ from tellmark.store.run_records import (
 )
 from tellmark.store.secret import campaign_id
 
+_COMPANY = "has its witnesses"
 _TRACE = re.compile(
     r"([0-9a-f]{16}) ([0-9a-f]{16}) (\d+);"
 )  # a line that was cut short is no match
@@ -54,6 +56,9 @@ class Witness(NamedTuple):
     erased: list[str]
     permissions: list[str]
     permissions_changed_at: float
+    withdrawals: dict[str, float]
+    came_alone: bool
+    """It knows nothing from before the file came here."""
 
 
 def _read(folder: Path, name: str) -> dict[Path, Witness]:
@@ -108,6 +113,8 @@ def bear_witness(campaign: Campaign) -> None:
             [token.hex() for (token,) in campaign._db.execute("SELECT token FROM erased")],
             read_permissions(campaign),
             permissions_changed_at(campaign),
+            read_withdrawals(campaign),
+            came_alone(campaign),
         )
     for path in own:
         before = _read(path.parent, name).get(path)
@@ -178,11 +185,14 @@ def catch_up(campaign: Campaign) -> None:
     knew = progress_of(campaign)
     if original and not know_all:
         note_lost_branch(campaign)
+    _note_company(campaign, witnesses.values(), is_backup=bool(original))
     for path, witness in witnesses.items():
         unite_runs(campaign, witness.runs)
         unite_lost_branches(campaign, witness.lost_branches)
         note_erasures(campaign, map(bytes.fromhex, witness.erased))
-        note_permissions(campaign, witness.permissions, witness.permissions_changed_at)
+        note_permissions(
+            campaign, witness.permissions, witness.withdrawals, witness.permissions_changed_at
+        )
         if witness.last_ids["marks"] > newest_mark:
             with suppress(OSError):
                 add_lost_traces(campaign, _traces_beside(path), witness.last_ids["marks"])
@@ -198,6 +208,20 @@ def catch_up(campaign: Campaign) -> None:
         _note_continued(campaign, Path(original))
     if original:
         campaign._db.execute("DELETE FROM meta WHERE key = 'backup of'")
+
+
+def came_alone(campaign: Campaign) -> bool:
+    """The file was used, and then met none of its witnesses. Was it moved, or is it an old copy?"""
+    return campaign._recall(_COMPANY) is False
+
+
+def _note_company(campaign: Campaign, witnesses: Collection[Witness], *, is_backup: bool) -> None:
+    """A backup with no witness is known to be old, and is charged for that instead."""
+    before = campaign._recall(_COMPANY)
+    if before is None or any(not each.came_alone for each in witnesses):
+        campaign._remember(_COMPANY, True)
+    elif not (is_backup or known_places(campaign_id(campaign))):
+        campaign._remember(_COMPANY, False)
 
 
 def _traces_beside(witness: Path) -> list[Trace]:

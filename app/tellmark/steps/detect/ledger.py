@@ -25,10 +25,15 @@ from tellmark.store.ledger import (
 from tellmark.store.marks import has_imported_marks
 from tellmark.store.meta import last_method
 from tellmark.store.run_records import lost_branches
+from tellmark.store.witness import came_alone
 from tellmark.text import odds
 
 FOR_GOOD = "Every report will say so, and it cannot be undone."
 IMPORTED_CONDITION = "It assumes that each imported mark was drawn at random from the pool."
+_ALONE = (
+    "This file came here without its backups folder, so only its own tests are counted: put that "
+    "folder beside it. If it is an old copy of a file that is lost, the chance may be twice as high."
+)
 _APART = (
     " That is more than the alpha that was chosen, because copies of the campaign were tested "
     "apart, or an older one was restored."
@@ -163,7 +168,8 @@ def _guarantee(campaign: Campaign, book: Book, alpha: float, runs: list[Run]) ->
         "not seen their watermark."
     )
     imported = [IMPORTED_CONDITION] if has_imported_marks(campaign) else []
-    return " ".join([said, *_conditions(campaign, [run.method for run in runs]), *imported])
+    alone = [_ALONE] if came_alone(campaign) else []
+    return " ".join([said, *_conditions(campaign, [run.method for run in runs]), *imported, *alone])
 
 
 def _conditions(campaign: Campaign, methods: list[str]) -> list[str]:

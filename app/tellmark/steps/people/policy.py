@@ -12,6 +12,7 @@ from tellmark.steps.people.directory import Directory
 from tellmark.steps.submissions import Catalogue
 from tellmark.store import people
 from tellmark.store.campaign import Campaign
+from tellmark.store.lost_permissions import withdraw_for_good
 from tellmark.store.marks import read_distributions
 from tellmark.text import clean_id, id_key
 
@@ -62,7 +63,7 @@ def _rounds_of(campaign: Campaign, manuscript: str) -> list[int | None]:
 
 def _set(campaign: Campaign, person: int, round_id: int | None, permitted: bool) -> None:
     if not permitted:
-        people.withdraw_permission(campaign, person, round_id)
+        withdraw_for_good(campaign, person, round_id)
     elif round_id is None:
         people.permit_everywhere(campaign, person)
     else:

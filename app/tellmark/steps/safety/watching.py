@@ -23,6 +23,8 @@ class Watch:
     unsaved: list[Keepsake]
     needs_upkeep: bool
     changed_at: float
+    has_erasures: bool
+    """The upkeep will change more than the backups."""
 
 
 def watch(campaign: Campaign, person: str, take_over: bool = False) -> Watch:
@@ -33,12 +35,14 @@ def watch(campaign: Campaign, person: str, take_over: bool = False) -> Watch:
         stake_claim(campaign.path, person)
     claim = read_claim(campaign.path)
     is_ours = bool(claim and claim.is_ours)
+    has_erasures = _has_erasures(campaign)
     return Watch(
         claim.holder if claim and not is_ours else None,
         conflicted_copies(campaign),
         unsaved_keepsakes(campaign),
-        is_ours and (_has_erasures(campaign) or backup_is_due(campaign)),
+        is_ours and (has_erasures or backup_is_due(campaign)),
         campaign.path.stat().st_mtime,
+        has_erasures,
     )
 
 

@@ -28,6 +28,7 @@ _OF_THIS_FILE = (
     "lost branches",
     "cryptic search",
     "tally",
+    "has its witnesses",
 )
 _HOLDER = ("round_id", "person_id", "reviewer")
 _WRITER = ("manuscript", "reviewer", "given_round", "permitted", "person_id", "submission_id")
