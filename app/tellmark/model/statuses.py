@@ -89,8 +89,8 @@ _GAPS = {
         "or paste the whole review."
     ),
     Gap.WITHHELD: (
-        "This export leaves out answers that only editors see; import the review as the system "
-        "downloads it, or paste them."
+        "This export may leave out some answers, such as those that only editors see; import the "
+        "review as the system downloads it, or paste them."
     ),
     Gap.COMMENTS_ONLY: (
         "This looks like the manuscript sent back, but the original is not at hand to compare, so "

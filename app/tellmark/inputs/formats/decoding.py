@@ -9,7 +9,7 @@ from tellmark.errors import TellmarkError
 from tellmark.sources import Source
 
 # What spreadsheets and editors save. Fewer candidates keep the guess right on a short file.
-_ENCODINGS = (
+ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "cp1251", "cp1254", "gb18030", "cp932", "cp949"),
 )
@@ -24,7 +24,7 @@ def open_text(source: Source, limit: int) -> Iterator[IO[str]]:
         f"{source.name} is not text in one known encoding; save it again as UTF-8 or as xlsx."
     )
     with source.open(limit) as stream:
-        encoding = chardet.detect(stream.read(), max_bytes=limit, include_encodings=_ENCODINGS)[
+        encoding = chardet.detect(stream.read(), max_bytes=limit, include_encodings=ENCODINGS)[
             "encoding"
         ]
         if encoding is None:

@@ -1,6 +1,7 @@
 """Open Journal Systems: the Review Report of 3.2 to 3.5, and single reviews as 3.5 downloads them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 from xml.etree.ElementTree import Element
@@ -26,6 +27,7 @@ _COLUMNS = {
     **{6: "familyname", 10: "email", 15: "datecompleted", 23: "declined"},
 }
 _DATES, _DECLINED, _NARROWEST = range(12, 17), 23, 26
+_TEXTS_A_ROUND = 2  # one for the authors, and one for the editor alone
 _BETWEEN_COMMENTS = re.compile(r"(?<=>)\s*; |; (?=<p>)")
 # A form's answer is bare text. What a reviewer quotes in free text has paragraphs.
 _ANSWER = re.compile(r"<blockquote>(?!\s*<p)(.*?)</blockquote>", re.S)
@@ -102,13 +104,34 @@ def _by_position(table: Table) -> tuple[str, ...] | None:
 
 def _with_forms_judged(comments: int, rows: Iterator[tuple[ReviewRow, Row]]) -> list[ReviewRow]:
     """A form's questions are no review, and it may have answers that the report leaves out."""
+    read = [(review, cell_text(row[comments])) for review, row in rows]
+    answers = [_ANSWER.findall(cell) for _, cell in read]
+    with_forms = {
+        review.manuscript for (review, _), some in zip(read, answers, strict=True) if some
+    }
+    rounds: dict[tuple[str, str], list[Gap | None]] = defaultdict(list)
+    for review, _ in read:
+        if review.gap is not Gap.DECLINED:
+            rounds[review.manuscript, review.reviewer].append(review.gap)
     reviews = []
-    for review, row in rows:
-        answers = _ANSWER.findall(cell_text(row[comments]))
-        if answers and review.gap in (None, Gap.ATTACHMENT):
-            review = review._replace(gap=gap_in(joined(answers)) or Gap.WITHHELD)
+    for (review, cell), some in zip(read, answers, strict=True):
+        if some and review.gap in (None, Gap.ATTACHMENT):
+            review = review._replace(gap=gap_in(joined(some)) or Gap.WITHHELD)
+        elif review.gap is None:
+            own = rounds[review.manuscript, review.reviewer]
+            if review.manuscript in with_forms or _may_hide_a_round(cell, own, bool(with_forms)):
+                review = review._replace(gap=Gap.WITHHELD)
         reviews.append(review)
     return reviews
+
+
+def _may_hide_a_round(cell: str, rounds: list[Gap | None], uses_forms: bool) -> bool:
+    """A reviewer's free text of any round stands on all their rows, in place of a form's answers."""
+    if len(rounds) == 1:
+        return False
+    texts = len(_BETWEEN_COMMENTS.split(cell))
+    finished = sum(gap not in (Gap.UNFINISHED, Gap.CANCELLED) for gap in rounds)
+    return texts < finished or (uses_forms and texts <= _TEXTS_A_ROUND * (len(rounds) - 1))
 
 
 def reviewer_named_in(text: str) -> tuple[str, Gap | None]:

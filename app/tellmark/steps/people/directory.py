@@ -14,6 +14,7 @@ from tellmark.model.names import (
     spoken_order,
 )
 from tellmark.model.submissions import split_revision
+from tellmark.steps.people.garbled import garbled_reviewer
 from tellmark.steps.submissions import Catalogue
 from tellmark.store import people
 from tellmark.store.campaign import Campaign
@@ -132,6 +133,10 @@ class Directory:
         names = _each_name(given)
         if not names:
             return None
+        for name in names:
+            is_strange = submission and not name.isascii() and not self.fitting(name)
+            if is_strange and (person := garbled_reviewer(self._campaign, name, submission or 0)):
+                self._name(person, [name])
         if len(names) == 1 and not self.fitting(names[0]):
             return self._add(names)
         fits = {
