@@ -199,6 +199,7 @@ def match(
     manuscript: Manuscript,
     reviewer: Annotated[str, Argument(metavar="REVIEWER", help="Any of their names.")],
     round_: Round = None,
+    by: Annotated[str, Option(help="Your name. By default, your account's.")] = "",
     as_json: AsJson = False,
 ) -> None:
     """Say whose review it is, and of which manuscript. The next test includes it."""
@@ -207,7 +208,7 @@ def match(
     from tellmark.store.opening import open_campaign
 
     with open_campaign(campaign) as opened:
-        correct_join(opened, review, manuscript, reviewer, round_)
+        correct_join(opened, review, manuscript, reviewer, round_, by)
         (now,) = read_results(opened, [review])
     said = f"Matched review {review} to manuscript {now.manuscript}, round {now.round}."
     facts = {"mended": said, "notices": [], "status": now.status}

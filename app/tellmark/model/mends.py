@@ -14,6 +14,7 @@ class MendKind(StrEnum):
     VOID_COPY = auto()
     REASSIGN_COPY = auto()
     WITHDRAW_IMPORT = auto()
+    MATCH_REVIEW = auto()
 
 
 _SENTENCES = {
@@ -26,6 +27,7 @@ _SENTENCES = {
     MendKind.VOID_COPY: "Voided the copy of {}.",
     MendKind.REASSIGN_COPY: "Reassigned the copy of {} to {}.",
     MendKind.WITHDRAW_IMPORT: "Withdrew the import of {}, from {}.",
+    MendKind.MATCH_REVIEW: "Matched review {} to manuscript {}.",
 }
 
 

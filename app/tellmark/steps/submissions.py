@@ -50,11 +50,7 @@ class Catalogue:
         if name.isdecimal():
             return self._with_any_zeros(name), None
         base, number = split_revision(name)
-        found = self._with_any_zeros(base)
-        # A campaign of format 1 may have a revision as a submission of its own.
-        if number and (exact := self._exactly(name)) and exact != found:
-            return exact, None
-        return found, number
+        return self._with_any_zeros(base), number
 
     @cached_property
     def _offsets(self) -> dict[str, int]:

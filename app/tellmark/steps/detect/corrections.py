@@ -3,6 +3,7 @@
 from itertools import product
 
 from tellmark.errors import TellmarkError
+from tellmark.model.mends import Mend, MendKind
 from tellmark.model.names import NameKind, kind_of_name, resemble
 from tellmark.model.reviews import Part
 from tellmark.model.statuses import Hold, Mismatch
@@ -12,9 +13,11 @@ from tellmark.steps.people.directory import Directory
 from tellmark.steps.submissions import Catalogue
 from tellmark.store import people, reviews
 from tellmark.store.campaign import Campaign
+from tellmark.store.claims import this_desk
 from tellmark.store.marks import read_distributions
+from tellmark.store.mends import record_mend
 from tellmark.store.submissions import recent_manuscripts
-from tellmark.text import clean_id, id_key
+from tellmark.text import clean_id, id_key, now, squeeze
 
 _MOST_CHOICES = 200
 
@@ -29,7 +32,12 @@ def one_submission(campaign: Campaign, manuscript: str) -> tuple[int, int | None
 
 
 def correct_join(
-    campaign: Campaign, part_id: int, manuscript: str, reviewer: str, round_: int | None
+    campaign: Campaign,
+    part_id: int,
+    manuscript: str,
+    reviewer: str,
+    round_: int | None,
+    staff: str = "",
 ) -> None:
     """Gives a review the ids that a person says it has. The next test includes it.
 
@@ -64,6 +72,9 @@ def correct_join(
             reviews.note_correction(campaign, part.id)
         reviews.queue_rejoin(campaign, filter(None, (submission, found[0].submission_id)))
         rejoin(campaign)
+        to = ", ".join(filter(None, (manuscript, f"round {round_}" if round_ else "", reviewer)))
+        by = squeeze(staff) or this_desk()[0]
+        record_mend(campaign, Mend(MendKind.MATCH_REVIEW, str(part_id), to, by, now()))
 
 
 def _is_their_name(campaign: Campaign, part: Part, person: int) -> bool:
