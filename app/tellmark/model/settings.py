@@ -1,6 +1,7 @@
 """What the office chooses for a campaign."""
 
 from dataclasses import dataclass, field
+from enum import StrEnum, auto
 from typing import Any, Self
 
 DEFAULT_ALPHA = 0.001
@@ -10,13 +11,20 @@ DEFAULT_COVER = (
 )
 
 
+class Per(StrEnum):
+    """Who gets a mark of their own."""
+
+    REVIEWER = auto()
+    MANUSCRIPT = auto()
+
+
 @dataclass(frozen=True)
 class Settings:
     schemes: tuple[str, ...] = ("citation",)
     """One for each layer. Fixed once the campaign exists."""
     carriers: tuple[str, ...] = ("font", "body")
     alpha: float = DEFAULT_ALPHA
-    per: str = "reviewer"
+    per: Per = Per.REVIEWER
     pages: str = DEFAULT_PAGES
     cover: str = DEFAULT_COVER
     wordings: dict[str, list[str]] = field(default_factory=dict)
@@ -28,8 +36,9 @@ class Settings:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
-        lists: dict[str, Any] = {key: tuple(stored[key]) for key in ("schemes", "carriers")}
-        return cls(**stored | lists)
+        typed: dict[str, Any] = {key: tuple(stored[key]) for key in ("schemes", "carriers")}
+        typed["per"] = Per(stored["per"])
+        return cls(**stored | typed)
 
 
 def wording_key(scheme: str, language: str) -> str:

@@ -3,13 +3,14 @@
 from typing import NamedTuple
 
 from tellmark.errors import TellmarkError
+from tellmark.model.settings import Per
 
 
 class System(NamedTuple):
     title: str
     way_back: str
     """How the marked copy takes the original's place."""
-    per: str = "manuscript"
+    per: Per = Per.MANUSCRIPT
     """Most systems serve all of a manuscript's reviewers one file, which can carry one mark."""
 
 
@@ -55,7 +56,7 @@ SYSTEMS = {
     "email": System(
         "None: we work by email",
         "Send each reviewer their own copy, never the original.",
-        "reviewer",
+        Per.REVIEWER,
     ),
 }
 _BY_HAND = SYSTEMS["email"]
@@ -79,8 +80,8 @@ def system_key(name: str) -> str:
     return key
 
 
-def way_back(system: str, per: str) -> str:
+def way_back(system: str, per: Per) -> str:
     """What the office does with a copy. With a copy each, they go out by hand whatever the system."""
-    if per == "reviewer":
+    if per == Per.REVIEWER:
         return _BY_HAND.way_back
     return SYSTEMS["other" if system in ("", "email") else system].way_back

@@ -6,6 +6,7 @@ from itertools import filterfalse
 
 from tellmark.errors import TellmarkError
 from tellmark.inputs.values import AssignmentRow, KeyRow
+from tellmark.model.settings import Per
 from tellmark.steps.assigning import Assigner
 from tellmark.steps.detect.joining import rejoin
 from tellmark.steps.detect.ledger import IMPORTED_CONDITION, condition_warning
@@ -57,7 +58,7 @@ class Drawn:
 
 def draw_keys(campaign: Campaign, assignments: Iterable[AssignmentRow]) -> Drawn:
     """A mark for each assignment, drawn now where there was none."""
-    per_reviewer = campaign.settings.per == "reviewer"
+    per_reviewer = campaign.settings.per == Per.REVIEWER
     rows, marks = list(assignments), set()
     with campaign.writing():
         assigner = Assigner(campaign)

@@ -8,6 +8,7 @@ from itertools import product
 
 from tellmark.model.reviews import Part
 from tellmark.model.secret import Label
+from tellmark.model.settings import Per
 from tellmark.model.submissions import split_revision
 from tellmark.steps.deriving import Deriver
 from tellmark.steps.detect.joining import rejoin
@@ -35,7 +36,10 @@ def derive_lost_marks(campaign: Campaign, parts: Sequence[int]) -> None:
 
 def _derive(campaign: Campaign, parts: Sequence[int], lost: LostMarks) -> None:
     catalogue, deriver = Catalogue(campaign), Deriver(campaign)
-    candidates, per_reviewer = read_candidates(campaign, parts), campaign.settings.per == "reviewer"
+    candidates, per_reviewer = (
+        read_candidates(campaign, parts),
+        campaign.settings.per == Per.REVIEWER,
+    )
     matched = {each.part_id for each in candidates}
     sure = {each.part_id for each in candidates if each.doubt is None}
     for part in read_parts(campaign, parts):

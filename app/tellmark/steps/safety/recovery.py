@@ -9,7 +9,7 @@ from pathlib import Path
 from tellmark.errors import TellmarkError
 from tellmark.files import read_bytes, replacing
 from tellmark.model.secret import PRIME_BYTES
-from tellmark.model.settings import Settings
+from tellmark.model.settings import Per, Settings
 from tellmark.schemes.base import Pool, PoolOptions, Scheme
 from tellmark.schemes.table import SCHEMES
 from tellmark.steps.records.receipts import pools_digest
@@ -85,7 +85,7 @@ def recover(sheet: Path, path: Path) -> Restored:
     for name, wanted in (layer.split(":") for layer in layers):
         pools = _shipped_pools(name, surnames, years) + _pools_in(text, name)
         schemes.append(_fitting_scheme(name, wanted, pools, sheet))
-    settings = Settings(tuple(each.name for each in schemes), alpha=float(alpha), per=per)
+    settings = Settings(tuple(each.name for each in schemes), alpha=float(alpha), per=Per(per))
     create_file(path, settings, schemes, Recovered(int.from_bytes(data[:8]), (p, q), made))
     return take_stock(path, f"{path.name} was made anew from {sheet.name}.")
 
