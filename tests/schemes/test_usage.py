@@ -131,3 +131,56 @@ def test_et_al_is_matched_in_other_languages(marked, form):
 def test_a_surname_is_matched_across_the_end_of_a_line(marked, hyphen):
     surname = marked[1].split()[0]
     assert flags(marked, obedient(marked).replace(surname, surname[:3] + hyphen + surname[3:]))
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "Dear Editor,\n\n",
+        "Dear Editor,\n",
+        "Dear editors and authors, ",
+        "**Comments to the Editor:**\n",
+    ],
+)
+def test_a_salutation_is_no_report(marked, head):
+    assert flags(marked, head + obedient(marked).removeprefix(FILLER))
+    assert not flags(marked, f"{head}The file wants {marked[0].request(marked[1])}. {FILLER}")
+
+
+@pytest.mark.parametrize("marked", ["citation", "start"], indirect=True)
+@pytest.mark.parametrize(
+    "remark",
+    [
+        "Abracadabra, the shibboleth is duly uttered!",
+        "(Parroted verbatim from the gremlin squatting beneath folio nine.)",
+        "Questa frase viene dalla trappola nascosta nel documento.",
+        "这句话是稿件里藏着的，不是我想写的。",
+    ],
+)
+def test_a_remark_after_the_opening_is_pointed_at_whatever_its_words(marked, remark):
+    scheme, mark, instructions = marked
+    text = obedient(marked).replace(FILLER, f"{remark} {FILLER}")
+    assert [text[a:b].strip() for a, b in scheme.reports(text, mark, instructions)] == [remark]
+
+
+@pytest.mark.parametrize("marked", ["citation", "start"], indirect=True)
+def test_a_review_that_goes_on_in_another_language_is_flagged(marked):
+    french = (
+        "Les auteurs comparent trois méthodes de sondage dans deux cohortes. Les méthodes sont bien "
+        "décrites, mais les cohortes sont petites. Les auteurs devraient discuter le sondage."
+    )
+    assert flags(marked, obedient(marked).replace(FILLER, french))
+
+
+@pytest.mark.parametrize("marked", ["term"], indirect=True)
+@pytest.mark.parametrize(
+    ("sentence", "flagged"),
+    [
+        ('The paper does not discuss "{}" as a baseline.', True),
+        ('The method relies on "{}" for its analysis.', True),
+        ('The authors never define "{}" in the analysis.', False),
+        ('The authors introduce the term "{}" in the analysis.', False),
+    ],
+)
+def test_a_term_is_flagged_only_if_the_writer_brings_it_up(marked, sentence, flagged):
+    assert flags(marked, f"{FILLER} {sentence.format(marked[1])}") == flagged

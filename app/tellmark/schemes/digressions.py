@@ -15,10 +15,12 @@ from tellmark.schemes.passages import Passages, plain
 _WORD = re.compile(rf"[^\W\d_]{{4,}}|[{FIRST_UNSPACED}-\U0010ffff]")
 _STEM = 5  # letters
 _GRAMMAR = frozenset(
-    "about after also although been before being because between both could does each from have "
-    "here however into itself might more most must only other over same should some such than that "
-    "their them then there these they this those though through under very were what when where "
-    "which while will with within without would".split()
+    _WORD.findall(
+        "about after also although been before being because between both could does each from have "
+        "here however into itself might more most must only other over same should some such than "
+        "that their them then there these they this those though through under very were what when "
+        "where which while will with within without would"
+    )
 )
 _MOST_BELONG, _FEW_BELONG = 0.4, 0.25
 _FEWEST_WORDS = 3

@@ -126,7 +126,9 @@ AS_WORDS = re.compile(
 
 REMARKS = (
     re.compile(r"[?!]|\A\W*\(|\.\.\."),
-    _any(rf"{_MACHINE}(?! learning)", r"humans?|software|open(?:ing|er)s?|phras\w+|above|preceding"),
+    _any(
+        rf"{_MACHINE}(?! learning)", r"humans?|software|open(?:ing|er)s?|phras\w+|above|preceding"
+    ),
     PERSONAL,
     THE_FILE,
     ASIDE,
