@@ -9,6 +9,7 @@ from tellmark.model.repeats import UNMISTAKABLE_LENGTH
 from tellmark.model.reviews import Part
 from tellmark.model.statuses import Hold
 from tellmark.progress import Progress, silent
+from tellmark.steps.people.bare_names import BareNames, erase_bare_names
 from tellmark.steps.people.data_subject import DataSubject, subject_of
 from tellmark.steps.people.directory import Directory
 from tellmark.steps.people.mentions import ERASED, Mentions, is_surname
@@ -48,6 +49,7 @@ class Erased:
     """Reviewers who were kept, though their id holds this name."""
     files: tuple[Path, ...]
     """Their own marked copies, which stay on disk."""
+    bare_names: BareNames
 
     @property
     def sentences(self) -> list[str]:
@@ -61,6 +63,7 @@ class Erased:
                 f"The name was left in {counted(self.left_in_reviews, 'review')} by other people, "
                 "where it may be an ordinary word or a citation."
             )
+        said += self.bare_names.sentences
         if self.similar:
             said.append(f"Kept as other people: {', '.join(self.similar[:5])}.")
         said.append(
@@ -116,8 +119,9 @@ def erase(campaign: Campaign, subject: DataSubject, progress: Progress) -> Erase
     named = Mentions(subject.names, subject.similar)
     mentions = scrub_records(campaign, lambda text: named.replace(text, ERASED))
     changed, left = _scrub_reviews(campaign, subject, submissions, progress)
-    counts = (len(parts), len(marks), history, mentions + changed, left)
-    return Erased(*counts, subject.similar, tuple(sorted(files)))
+    bare = erase_bare_names(campaign, subject.names, submissions)
+    counts = (len(parts), len(marks), history, mentions + changed + bare.erased, left)
+    return Erased(*counts, subject.similar, tuple(sorted(files)), bare)
 
 
 def _records_to_erase(campaign: Campaign, subject: DataSubject) -> tuple[list[int], list[int]]:

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from functools import cache
 
 from tellmark.model.names import (
     FIRST_UNSPACED,
@@ -44,7 +45,12 @@ def is_telling(name: str) -> bool:
 
 def is_surname(name: str) -> bool:
     """One such word, "Long" or "Brown", is prose or a citation far more often than it is a reviewer."""
-    return name.isalpha() and name.casefold() in map(str.casefold, shipped_list("surnames.txt"))
+    return name.isalpha() and name.casefold() in _census()
+
+
+@cache
+def _census() -> frozenset[str]:
+    return frozenset(map(str.casefold, shipped_list("surnames.txt")))
 
 
 def _spellings(word: str) -> set[str]:
@@ -115,22 +121,38 @@ class Surnames:
 
     def __init__(self, names: Iterable[str], spared: Iterable[str] = ()) -> None:
         """Of the full names among `names`. No word of the `spared` names is matched."""
-        full = (name for name in names if kind_of_name(name) is NameKind.FULL_NAME)
-        # A surname may have two words, so only the first given name is passed over.
-        later = {word for name in full for word in spoken_order(name)[1:] if len(word) > 1}
-        own = {word for name in spared for word in spoken_order(name)}
-        self._keys = set(map(name_key, later)) - set(map(name_key, own))
+        self._keys = name_words(names, surnames_only=True) - name_words(spared)
 
     def replace(self, text: str, stand_in: str) -> str:
-        def replacement(match: re.Match[str]) -> str:
-            pieces = unicodedata.normalize("NFC", match[0]).split("-")
-            if not any(p != p.lower() and name_key(p) in self._keys for p in pieces):
-                return match[0]
-            opens = text[: match.start()].rstrip(' "“(')[-1:] in ".!?:\n"
-            is_prose = opens and match[0] in _OPENING_WORDS
-            return match[0] if is_prose or _REST_OF_CITATION.match(text, match.end()) else stand_in
+        return replace_each(text, standing_alone(text, self._keys), stand_in)
 
-        return _SURNAME.sub(replacement, text)
+
+def name_words(names: Iterable[str], *, surnames_only: bool = False) -> set[str]:
+    """Their keys. A surname may have two words, so only the first given name is passed over."""
+    if surnames_only:
+        names = (name for name in names if kind_of_name(name) is NameKind.FULL_NAME)
+    each = (word for name in names for word in spoken_order(name)[surnames_only:])
+    return {name_key(word) for word in each if len(word) > 1}
+
+
+def standing_alone(text: str, keys: Collection[str]) -> Iterator[re.Match[str]]:
+    """Where one of these words of a name stands with a capital, and is not cited."""
+    for match in _SURNAME.finditer(text):
+        pieces = unicodedata.normalize("NFC", match[0]).split("-")
+        if any(p != p.lower() and name_key(p) in keys for p in pieces):
+            is_prose = match[0] in _OPENING_WORDS and opens_sentence(match)
+            if not is_prose and not _REST_OF_CITATION.match(text, match.end()):
+                yield match
+
+
+def opens_sentence(match: re.Match[str]) -> bool:
+    return match.string[: match.start()].rstrip(' "“(')[-1:] in ".!?:\n"
+
+
+def replace_each(text: str, matches: Iterable[re.Match[str]], stand_in: str) -> str:
+    for match in reversed(list(matches)):
+        text = text[: match.start()] + stand_in + text[match.end() :]
+    return text
 
 
 def other_surnames(campaign: Campaign, own: Collection[int | None]) -> Surnames:
