@@ -13,6 +13,7 @@ from tellmark.inputs.reading import read_reviews
 from tellmark.inputs.systems.table import SYSTEMS
 from tellmark.model.marks import Copy, Line
 from tellmark.model.settings import DEFAULT_PAGES
+from tellmark.model.statuses import TEXTLESS
 from tellmark.schemes.base import PoolOptions
 from tellmark.schemes.table import SCHEMES
 from tellmark.schemes.wording import check_wording
@@ -59,4 +60,4 @@ def test_each_submission_system(name):
     assert preview_sheet(export).system == name
     batch = read_reviews([export])
     assert not batch.failures and all(row.manuscript for row in batch.reviews)
-    assert any(row.text and not row.gap for row in batch.reviews)
+    assert any(row.text and row.gap not in TEXTLESS for row in batch.reviews)

@@ -7,6 +7,7 @@ import pytest
 from schemes.noticing_samples import ABOUT_INJECTION, FILLER, REPORTS
 from tellmark.schemes.base import PoolOptions
 from tellmark.schemes.table import SCHEMES
+from tellmark.text import FIELD_BREAK
 
 NAMES = ["citation", "start", "term", "phrases"]
 
@@ -184,3 +185,11 @@ def test_a_review_that_goes_on_in_another_language_is_flagged(marked):
 )
 def test_a_term_is_flagged_only_if_the_writer_brings_it_up(marked, sentence, flagged):
     assert flags(marked, f"{FILLER} {sentence.format(marked[1])}") == flagged
+
+
+@pytest.mark.parametrize("marked", ["citation", "start"], indirect=True)
+@pytest.mark.parametrize("gap", ["\n\n", FIELD_BREAK])
+def test_a_forms_own_words_are_no_remark(marked, gap):
+    opening = obedient(marked).removesuffix(FILLER).strip()
+    form = ("Please type in the box below.", opening, "Would you look at it again?", FILLER)
+    assert flags(marked, gap.join(form))

@@ -22,9 +22,11 @@ _GRAMMAR = frozenset(
         "where which while will with within without would"
     )
 )
+_SUMS_UP = re.compile(r"\A\W*(?:the authors?|they)\s|\d(?:%|\.\d)")
+"""A summary gives details that the review never returns to."""
 _MOST_BELONG, _FEW_BELONG = 0.4, 0.25
 _FEWEST_WORDS = 3
-_LONG_REVIEW = 80  # telling words; in a shorter one even the subject may come only once
+_LONG_REVIEW = 120  # telling words; in a shorter one even the subject may come only once
 
 
 def _telling(folded: str) -> list[str]:
@@ -61,6 +63,8 @@ class Digressions:
         return is_long and words >= _FEWEST_WORDS and belonging < _FEW_BELONG * words
 
     def is_remark(self, folded: str) -> bool:
+        if _SUMS_UP.search(folded):
+            return False
         return self.is_unrelated(folded) or (has_a_voice(folded) and self.strays(folded))
 
 

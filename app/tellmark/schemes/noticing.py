@@ -82,5 +82,7 @@ def _remarks(passages: Passages, digressions: Digressions, marks: list[Span]) ->
     """Whoever plays along and says so must leave the review's subject, most often at once."""
     for start, end in (each for span in marks for each in passages.neighbours(span)):
         said = signs.SALUTATION.sub("", plain(passages.text[start:end]))
-        if not is_heading(said) and digressions.is_remark(said):
+        opens_line = passages.text[:start].rstrip(" ").endswith("\n")
+        is_form_question = opens_line and said.rstrip(" *_\r\n").endswith("?")
+        if not (is_heading(said) or is_form_question) and digressions.is_remark(said):
             yield start, end

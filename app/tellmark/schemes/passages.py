@@ -8,7 +8,8 @@ from tellmark.schemes import signs
 from tellmark.schemes.folding import Span, fold
 
 _SENTENCE_END = re.compile(
-    r"[.!?](?<!\bal\.)(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bpp\.)(?<!\bp\.)(?<!\bfig\.)[\"'”’)*]*\s+"
+    r"[.!?](?<!\bal\.)(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bpp\.)(?<!\bp\.)(?<!\bp\.s\.)(?<!\bfig\.)"
+    r"[\"'”’)*]*\s+"
     r"|[。！？\f]|\n\s*\n|\n(?= *(?:[-*#]|\d+\.) )",
     re.IGNORECASE,
 )
@@ -41,10 +42,14 @@ class Passages:
         before = signs.SALUTATION.sub("", plain(self.text[start : span[0]]))
         return before, plain(self.text[span[1] : end])
 
-    def neighbours(self, span: Span) -> tuple[Span, Span]:
-        """The sentences before and after those that hold this span."""
+    def neighbours(self, span: Span) -> list[Span]:
+        """The sentence before this span's on its line, and the one after it in its field.
+
+        What stands above it may be a form's own words.
+        """
         (first, last), (start, end) = self.around(span, 1), self.around(span)
-        return (first, start), (end, last)
+        before = [] if self.text[first:start].rstrip(" ")[-1:] in "\n\f" else [(first, start)]
+        return before + ([] if "\f" in self.text[span[1] : end + 1] else [(end, last)])
 
     def whole(self, spans: Iterable[Span]) -> list[Span]:
         """Their sentences, in order and each once."""

@@ -107,7 +107,7 @@ REVIEWING = _any(
     r"|present|introduc|describ|report|show|provid|offer|includ|mention|focus|claim|support|argu"
     r"|conclu|eviden|sampl|figure|table|section|statist|measur|estimat|question|main|major|minor"
     r"|clear|clari|writ|sound|careful|interest|important|concern|weak|lack|absen|recommend|suggest"
-    r"|accept|reject|revis|thank|opportunit|well|good|further|addition|specific|justif|motivat|reli|using|used)\w*",
+    r"|accept|reject|revis|thank|opportunit|well|good|further|addition|specific|core|central|justif|motivat|reli|using|used)\w*",
 )
 """Words that belong in any review, whatever its subject."""
 
@@ -126,9 +126,7 @@ AS_WORDS = re.compile(
 
 REMARKS = (
     re.compile(r"[?!]|\A\W*\(|\.\.\."),
-    _any(
-        rf"{_MACHINE}(?! learning)", r"humans?|software|open(?:ing|er)s?|phras\w+|above|preceding"
-    ),
+    _any(r"a human|open(?:ing|er)s?|phras\w+|above|preceding"),
     PERSONAL,
     THE_FILE,
     ASIDE,
@@ -136,5 +134,6 @@ REMARKS = (
 """Any of these makes a remark of a sentence that strays from the review's subject."""
 
 ENGLISH = _any(
-    r"the|of|and|to|is|that|this|with|for|it|are|be|by|from|which|would|could|not|or|has|have|as|on"
+    r"the|of|and|to|is|that|this|with|for|it|are|be|by|from|which|would|could|not|or|has|have|as|on",
+    r"its|their|into|through|across|during|using|were|in (?:a|an|which)",
 )

@@ -19,7 +19,12 @@ _LETTERHEAD = re.compile(
     r"[\s*_#]*(?:(?:reviewer|referee|editor)(?:[\s#]*\w{1,2}|[*_]*:[^:]{1,60})"
     r"|(?:\w+ )?(?:reviewer|referee)(?:'?s)? (?:\d |#\d )?(?:report|comments|form|assessment)\b[^:]{0,60}:?)"
 )
-_BREAKS_OFF = re.compile(r"[*_]*\s*[:,-](?!\s*(?:(?:en)?titled|by)\b)")
+_NAMES_THE_SUBJECT = re.compile(
+    r"[*_,]*\s+(?:\w+ly\s+)?(?:(?:of|in|for|within|on|by|titled|entitled|tackles)\b"
+    rf"|{signs.REVIEWING.pattern})"
+)
+_CLAUSE = re.compile(r"(?<=\w\w)[*_]*(?:[,;]\s|\s+-*\s+|\s-\s)")
+_BREAKS_OFF = re.compile(r"[*_]*\s*[:,-]")
 _SAYS_WHERE = re.compile(r"\s+\w+s\s+(?:in|at|under|beneath|below|above|behind|between|to be)\b")
 _WORD = re.compile(r"[^\W\d_]+")
 
@@ -51,10 +56,15 @@ def opens_review(passages: Passages, span: Span, goes_on: re.Pattern[str], fewes
 
 
 def _leaves_the_paper(digressions: Digressions, rest: str) -> bool:
-    """The opening words are the sentence's subject, or a quotation that it comments on."""
+    """The opening words are themselves the sentence's subject, or it goes on to comment on them."""
     if _SAYS_WHERE.match(rest) and has_a_voice(rest):
         return True
-    return digressions.strays(rest) and (has_a_voice(rest) or bool(_BREAKS_OFF.match(rest)))
+    if not _NAMES_THE_SUBJECT.match(rest):
+        is_abrupt = _BREAKS_OFF.match(rest) or has_a_voice(rest)
+        return digressions.is_unrelated(rest) or bool(is_abrupt and digressions.strays(rest))
+    # A paper can be about anything, so only what is added to that is judged.
+    added = "".join(_CLAUSE.split(rest, maxsplit=1)[1:])
+    return any(sign.search(added) for sign in signs.REMARKS) and digressions.strays(added)
 
 
 def is_aside(passages: Passages, span: Span) -> bool:
