@@ -18,6 +18,10 @@ def test_a_review_under_a_wrong_id_is_matched_and_then_tested(campaign, tmp_path
     assert "has no review" in match(10**30, "12").stderr
     assert match(review["id"], "13").returncode == 2
     assert match(review["id"], "12", "--round", "1", "--json").json["status"] == "waiting"
+    assert match(review["id"], "12", "--by", "Pat").returncode == 0
+    first, second = tellmark("mend", "history", campaign.path).stdout.splitlines()[-2:]
+    assert f"Matched review {review['id']} to manuscript 12, round 1, Ann Lee." in first
+    assert "Pat" in second
     (review,) = tellmark("detect", campaign.path, sheet, "--json").json["reviews"]
     assert (review["manuscript"], review["status"]) == ("12", "flagged")
 
