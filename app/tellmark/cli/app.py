@@ -2,6 +2,7 @@
 
 import io
 import sys
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
@@ -42,6 +43,12 @@ _COMMANDS = {
     "letters": "letters:app",
 }
 """Where each command, or group of commands, is in this package."""
+_ENGINE_OF = {
+    "mark": "tellmark.documents.pdf.marking",
+    "screen": "tellmark.documents.pdf.screening.screen",
+    "audit": "tellmark.documents.pdf.identifying",
+}
+"""The commands that always need a worker, and what it takes longest to import."""
 
 
 def command_line(wanted: str = "") -> "typer.Typer":
@@ -84,6 +91,15 @@ def _show_version(wanted: bool) -> None:
         sys.exit()
 
 
+def _first_worker(command: str) -> AbstractContextManager[None]:
+    """It loads its engine on another core while the command loads on this one."""
+    if command not in _ENGINE_OF:
+        return nullcontext()
+    from tellmark.workers import head_start
+
+    return head_start(1, _ENGINE_OF[command])
+
+
 def run() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # an old Windows console cannot show every name
@@ -97,7 +113,8 @@ def run() -> None:
             from tellmark.gui.launch import launch
 
             sys.exit(launch(Path(arguments[0]) if arguments else None))
-        command_line(arguments[0])(arguments, prog_name="tellmark")
+        with _first_worker(arguments[0]):
+            command_line(arguments[0])(arguments, prog_name="tellmark")
     except Exception as error:
         from tellmark.cli.output import notice, print_json
 

@@ -10,6 +10,7 @@ from tellmark.gui.mark.submission_dialog import SubmissionDialog
 from tellmark.gui.session import Session
 from tellmark.gui.tables import Column, Table
 from tellmark.inputs.values import AssignmentRow
+from tellmark.model.settings import Per
 from tellmark.model.submissions import Role
 from tellmark.sources import Source
 from tellmark.steps.mark.manuscripts import (
@@ -139,7 +140,7 @@ class PendingTable(Table[Manuscript]):
     def _outlook(self, each: Manuscript) -> str:
         if problem := self._problem(each):
             return problem
-        own = each.reviewers and self._session.overview.settings.per == "reviewer"
+        own = each.reviewers and self._session.overview.settings.per == Per.REVIEWER
         if self._differs(each):
             return "A corrected file: new copies, with the same marks"
         if (sheet_key(each.id), self._round(each)) in self._marked:

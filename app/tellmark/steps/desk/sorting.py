@@ -3,7 +3,6 @@
 No watermark is looked for here, so that what is tested never depends on a review's own mark.
 """
 
-import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -23,7 +22,7 @@ from tellmark.inputs.mapping import Mapping
 from tellmark.inputs.preview import Preview, preview_sheet
 from tellmark.inputs.systems.table import read_export
 from tellmark.inputs.tables import is_sheet
-from tellmark.long_paths import plain_path, usable_path
+from tellmark.long_paths import usable_path, whole_path
 from tellmark.progress import Progress, silent
 from tellmark.sources import Source, damaged, walk
 from tellmark.steps.detect.intake import remembered_for
@@ -152,8 +151,7 @@ def sort_arrivals(
 
 def _below(folder: Path, file: Path) -> str:
     """The name, in `folder`, of the file or of the folder that leads to it."""
-    whole = (Path(os.path.abspath(plain_path(each))) for each in (file, folder))  # noqa: PTH100
-    return Path.relative_to(*whole).parts[0]
+    return whole_path(file).relative_to(whole_path(folder)).parts[0]
 
 
 def _goes_with_a_manuscript(each: Arrival) -> bool:

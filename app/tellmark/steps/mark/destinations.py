@@ -1,6 +1,5 @@
 """Where each copy goes. A name never holds a reviewer's, and never stands for two contents."""
 
-import os
 import re
 from itertools import count, groupby
 from pathlib import Path, PurePosixPath
@@ -8,7 +7,7 @@ from typing import NamedTuple
 
 from tellmark.errors import TellmarkError
 from tellmark.files import digest, replacing, safe_name
-from tellmark.long_paths import plain_path, usable_path
+from tellmark.long_paths import usable_path, whole_path
 from tellmark.model.marks import Copy, Line, Mark
 from tellmark.sources import Source
 from tellmark.store.campaign import Campaign
@@ -39,7 +38,7 @@ class Destination(NamedTuple):
 
 class Destinations:
     def __init__(self, folder: Path, keep_names: bool, campaign: Campaign) -> None:
-        self._folder = Path(os.path.abspath(plain_path(folder)))  # noqa: PTH100
+        self._folder = whole_path(folder)
         self._keep_names = keep_names
         self._campaign, self._files = campaign, CopyFiles(campaign)
         self._claimed: dict[str, tuple[int, int]] = {}

@@ -10,6 +10,7 @@ from tellmark.files import digest
 from tellmark.inputs.manuscripts import find_files
 from tellmark.inputs.values import AssignmentRow
 from tellmark.model.marks import Mark
+from tellmark.model.settings import Per
 from tellmark.model.submissions import Enclosure, Role, split_revision
 from tellmark.sources import Source
 from tellmark.steps.assigning import Assigner
@@ -271,7 +272,7 @@ def marks_for(
     """The marks that this manuscript's copies carry, drawn now where there are none."""
     rows = list(filterfalse(assigner.leaves_out, manuscript.assignments))
     named = list(filter(None, (assigner.assign(row, submission, round_id) for row in rows)))
-    per_reviewer = campaign.settings.per == "reviewer" and manuscript.reviewers
+    per_reviewer = campaign.settings.per == Per.REVIEWER and manuscript.reviewers
     if not manuscript.reviewers and (drawn := marks_of_round(campaign, round_id)):
         # Whoever had only a voided mark gets a new one.
         live = [each for each in drawn if not each.voided_at]
