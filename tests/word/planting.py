@@ -33,14 +33,14 @@ def table(inside, row="", cell=""):
     return f"<w:tbl><w:tr><w:trPr>{row}</w:trPr><w:tc><w:tcPr>{cell}</w:tcPr>{inside}</w:tc></w:tr></w:tbl>"
 
 
-def shape(inside="", *, x=0, y=0, size=(500, 40), order=1, fill="FFFFFF", behind=0):
-    """In points from its paragraph."""
+def shape(inside="", *, x=0, y=0, size=(500, 40), order=1, fill="FFFFFF", behind=0, of="paragraph"):
+    """In points from its paragraph, or down from the top `of` the page."""
     paint = f'<a:solidFill><a:srgbClr val="{fill}"/></a:solidFill>' if fill else "<a:noFill/>"
     box = f"<wps:txbx><w:txbxContent>{inside}</w:txbxContent></wps:txbx>" if inside else ""
     return (
         f'<w:r><w:drawing><wp:anchor behindDoc="{behind}" relativeHeight="{order}">'
         f'<wp:positionH relativeFrom="column"><wp:posOffset>{x * 12700}</wp:posOffset></wp:positionH>'
-        f'<wp:positionV relativeFrom="paragraph"><wp:posOffset>{y * 12700}</wp:posOffset></wp:positionV>'
+        f'<wp:positionV relativeFrom="{of}"><wp:posOffset>{y * 12700}</wp:posOffset></wp:positionV>'
         f'<wp:extent cx="{size[0] * 12700}" cy="{size[1] * 12700}"/><wp:wrapNone/><wp:docPr id="9" name="s"/>'
         f"<a:graphic><a:graphicData><wps:wsp><wps:spPr>{paint}</wps:spPr>{box}</wps:wsp>"
         "</a:graphicData></a:graphic></wp:anchor></w:drawing></w:r>"
@@ -59,7 +59,20 @@ STYLES = (
     '<w:style w:type="character" w:styleId="Faint0"><w:rPr><w:vanish/></w:rPr></w:style>'
     '<w:style w:type="character" w:styleId="Faint"><w:basedOn w:val="Faint0"/></w:style>'
     f'<w:style w:type="paragraph" w:styleId="Snow"><w:rPr>{WHITE}</w:rPr></w:style>'
+    '<w:style w:type="table" w:styleId="Banded">'
+    f'<w:tblStylePr w:type="firstRow"><w:rPr>{WHITE}</w:rPr>'
+    '<w:tcPr><w:shd w:val="clear" w:fill="1F3864"/></w:tcPr></w:tblStylePr>'
+    '<w:tblStylePr w:type="band1Horz"><w:tcPr><w:shd w:val="clear" w:fill="336699"/></w:tcPr></w:tblStylePr>'
+    "</w:style>"
 )
+NEW_PAGE = paragraph(run("Appendix"), look="<w:pageBreakBefore/>")
+FILLER = paragraph(run("Short line"))
+
+
+def banded(row, inside):
+    """A table with a dark head and a blue first band, and `inside` in this row."""
+    rows = (f"<w:tr><w:tc>{inside if n == row else FILLER}</w:tc></w:tr>" for n in range(4))
+    return f'<w:tbl><w:tblPr><w:tblStyle w:val="Banded"/></w:tblPr>{"".join(rows)}</w:tbl>'
 
 
 def _with(look):
@@ -89,6 +102,11 @@ WAYS = {
             cell='<w:shd w:val="clear" w:fill="336699"/>',
         ),
     ),
+    "white in an unshaded row": ("colour", lambda t: banded(2, paragraph(run(t, WHITE)))),
+    "the colour of its band": (
+        "colour",
+        lambda t: banded(3, paragraph(run(t, '<w:color w:val="336699"/>'))),
+    ),
     "no fill": ("transparent", _with("<w14:textFill><w14:noFill/></w14:textFill>")),
     "one point": ("tiny", _with('<w:sz w:val="2"/>')),
     "narrowed": ("tiny", _with('<w:w w:val="1"/>')),
@@ -111,6 +129,22 @@ WAYS = {
         lambda t: paragraph(old_box(paragraph(run(t)), "margin-left:-900pt")),
     ),
     "under a shape": ("covered", lambda t: paragraph(shape(), run(t))),
+    "under a shape fixed to the page": (
+        "covered",
+        lambda t: (
+            paragraph(shape(size=(560, 260), of="page"), run(t), look="<w:pageBreakBefore/>")
+            + 14 * "<w:p/>"
+        ),
+    ),
+    "under a shape that hangs far above": (
+        "covered",
+        lambda t: (
+            paragraph(shape(y=20, size=(500, 220)))
+            + 5 * "<w:p/>"
+            + paragraph(run(t))
+            + 8 * "<w:p/>"
+        ),
+    ),
     "a box under a shape": (
         "covered",
         lambda t: paragraph(shape(paragraph(run(t)), y=50, fill=""), shape(y=50, order=2)),

@@ -5,7 +5,20 @@ from tellmark.documents.word.document_type import Word
 from tellmark.model.findings import Finding
 from tellmark.steps.audit.own_lines import label_own
 from word.manuscripts import write_docx
-from word.planting import PLAIN, PROMPT, WAYS, WHITE, paragraph, planted, run, shape, table
+from word.planting import (
+    FILLER,
+    NEW_PAGE,
+    PLAIN,
+    PROMPT,
+    WAYS,
+    WHITE,
+    banded,
+    paragraph,
+    planted,
+    run,
+    shape,
+    table,
+)
 
 
 @pytest.fixture(scope="module")
@@ -30,6 +43,11 @@ def test_each_way_of_hiding_is_an_alarm(plain, way):
         paragraph(shape(paragraph(run(PLAIN, WHITE)), y=60, fill="1F3864")),
         paragraph(shape(fill="1F3864", behind=1), run(PLAIN, WHITE)),
         paragraph(shape(y=30), run(PLAIN)),
+        banded(0, paragraph(run(PLAIN))),
+        banded(1, paragraph(run(PLAIN, WHITE))),
+        NEW_PAGE + paragraph(shape(y=10, of="page"), run(PLAIN)),
+        NEW_PAGE + paragraph(shape(x=-70, size=(50, 700), of="page"), run(PLAIN)),
+        NEW_PAGE + paragraph(shape(y=130, size=(400, 200), of="page"), run(PLAIN)) + 18 * "<w:p/>",
         paragraph(run(PLAIN, '<w:vanish w:val="0"/><w:sz w:val="14"/>')),
         f"<w:p><w:del><w:r><w:delText>{PLAIN}</w:delText></w:r></w:del></w:p>",
     ],
@@ -43,6 +61,15 @@ def test_leftovers_are_notes(plain, text):
     assert found(planted(plain, paragraph(run(text, "<w:vanish/>")))) == [
         ("note", "invisible", text)
     ]
+
+
+@pytest.mark.parametrize("text", [PLAIN, PROMPT])
+def test_a_narrow_shape_far_down_a_page_is_never_passed_as_clean(plain, text):
+    strip = paragraph(shape(y=400, size=(500, 14), of="page"))
+    blocks = NEW_PAGE + strip + 11 * FILLER + paragraph(run(text)) + 6 * FILLER
+    ((severity, kind, said),) = found(planted(plain, blocks))
+    assert (severity, kind) == ("alarm", "covered" if text == PROMPT else "unexamined")
+    assert text[:40] in said
 
 
 def test_words_scattered_over_paragraphs_are_read_together(plain):

@@ -1,16 +1,17 @@
 """Reads a Word file's paragraphs, and says of each run whether and how it is hidden.
 
-Nothing is laid out, so what is covered or off the page is judged by the positions that the file gives.
+What is off the page is judged by the positions that the file gives, and what is covered by `layout`.
 """
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
 from tellmark.documents.word.colours import WHITE, Colour, Palette, alike, page_colour
+from tellmark.documents.word.layout import Cover, Layout
 from tellmark.documents.word.package import Element, Package, local
 from tellmark.documents.word.placement import page_size, section_of, twips
 from tellmark.documents.word.shapes import Page, Shape, shape_of, shapes_in
@@ -23,6 +24,7 @@ from tellmark.documents.word.styles import (
     settings_in,
     value,
 )
+from tellmark.documents.word.table_styles import cell_style
 from tellmark.documents.word.text import text_of
 
 _SMALLEST_POINTS = 3.0
@@ -30,8 +32,7 @@ _NARROWEST_PERCENT = 25
 _FAINTEST_ALPHA = 88_000  # of 100,000, which is clear
 _SYMBOL_FONTS = re.compile(r"w[ei]\w+dings|marlett|blank|zapf ?dingbats", re.I)
 _OWN_TEXT = ("{*}t", "{*}tab", "{*}br", "{*}noBreakHyphen")
-_LINE_SPACING, _LETTER_WIDTH = 1.15, 0.45  # of the font's size
-_NEIGHBOURS = 3
+_NEIGHBOURS = 2
 
 
 class Run(NamedTuple):
@@ -45,6 +46,7 @@ class Paragraph(NamedTuple):
     page: int
     """As Word last broke the pages."""
     runs: list[Run]
+    perhaps_covered: bool
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,8 @@ class _Setting:
     """None over a picture or a pattern."""
     hidden: str = ""
     table_style: str = ""
+    table_look: Settings = field(default_factory=dict)
+    """What that style says of the text in this row or column."""
     room: float | None = None
     """The height in points to which a row or a box cuts its text."""
 
@@ -73,6 +77,7 @@ class Reader:
 
     def paragraphs(self, part: Element) -> Iterator[Paragraph]:
         self._page = 1
+        self._covers = self._covers_in(part)
         self._breaks = (
             "lastRenderedPageBreak"
             if part.find(".//{*}lastRenderedPageBreak") is not None
@@ -84,15 +89,19 @@ class Reader:
 
     def _page_in(self, section: Element | None) -> Page:
         section = self._package.body.find("{*}sectPr") if section is None else section
-        margins = settings_in(section).get("pgMar", {})
+        own = settings_in(section)
         width, height = page_size(self._package, section)
-        left, top, right = (
-            abs(twips(margins.get(side), 1440)) / 20 for side in ("left", "top", "right")
+        left, top, right, bottom = (
+            abs(twips(value(own, "pgMar", side), 1440)) / 20
+            for side in ("left", "top", "right", "bottom")
         )
-        return Page(width / 20, height / 20, left, top, right)
+        columns, runs_on = max(1, int(twips(value(own, "cols", "num")))), value(own, "type")
+        return Page(
+            width / 20, height / 20, left, top, right, bottom, columns, runs_on != "continuous"
+        )
 
-    def _page_at(self, element: Element) -> Page:
-        return self._page_of(section_of(self._package, element))
+    def _page_at(self, element: Element | None) -> Page:
+        return self._page_of(None if element is None else section_of(self._package, element))
 
     def _blocks(self, container: Element, setting: _Setting) -> Iterator[Paragraph]:
         for child in container.iterchildren("{*}*"):
@@ -111,10 +120,6 @@ class Reader:
     def _in_table(self, table: Element, setting: _Setting) -> _Setting:
         own = settings_in(table.find("{*}tblPr"))
         style, ground = value(own, "tblStyle"), setting.ground
-        # Such a style shades some rows, and which ones is not worked out.
-        shades = (e for each in self._styles.lineage(style) for e in each.iter("{*}shd"))
-        if any(self._palette.shading(attributes(shade), WHITE) != WHITE for shade in shades):
-            ground = None
         ground = self._palette.shading(own.get("shd", {}), ground)
         x = twips(value(own, "tblpPr", "tblpX") or value(own, "tblInd", "w")) / 20
         y = twips(value(own, "tblpPr", "tblpY")) / 20
@@ -131,13 +136,15 @@ class Reader:
     def _in_cell(self, cell: Element, setting: _Setting) -> _Setting:
         own = settings_in(cell.find("{*}tcPr"))
         merged = "vMerge" in own and value(own, "vMerge") != "restart"
-        ground = self._palette.shading(own.get("shd", {}), setting.ground)
-        return replace(
-            setting, ground=ground, hidden=setting.hidden or ("clipped" if merged else "")
-        )
+        shade, look = cell_style(cell, self._styles.lineage(setting.table_style))
+        ground = self._palette.shading(own.get("shd", shade), setting.ground)
+        hidden = setting.hidden or ("clipped" if merged else "")
+        return replace(setting, ground=ground, hidden=hidden, table_look=look)
 
     def _paragraph(self, paragraph: Element, setting: _Setting) -> Iterator[Paragraph]:
-        block, inherited = self._styles.of_paragraph(paragraph, setting.table_style)
+        block, inherited = self._styles.of_paragraph(
+            paragraph, setting.table_style, setting.table_look
+        )
         ground = self._palette.shading(block.get("shd", {}), setting.ground)
         runs, boxes = [], []
         for run in _runs_of(paragraph):
@@ -154,10 +161,12 @@ class Reader:
         if runs:
             size = max(font_size(run.look) for run in runs)
             whole = setting.hidden or self._placing(paragraph, block, setting, size)
-            whole = whole or self._covering(paragraph, size, sum(len(run.text) for run in runs))
+            cover = self._covers.get(paragraph)
+            whole = whole or ("covered" if cover is Cover.SURELY else "")
             if any(run.hidden == "colour" for run in runs) and self._lies_on_a_shape(paragraph):
                 runs = [run._replace(hidden=self._hiding(run.look, None)) for run in runs]
-            yield Paragraph(self._page, [run._replace(hidden=run.hidden or whole) for run in runs])
+            runs = [run._replace(hidden=run.hidden or whole) for run in runs]
+            yield Paragraph(self._page, runs, cover is Cover.PERHAPS)
         for box in boxes:
             yield from self._blocks(box, self._in_box(box, paragraph, setting))
 
@@ -199,35 +208,35 @@ class Reader:
             return ""
         return "off-page" if self._page_at(paragraph).is_far(x, y) else ""
 
-    def _shapes_near(self, paragraph: Element) -> Iterator[tuple[Shape, int]]:
-        """Those that hang on it or its neighbours, and how many paragraphs earlier they do."""
-        for direction in (1, -1):
-            near: Element | None = paragraph if direction == 1 else paragraph.getnext()
-            for distance in range(direction == -1, _NEIGHBOURS):
-                if near is None:
-                    break
-                if next(near.iter("{*}anchor", "{*}pict"), None) is not None:
-                    for shape in shapes_in(near, self._page_at(near), self._palette):
-                        yield shape, direction * distance
-                near = near.getprevious() if direction == 1 else near.getnext()
+    def _shapes_near(self, paragraph: Element) -> Iterator[Shape]:
+        """Those that hang on it or its neighbours."""
+        earlier = islice(paragraph.itersiblings(preceding=True), _NEIGHBOURS)
+        for near in (paragraph, *earlier, *islice(paragraph.itersiblings(), _NEIGHBOURS)):
+            if next(near.iter("{*}anchor", "{*}pict"), None) is not None:
+                yield from shapes_in(near, self._page_at(near), self._palette)
 
     def _lies_on_a_shape(self, paragraph: Element) -> bool:
-        shapes = (shape for shape, _ in self._shapes_near(paragraph))
+        shapes = self._shapes_near(paragraph)
         return any(each.behind and each.opaque and each.fill != WHITE for each in shapes)
 
-    def _covering(self, paragraph: Element, size: float, letters: int) -> str:
-        for shape, distance in self._shapes_near(paragraph):
-            if not shape.opaque or shape.behind or shape.pushes_text or not shape.follows_text:
-                continue
-            page, line = self._page_at(paragraph), _LINE_SPACING * size
-            length = letters * _LETTER_WIDTH * size
-            needed, lines = min(length, page.text_width), length // page.text_width + 1
-            top = _height_between(
-                paragraph, distance, line, page.text_width / (_LETTER_WIDTH * size)
-            )
-            if shape.covers((page.left, top, page.left + needed, top + lines * line)):
-                return "covered"
-        return ""
+    def _covers_in(self, part: Element) -> dict[Element, Cover]:
+        shapes = [
+            shape
+            for block in part
+            if next(block.iter("{*}anchor", "{*}pict"), None) is not None
+            for shape in shapes_in(block, self._page_at(block), self._palette)
+            if shape.opaque
+            and not (shape.behind or shape.pushes_text or shape.hidden)
+            # A header's shape is fixed to the page against the body, which it lies behind.
+            and (shape.follows_text or part is self._package.body)
+        ]
+        covers: dict[Element, Cover] = {}
+        if shapes:
+            layout = Layout(part, self._styles, self._page_at)
+            for shape in shapes:
+                for paragraph, cover in layout.under(shape):
+                    covers[paragraph] = max(cover, covers.get(paragraph, cover))
+        return covers
 
     def _in_box(self, box: Element, paragraph: Element, setting: _Setting) -> _Setting:
         page = self._page_at(paragraph)
@@ -235,7 +244,7 @@ class Reader:
         if shape is None:
             return setting
         others = [
-            each for each, _ in self._shapes_near(paragraph) if each.element is not shape.element
+            each for each in self._shapes_near(paragraph) if each.element is not shape.element
         ]
         over = [each for each in others if each.opaque and each.follows_text == shape.follows_text]
         hidden = (
@@ -265,15 +274,3 @@ def _is_spare(box: Element, run: Element) -> bool:
     """Word writes each text box a second time, for old programs."""
     spare = next(box.iterancestors("{*}Fallback"), None)
     return spare is not None and run in spare.iterancestors()
-
-
-def _height_between(
-    paragraph: Element, distance: int, line: float, letters_in_a_line: float
-) -> float:
-    """From the top of the paragraph that lies `distance` earlier, to this one's."""
-    if distance < 0:
-        between = [paragraph, *islice(paragraph.itersiblings(), -distance - 1)]
-    else:
-        between = list(islice(paragraph.itersiblings(preceding=True), distance))
-    height = sum(line * (len(text_of(each)) // letters_in_a_line + 1) for each in between)
-    return -height if distance < 0 else height

@@ -16,10 +16,10 @@ from tellmark.documents.word.hiding import Paragraph, Reader
 from tellmark.documents.word.package import Package
 from tellmark.documents.word.text import text_of
 from tellmark.model.findings import Finding
-from tellmark.text import squeeze
+from tellmark.text import clipped, squeeze
 
 _SHORTEST_TAG_MESSAGE = 8  # the flags of Scotland and Wales are spelt with five
-_LONGEST_NOTE = 2_000
+_LONGEST_NOTE, _LONGEST_QUOTE = 2_000, 60
 # Word hides the first around a pasted web form; templates keep short "Name: value" fields.
 _LEFTOVER = re.compile(r"((Top|Bottom) of Form ?)+|\w+( \w+){0,2}: ?[A-Z0-9]\S*( \S+){0,3}")
 
@@ -29,7 +29,12 @@ def screen_docx(data: bytes, name: str) -> list[Finding]:
     reader = Reader(package)
     parts = [package.body, *package.related_parts("footnotes", "endnotes", "header", "footer")]
     paragraphs = [paragraph for part in parts for paragraph in reader.paragraphs(part)]
-    findings = [*_hidden_passages(paragraphs), *_tag_messages(paragraphs), *_asides(package)]
+    findings = [
+        *_hidden_passages(paragraphs),
+        *_under_shapes(paragraphs),
+        *_tag_messages(paragraphs),
+        *_asides(package),
+    ]
     return sorted(findings, key=lambda finding: finding.page)
 
 
@@ -68,6 +73,20 @@ def _hidden_passages(paragraphs: list[Paragraph]) -> Iterator[Finding]:
             yield Finding(page, kind, text, "alarm", None)
         elif len(bare(text)) > 1 and kind != "font":
             yield Finding(page, kind, text[:_LONGEST_NOTE], "note", None)
+
+
+def _under_shapes(paragraphs: list[Paragraph]) -> Iterator[Finding]:
+    """Text so near a shape that only Word's own layout could tell whether it is covered."""
+    for page, near in groupby((p for p in paragraphs if p.perhaps_covered), lambda p: p.page):
+        texts = [squeeze("".join(run.text for run in p.runs if not run.hidden)) for p in near]
+        if orders := list(filter(gives_orders, texts)):
+            yield from (Finding(page, "covered", text, "alarm", None) for text in orders)
+        elif text := next(filter(is_running_text, texts), None):
+            said = (
+                f"A shape may lie over the text at or after “{clipped(text, _LONGEST_QUOTE)}”; "
+                "save the file as PDF in Word, and screen that."
+            )
+            yield Finding(page, "unexamined", said, "alarm", None)
 
 
 def _tag_messages(paragraphs: list[Paragraph]) -> Iterator[Finding]:

@@ -10,10 +10,11 @@ from tellmark.documents.word.package import Element, local
 from tellmark.documents.word.placement import twips
 from tellmark.model.findings import Box
 
-_EMU = 12_700
+EMU = 12_700
 _OLD_SHAPES = ("{*}shape", "{*}rect", "{*}roundrect", "{*}oval")
 _COVERED_SHARE = 0.7
 _SPECK = 4
+_ALIGNMENTS = {"left": 0, "top": 0, "center": 0.5, "right": 1, "bottom": 1}
 
 
 class Page(NamedTuple):
@@ -22,6 +23,10 @@ class Page(NamedTuple):
     left: float
     top: float
     right: float
+    bottom: float
+    columns: int
+    starts_page: bool
+    """Its section does not go on from the one before."""
 
     @property
     def area(self) -> float:
@@ -30,6 +35,10 @@ class Page(NamedTuple):
     @property
     def text_width(self) -> float:
         return max(1, self.width - self.left - self.right)
+
+    @property
+    def text_height(self) -> float:
+        return max(1, self.height - self.top - self.bottom)
 
     def is_far(self, x: float, y: float) -> bool:
         """Whether text that starts so far from its usual place is off the page."""
@@ -105,17 +114,31 @@ def _number(text: str | None) -> float:
     return int(text) if text and re.fullmatch(r"\s*-?[0-9]{1,18}\s*", text) else 0
 
 
+def _aligned(
+    page: Page, place: Box, frames: tuple[str, str], across: str | None, down: str | None
+) -> tuple[float, float]:
+    """The corner of a shape at `place` (x, y, width, height) that is centred or set to an edge."""
+    x, y, width, height = place
+    if across in _ALIGNMENTS and not frames[0].endswith("Margin"):
+        start, room = (0, page.width) if frames[0] == "page" else (page.left, page.text_width)
+        x = start + _ALIGNMENTS[across] * (room - width)
+    if down in _ALIGNMENTS and frames[1] in ("page", "margin"):
+        start, room = (0, page.height) if frames[1] == "page" else (page.top, page.text_height)
+        y = start + _ALIGNMENTS[down] * (room - height)
+    return x, y
+
+
 def _drawing(element: Element, page: Page, palette: Palette) -> Shape:
     extent, across, down = (element.find(f"{{*}}{n}") for n in ("extent", "positionH", "positionV"))
-    width, height = (0 if extent is None else _number(extent.get(n)) / _EMU for n in ("cx", "cy"))
-    x, y = (0 if e is None else _number(e.findtext("{*}posOffset")) / _EMU for e in (across, down))
+    width, height = (0 if extent is None else _number(extent.get(n)) / EMU for n in ("cx", "cy"))
+    x, y = (0 if e is None else _number(e.findtext("{*}posOffset")) / EMU for e in (across, down))
     from_side, from_top = ("" if e is None else e.get("relativeFrom", "") for e in (across, down))
     x += {"page": 0, "leftMargin": 0, "rightMargin": page.width - page.right}.get(
         from_side, page.left
     )
-    if across is not None and across.findtext("{*}align") == "center":
-        x = (page.width - width) / 2
-    y += page.top if from_top == "margin" else 0
+    y += {"margin": page.top, "bottomMargin": page.height - page.bottom}.get(from_top, 0)
+    aligned = (None if e is None else e.findtext("{*}align") for e in (across, down))
+    x, y = _aligned(page, (x, y, width, height), (from_side, from_top), *aligned)
     grouped = any(True for _ in element.iter("{*}wgp", "{*}wpc"))
     look = None if grouped else element.find(".//{*}wsp/{*}spPr")
     solid = None if look is None else look.find("{*}solidFill")
@@ -158,6 +181,9 @@ def _old_shape(element: Element, page: Page) -> Shape:
     x += 0 if style.get("mso-position-horizontal-relative") == "page" else page.left
     from_top = style.get("mso-position-vertical-relative", "text")
     y += page.top if from_top == "margin" else 0
+    frames = style.get("mso-position-horizontal-relative", "margin"), from_top
+    aligned = (style.get(f"mso-position-{way}") for way in ("horizontal", "vertical"))
+    x, y = _aligned(page, (x, y, width, height), frames, *aligned)
     is_picture = element.find("{*}imagedata") is not None
     is_plain = local(element) != "shape" or element.find("{*}textbox") is not None
     wrap, depth = element.find("{*}wrap"), _number(style.get("z-index"))

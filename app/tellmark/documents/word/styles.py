@@ -67,15 +67,20 @@ class Styles:
     def _of_style(self, name: str, kind: str) -> Settings:
         return merged(*(settings_in(style.find(f"{{*}}{kind}")) for style in self.lineage(name)))
 
-    def of_paragraph(self, paragraph: Element, table_style: str = "") -> tuple[Settings, Settings]:
+    def of_paragraph(
+        self, paragraph: Element, table_style: str = "", in_cell: Settings | None = None
+    ) -> tuple[Settings, Settings]:
         """Its own settings, and those that its runs start from."""
         own = settings_in(paragraph.find("{*}pPr"))
         name = value(own, "pStyle") if value(own, "pStyle") in self._styles else self._usual
         block, runs = (
             merged(
-                self._defaults[kind], self.of_style(table_style, kind), self.of_style(name, kind)
+                self._defaults[kind],
+                self.of_style(table_style, kind),
+                cell,
+                self.of_style(name, kind),
             )
-            for kind in ("pPr", "rPr")
+            for kind, cell in (("pPr", {}), ("rPr", in_cell or {}))
         )
         return merged(block, own), runs
 
