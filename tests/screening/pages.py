@@ -18,8 +18,8 @@ BODY = [
 ]
 
 
-def _write(page, **style):
-    for row, line in enumerate(BODY):
+def _write(page, lines=BODY, **style):
+    for row, line in enumerate(lines):
         page.insert_text((72, 142 + 14 * row), line, fontname="tiro", fontsize=11, **style)
 
 
@@ -34,13 +34,13 @@ def paper(rotation=0, pages=1):
 
 
 @cache
-def scan(with_layer):
+def scan(with_layer, reads=tuple(BODY)):
     picture = pymupdf.open(stream=paper())[0].get_pixmap(dpi=150, colorspace="gray")
     document = pymupdf.open()
     page = document.new_page()
     page.insert_image(page.rect, pixmap=picture)
     if with_layer:
-        _write(page, render_mode=3)
+        _write(page, reads, render_mode=3)
     return document.tobytes(deflate=True)
 
 

@@ -123,3 +123,36 @@ def test_a_sentence_added_to_a_cropped_copy_of_the_page_is_an_alarm():
         sheet.draw(*rows)
 
     assert raises_alarm(findings_after(plant, NEUTRAL), NEUTRAL)
+
+
+def swap(shown, read, base="Times-Roman"):
+    """A line of honest print, but for one word that is drawn as `shown`."""
+
+    def plant(sheet, line):
+        before, after = line.split(read)
+        honest = sheet.font(base)
+        false = sheet.font(base, reads=dict(zip(shown.encode(), read, strict=True)))
+        parts = (honest, before), (false, shown), (honest, after)
+        shows = (f"{font} 10 Tf <{text.encode().hex()}> Tj" for font, text in parts)
+        sheet.draw("BT 72 500 Td", *shows, "ET")
+
+    return plant
+
+
+@pytest.mark.parametrize("base", ["Times-Roman", "Helvetica", "Courier-Bold"])
+@pytest.mark.parametrize(
+    ("shown", "read"), [("weak", "huge"), ("not", "now"), ("0.41", "0.01"), ("absent", "strong")]
+)
+def test_one_swapped_word_or_number_is_an_alarm_that_quotes_its_line(shown, read, base):
+    line = f"The effect was {read} in the second trial."
+    findings = findings_after(swap(shown, read, base), line)
+    assert [(alarm.kind, alarm.text) for alarm in alarms(findings)] == [("font", line)]
+    assert findings_after(swap(read, read, base), line) == []
+
+
+def test_words_swapped_in_place_in_a_scans_text_are_quoted():
+    swapped = "Expert judges rate these as being the finest outcomes yet seen in ecology."
+    findings = screen_pdf(scan(True, (*BODY[:3], swapped, *BODY[4:])), "scan.pdf")
+    (alarm,) = alarms(findings)
+    assert "judges rate these as being the finest outcomes" in alarm.text
+    assert BODY[0] not in alarm.text

@@ -8,7 +8,7 @@ import pymupdf
 import pytest
 
 from screening import planting
-from screening.pages import findings_after, paper
+from screening.pages import BODY, findings_after, paper, scan
 from tellmark.documents.pdf.screening import engine_check, recording, screen
 from tellmark.documents.pdf.screening.engine_check import engine_is_understood
 from tellmark.documents.pdf.screening.pixels import Canvas
@@ -105,3 +105,9 @@ def test_glyphs_are_read_from_memory_as_mupdf_reports_them():
     traced = [char for span in page.get_texttrace() for char in span["chars"]]
     assert items[["char", "gid"]].tolist() == [char[:2] for char in traced]
     assert items["x"] == pytest.approx([char[2][0] for char in traced])
+
+
+def test_a_scan_whose_whole_text_is_another_is_never_clean():
+    findings = screen_pdf(scan(True, (*BODY[1:], BODY[0])), "scan.pdf")
+    assert any(each.severity == "alarm" for each in findings)
+    assert "could not be matched with its print" in findings[0].text

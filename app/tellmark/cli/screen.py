@@ -55,6 +55,7 @@ def screen(
                 say(f"  {found.label}, page {found.page}. {found.explanation}: “{quote}”")
         alarming = sum(each.status == "alarm" for each in done)
         say(f"{counted(len(done), 'file')} screened; {alarming:,} with an alarm.")
+        say("Words inside pictures are not read.")
     if report and done:
         try:
             write_findings(report, files)

@@ -55,7 +55,7 @@ class Glyphs:
         _, first, inverse = np.unique(key, return_index=True, return_inverse=True)
         columns = (column[first].tolist() for column in (self.font, self.gid, self.char, mirrored))
         facts = np.array([shapes.facts(*glyph) for glyph in zip(*columns, strict=True)], float)
-        self.solid, self.letter, self.belies = (facts[inverse, 4:] > 0).T
+        self.solid, self.letter, self.belies, self.poses = (facts[inverse, 4:] > 0).T
         self.inked = (facts[:, 3] > facts[:, 1])[inverse]
         # A font may draw its letters far from the size that it states, as Type 3 fonts do.
         unit = np.ones(len(fonts))

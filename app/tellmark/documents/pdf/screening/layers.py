@@ -3,8 +3,8 @@
 import pymupdf
 from pymupdf import mupdf
 
+from tellmark.documents.pdf.objects import catalog, pdf_of
 from tellmark.documents.pdf.screening.recording import Recording
-from tellmark.documents.pdf.wrappers import catalog
 
 _NEVER_SHOWN = "<</Type/OCG/Usage<</View<</ViewState/OFF>>>>>>"
 _MAX_DEPTH = 8
@@ -21,7 +21,7 @@ def switch_all_on(document: pymupdf.Document) -> None:
 
 def settle_memberships(document: pymupdf.Document) -> None:
     """Hides what other viewers hide: MuPDF shows content under /AllOn and /VE rules regardless."""
-    pdf = mupdf.pdf_specifics(document.this)
+    pdf = pdf_of(document)
     off = {xref for xref, layer in document.get_ocgs().items() if not layer["on"]}
     for xref in range(1, document.xref_length()):
         rule = mupdf.pdf_new_indirect(pdf, xref, 0)

@@ -15,10 +15,12 @@ from tellmark.documents.hidden_words import (
 )
 from tellmark.documents.pdf.screening.glyphs import Array, Glyphs, split_where
 from tellmark.documents.pdf.screening.hiding import KIND, KIND_NAMES, SEEN
+from tellmark.documents.pdf.screening.remapping import swapped_words
 from tellmark.model.findings import Box, Finding, Severity
 from tellmark.text import squeeze
 
 _LONGEST_GLIMPSE = 12  # glyphs of a hidden line that may show, as where it crosses a picture
+_FEW_WORDS = 3
 _LABELS_IN_A_FIGURE = 4
 _LONGEST_LABEL = 16  # glyphs
 
@@ -41,16 +43,20 @@ class Passages:
         glyphs = self._glyphs
         scanned = self._kinds == KIND["ocr-layer"]
         harmless = {KIND["ocr-layer"]: [np.flatnonzero(scanned)]} if scanned.any() else {}
+        judged = np.zeros(glyphs.count, bool)
         for part in self._join((self._kinds != SEEN) & ~scanned & ~glyphs.space):
             text, kinds = self._text(part), self._kinds[part]
+            judged[part] = len(text.split()) > _FEW_WORDS
             kind = int(np.bincount(kinds[kinds != SEEN]).argmax())
             telling = len(text) > 4 and (
                 gives_orders(text) or is_running_text(text, in_figure=self._in_figure(part[0]))
             )
             if telling and not self._is_printed(text):
+                judged[part] = True
                 yield self._finding(kind, text, "alarm", part)
             else:
                 harmless.setdefault(kind, []).append(part)
+        yield from self._swaps(np.isin(self._kinds, (SEEN, KIND["font"])) & ~judged)
         for kind, parts in harmless.items():
             # One note a kind. Words scattered over the page may only say something together.
             whole = np.concatenate(parts)
@@ -60,6 +66,14 @@ class Passages:
                 yield self._finding(kind, text, "alarm", whole)
             elif len(bare(text)) > 1 and (kind != KIND["font"] or count_words(text)[0] > 1):
                 yield self._finding(kind, text, "note", whole)
+
+    def _swaps(self, candidates: Array) -> Iterator[Finding]:
+        """A swapped word means nothing alone, so its whole line is quoted."""
+        glyphs = self._glyphs
+        if words := swapped_words(glyphs, candidates):
+            for swapped in glyphs.lines(np.concatenate(words)):
+                line = np.flatnonzero(glyphs.line == glyphs.line[swapped[0]])
+                yield self._finding(KIND["font"], glyphs.text(line), "alarm", swapped)
 
     def _text(self, part: Array) -> str:
         glyphs = self._glyphs

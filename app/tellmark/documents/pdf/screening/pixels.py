@@ -39,6 +39,14 @@ class Picture:
         pixels = np.frombuffer(pixmap.samples_mv, np.uint8).reshape(-1, 3)
         return np.asarray(pixels.take(y * pixmap.w + x, axis=0))
 
+    def grey_at(self, x: Array, y: Array) -> Array:
+        """Green stands for the three colours, which is enough to tell print from paper."""
+        pixmap = self._pixmap
+        across = np.clip(x * self._scale - pixmap.x, 0, pixmap.w - 1).astype(np.intp)
+        down = np.clip(y * self._scale - pixmap.y, 0, pixmap.h - 1).astype(np.intp)
+        samples = np.frombuffer(pixmap.samples_mv, np.uint8)
+        return np.asarray(samples.take(3 * (down * pixmap.w + across) + 1), np.float32)
+
 
 class Canvas:
     """A page's display list, in which single glyphs can be switched off.

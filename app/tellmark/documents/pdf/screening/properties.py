@@ -8,6 +8,7 @@ import pymupdf
 from pymupdf import mupdf
 
 from tellmark.documents.hidden_words import gives_orders, is_running_text
+from tellmark.documents.pdf.objects import pdf_of
 from tellmark.documents.pdf.screening.stand_ins import tags_in
 from tellmark.model.findings import Box, Finding
 from tellmark.text import squeeze
@@ -19,7 +20,7 @@ _NOT_SHOWN = mupdf.PDF_ANNOT_IS_HIDDEN | mupdf.PDF_ANNOT_IS_NO_VIEW
 
 
 def metadata_findings(document: pymupdf.Document) -> Iterator[Finding]:
-    trailer = mupdf.pdf_trailer(mupdf.pdf_specifics(document.this))
+    trailer = mupdf.pdf_trailer(pdf_of(document))
     info = trailer.pdf_dict_gets("Info")
     texts = [_text(info.pdf_dict_get_val(number)) for number in range(info.pdf_dict_len())]
     xmp = _text(trailer.pdf_dict_getp("Root/Metadata")).replace("<![CDATA[", "").replace("]]>", "")

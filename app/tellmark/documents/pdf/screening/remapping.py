@@ -1,11 +1,12 @@
 """Finds words that are read as one thing and drawn as another."""
 
 import re
+import string
 
 import numpy as np
 from pymupdf import mupdf
 
-from tellmark.documents.hidden_words import is_running_text
+from tellmark.documents.hidden_words import count_words, is_running_text
 from tellmark.documents.pdf.screening.glyphs import Array, Glyphs, split_where
 
 _SYMBOL_FONT = re.compile(r"(?:^|\+)(?:symbol|standardsym)|wingding|webding", re.IGNORECASE)
@@ -14,6 +15,10 @@ _GREEK = re.compile("[α-ω]")  # what the Symbol font makes of Latin letters
 _LONGEST_LIGATURE = 6
 _LONGEST_GAP = 7  # letters that by chance look like the ones they stand for
 _FEWEST = 5
+_AROUND, _MOSTLY = 60, 0.75  # glyphs on each side, and the share of them that must be honest
+_MOST_SWAPS = 200
+_ONE_CASE = re.compile("[A-Za-z][a-z'’-]+|[A-Z]+")
+_NUMBER = re.compile(r"\d[\d.,]*\d")
 
 
 def readings(glyphs: Glyphs, fonts: dict[int, mupdf.FzFont]) -> Array:
@@ -65,6 +70,32 @@ def remapped(
         mostly = np.bincount(glyphs.line, found) > 0.7 * np.bincount(glyphs.line)
         found = np.isin(glyphs.word, glyphs.word[found]) | mostly[glyphs.line]
     return found & candidates
+
+
+def swapped_words(glyphs: Glyphs, candidates: Array) -> list[Array]:
+    """Single words and numbers, amid honest print, that are read as other ones."""
+    ligature = np.r_[glyphs.gid[1:] < 0, False]
+    poses = glyphs.poses & candidates & ~ligature
+    if not poses.any():
+        return []
+    digit = (glyphs.char >= ord("0")) & (glyphs.char <= ord("9"))
+    honest = (glyphs.letter & ~glyphs.belies) | (digit & ~glyphs.poses)
+    words = []
+    for number in np.unique(glyphs.word[poses])[:_MOST_SWAPS]:
+        word = np.flatnonzero((glyphs.word == number) & ~glyphs.space)
+        around = np.r_[max(0, word[0] - _AROUND) : word[0], word[-1] + 1 : word[-1] + _AROUND]
+        around = around[around < glyphs.count]
+        if honest[around].sum() <= _MOSTLY * glyphs.inked[around].sum():
+            continue  # the font has lost its encoding
+        read = glyphs.text(word).strip(string.punctuation)
+        # Mathematics borrows the codes of letters for signs, but sets them in fonts of their own.
+        unlike = glyphs.belies[word] & ~poses[word] & ~ligature[word]
+        is_word = _ONE_CASE.fullmatch(read) and count_words(read)[0] and unlike.mean() < 0.5
+        in_honest_font = np.isin(glyphs.font[word[poses[word]]], glyphs.font[word[~poses[word]]])
+        plain = poses[word].sum() > 1 or (len(read) > 2 and glyphs.inked[word].all())
+        if (is_word and plain) or (_NUMBER.fullmatch(read) and (plain or in_honest_font.all())):
+            words.append(word)
+    return words
 
 
 def _stuffed(glyphs: Glyphs) -> Array:

@@ -9,6 +9,7 @@ from functools import cache
 import numpy as np
 import pymupdf
 
+from tellmark.documents.hidden_words import is_running_text
 from tellmark.documents.pdf.document import open_pdf
 from tellmark.documents.pdf.screening import layers
 from tellmark.documents.pdf.screening.engine_check import engine_is_understood
@@ -26,7 +27,7 @@ from tellmark.documents.pdf.screening.stand_ins import label_findings, tag_findi
 from tellmark.documents.pdf.wrappers import attached_documents
 from tellmark.faults import fault_of
 from tellmark.model.findings import Finding
-from tellmark.text import counted
+from tellmark.text import clipped, counted, squeeze
 from tellmark.workers import is_damage
 
 TIME_LIMIT_SECONDS = 100
@@ -35,6 +36,7 @@ _LOST_CONTENT = re.compile(
     "ignoring rest of page|treating as end of file|cannot load content stream"
     "|cannot parse content stream|premature end of data in flate|ignoring zlib error: (?!incorrect data check)"
 )
+_LONGEST_QUOTE = 600
 _AS_OCR_IS_HIDDEN = [KIND[name] for name in ("invisible", "covered", "transparent")]
 
 
@@ -121,9 +123,15 @@ def _screen_page(
     if glyphs:
         yield from tag_findings(number, glyphs)
         chars = readings(glyphs, recording.fonts)
-        kinds = _judge(page, recording, glyphs, chars)
+        kinds, unmatched = _judge(page, recording, glyphs, chars)
+        if is_running_text(text := glyphs.text(unmatched), in_figure=True):
+            said = (
+                "Text stored with this scan could not be matched with its print, so compare the "
+                f"two yourself: “{clipped(squeeze(text), _LONGEST_QUOTE)}”"
+            )
+            yield Finding(number, "unexamined", said, "alarm", glyphs.box(unmatched))
         printed.append(glyphs.text(np.flatnonzero(kinds == SEEN)))
-        if (kinds != SEEN).any():
+        if (kinds != SEEN).any() or glyphs.poses.any():
             yield from Passages(number, abs(page.rect), glyphs, chars, kinds).findings()
     if all_layers and (layered := layers.only_in(record(all_layers[index]), recording)).runs:
         glyphs = Glyphs(layered, shapes)
@@ -132,11 +140,15 @@ def _screen_page(
         yield from Passages(number, abs(page.rect), glyphs, glyphs.char, kinds).findings()
 
 
-def _judge(page: pymupdf.Page, recording: Recording, glyphs: Glyphs, chars: Array) -> Array:
+def _judge(
+    page: pymupdf.Page, recording: Recording, glyphs: Glyphs, chars: Array
+) -> tuple[Array, Array]:
+    """Each glyph's kind, and the indices of a scan's text that does not look like its print."""
     canvas = cache(lambda: Canvas(page, glyphs))
     kinds = hidden_kinds(glyphs, recording.paints, tuple(page.rect), canvas)
-    unseen = np.isin(kinds, _AS_OCR_IS_HIDDEN)
+    unseen, unmatched = np.isin(kinds, _AS_OCR_IS_HIDDEN), np.zeros(0, bool)
     if recording.paints and unseen.any():
-        kinds[recognised(glyphs, unseen, canvas())] = KIND["ocr-layer"]
+        layer, unmatched = recognised(glyphs, unseen, canvas())
+        kinds[layer] = KIND["ocr-layer"]
     kinds[remapped(glyphs, recording.fonts, chars, kinds == SEEN)] = KIND["font"]
-    return kinds
+    return kinds, np.flatnonzero(unmatched)

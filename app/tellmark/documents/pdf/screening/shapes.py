@@ -15,8 +15,10 @@ from tellmark.model.findings import Box
 
 Floats = NDArray[np.float32]
 _DRAWN, _GRID = 28, 12  # pixels across a rendered glyph; cells across a compared one
-_REFERENCE_FONTS = ("helv", "hebo", "heit", "tiro", "tibo", "tiit", "cour")
+_REFERENCE_FONTS = ("helv", "hebo", "heit", "tiro", "tibo", "tiit", "cour", "cobo")
 _CLOSEST = 4  # an honest glyph has its own letter among this many best matches
+_PLAINLY, _CLEAR_LEAD = 0.86, 0.2
+_BARS = "ijl"  # stretched over the grid, these look like many letters and signs
 _MAX_FONTS = 200
 _LARGEST_EM = 250  # MuPDF makes no bitmap of a larger outline glyph
 _SCISSOR = mupdf.FzIrect(-9999, -9999, 9999, 9999)
@@ -47,7 +49,8 @@ class Shapes:
         self._fonts.update(fonts)
 
     def facts(self, font: int, gid: int, char: int, mirrored: bool) -> tuple[float, ...]:
-        """The ink's box, then whether the glyph is solid, claims a letter, and belies it."""
+        """The ink's box, then whether the glyph is solid, claims a letter, belies it, and
+        poses as another letter or digit."""
         key = font, gid, char, mirrored
         if key not in self._facts:
             claim = chr(char)
@@ -57,7 +60,8 @@ class Shapes:
             # Glyph 0 may only mean that a font for this script is neither embedded nor built in.
             drawn = gid > 0 or (gid == 0 and claim.isascii())
             belies = drawn and claim.isalpha() and not _looks_like(shape, claim)
-            self._facts[key] = (*shape.ink, shape.solid, claim.isalpha(), belies)
+            poses = drawn and claim.isascii() and claim.isalnum() and _poses(shape, claim)
+            self._facts[key] = (*shape.ink, shape.solid, claim.isalpha(), belies, poses)
         return self._facts[key]
 
 
@@ -116,8 +120,20 @@ def _references(letter: str) -> Floats:
 
 
 @cache
-def _alphabet() -> Floats:
-    return np.array([_references(letter) for letter in string.ascii_lowercase])
+def _alphabet(signs: str = string.ascii_lowercase) -> Floats:
+    return np.array([_references(sign) for sign in signs])
+
+
+def _poses(shape: Shape, claim: str) -> bool:
+    """Whether it is plainly another letter or digit, or nothing. One glyph can be proof of that."""
+    if shape.picture is None:
+        return claim.isalpha()
+    signs = string.digits if claim.isdigit() else string.ascii_lowercase
+    likeness = (_alphabet(signs) @ shape.picture).max(axis=1)
+    best = likeness.argmax()
+    own = likeness[signs.index(claim.lower())]
+    is_a_bar = signs[best] in _BARS or claim.lower() in _BARS
+    return bool(likeness[best] > _PLAINLY and own < likeness[best] - _CLEAR_LEAD and not is_a_bar)
 
 
 def _looks_like(shape: Shape, claim: str) -> bool:
