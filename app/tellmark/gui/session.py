@@ -44,8 +44,6 @@ class Session(QObject):
         self._pdf_queue = TaskQueue(self, _PDF_SECONDS)
         self._slow_queue = TaskQueue(self)
         self._queues = (self.work_queue, self._read_queue, self._pdf_queue, self._slow_queue)
-        self._may_have_changed = False
-        self.work_queue.finished.connect(self._after_work)
 
     @property
     def idle(self) -> bool:
@@ -96,8 +94,8 @@ class Session(QObject):
 
         It is followed by `changed`, unless it says that it `changes` nothing in the campaign.
         """
-        self._may_have_changed |= changes
-        task = Task(label, Call(job, self.path), done, failed or self.failed.emit, part)
+        then = self.refresh if changes else None
+        task = Task(label, Call(job, self.path), done, failed or self.failed.emit, part, then)
         self.work_queue.submit(task)
 
     @overload
@@ -176,11 +174,6 @@ class Session(QObject):
             self._read_queue.submit(
                 Task("overview", call, self._refreshed, self.failed.emit), first=True
             )
-
-    def _after_work(self) -> None:
-        if self._may_have_changed:
-            self._may_have_changed = self.work_queue.busy
-            self.refresh()
 
     def _refreshed(self, fresh: "Overview") -> None:
         self.overview = fresh

@@ -21,6 +21,8 @@ class Task:
     done: Callable[[Any], object] | None
     failed: Callable[[TellmarkError], object]
     part: Callable[[Any], object] | None = None
+    then: Callable[[], object] | None = None
+    """Called after it has ended, in whatever way."""
     wanted: bool = True
 
 
@@ -137,5 +139,7 @@ class TaskQueue(QObject):
                 elif task.wanted and task.done:
                     task.done(value)
             finally:
+                if task.then:
+                    task.then()
                 self.finished.emit()
                 self._go_on()

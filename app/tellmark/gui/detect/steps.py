@@ -94,10 +94,15 @@ class Steps(QObject):
             if not warnings or dialogs.confirm(self._tab, question, "Test"):
                 go(request)
             else:
+                self._session.refresh()  # planning has joined the waiting reviews to new copies
                 refuse(None)
 
         self._session.work(
-            "Planning the test", on_campaign(warnings_before, request), done=ask, failed=refuse
+            "Planning the test",
+            on_campaign(warnings_before, request),
+            done=ask,
+            failed=refuse,
+            changes=False,
         )
 
     def test(self, *, again: bool = False) -> None:

@@ -93,7 +93,12 @@ class Guard(QWidget):
         if before and before.colleague and before.changed_at != seen.changed_at:
             self._session.refresh()
         if seen.needs_upkeep and self._may_keep_up and not self._session.work_queue.busy:
-            self._session.work("Backing up", on_campaign(keep_up), failed=self._upkeep_failed)
+            self._session.work(
+                "Backing up",
+                on_campaign(keep_up),
+                failed=self._upkeep_failed,
+                changes=seen.has_erasures,
+            )
 
     def _upkeep_failed(self, failure: TellmarkError) -> None:
         self._may_keep_up = False

@@ -106,4 +106,4 @@ def _needs(tally: Tally, of_reviews: Collection[Need]) -> tuple[Need, ...]:
         needs.append(Need.MARKING)
     if tally.sent < tally.copies:
         needs.append(Need.SENDING)
-    return tuple(sorted(needs, key=_MOST_PRESSING_FIRST.index))
+    return tuple(sorted(needs, key=_MOST_PRESSING_FIRST.index)) if needs else ()

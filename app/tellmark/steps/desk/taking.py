@@ -101,10 +101,12 @@ def plan_marking(
     rows = [row for sheet in sheets for row in sheet.rows] if sheets else None
     told = [notice for sheet in sheets for notice in sheet.notices]
     paths = paths_for(arrivals, Purpose.MANUSCRIPT)
+    if not rows and paths:
+        return _with_exported_reviewers(take_in(campaign, paths, rows), arrivals), None
+    if not rows:
+        return Intake([], notices=told), rows
     intake = take_in(campaign, paths, rows if paths else None)
-    if paths and not rows:
-        return _with_exported_reviewers(intake, arrivals), None
-    if paths or not rows:
+    if paths:
         return replace(intake, notices=told + intake.notices), rows
     catalogue, again, unknown = Catalogue(campaign), [], []
     for listed in by_manuscript(rows).values():
