@@ -21,10 +21,13 @@ def unsigned_documents(campaign: Campaign) -> list[Part]:
     return _parts_where(campaign, "reviewer = '' AND origin = ?", Origin.DOCUMENT)
 
 
-def parts_with_same_text(campaign: Campaign, parts: Collection[int]) -> list[Part]:
-    """These are among them."""
-    same = f"digest IN (SELECT digest FROM parts WHERE id {AMONG})"
-    return _parts_where(campaign, same, as_list(parts))
+def unassigned_twins(campaign: Campaign, parts: Collection[int]) -> list[Part]:
+    """Those with the text of one of these, by nobody who has an assignment."""
+    twins = (
+        f"digest IN (SELECT digest FROM parts WHERE id {AMONG})"
+        " AND coalesce(person_id, 0) NOT IN (SELECT person_id FROM assignments)"
+    )
+    return _parts_where(campaign, twins, as_list(parts))
 
 
 def names_of_others(campaign: Campaign, people: Collection[int]) -> Iterator[str]:

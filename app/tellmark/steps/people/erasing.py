@@ -23,7 +23,7 @@ from tellmark.store.erasure import (
     scrub_records,
 )
 from tellmark.store.people import read_assigned, read_people
-from tellmark.store.personal import parts_of_people, parts_with_same_text, submissions_of_rounds
+from tellmark.store.personal import parts_of_people, submissions_of_rounds, unassigned_twins
 from tellmark.store.reviews import (
     count_parts,
     every_text,
@@ -127,27 +127,22 @@ def erase(campaign: Campaign, subject: DataSubject, progress: Progress) -> Erase
 def _records_to_erase(campaign: Campaign, subject: DataSubject) -> tuple[list[int], list[int]]:
     """People and parts. Their text may also have come under no name, or under a mistyped one."""
     own = {part.digest: part for part in subject.parts if part.has_text}
-    twins = parts_with_same_text(campaign, [part.id for part in own.values()])
+    twins = unassigned_twins(campaign, [part.id for part in own.values()])
     doubts = read_candidates(campaign, [part.id for part in twins])
     doubted = {each.part_id for each in doubts if each.doubt is Hold.WRITER}
-    assigned = _assigned(campaign, {part.person_id for part in twins if part.person_id})
 
     def is_theirs(part: Part, twin: Part) -> bool:
         unsigned = not part.reviewer or part.id in doubted or part.review_id == twin.review_id
         same_row = unsigned and id_key(part.manuscript) == id_key(twin.manuscript)
-        return part.person_id not in assigned and (same_row or part.length >= UNMISTAKABLE_LENGTH)
+        return same_row or part.length >= UNMISTAKABLE_LENGTH
 
     theirs = {*subject.parts, *(part for part in twins if is_theirs(part, own[part.digest]))}
     reviews = [part.id for part in theirs if not part.follows]
     theirs.update(part for review in reviews for part in parts_of_review(campaign, review))
     writers = {part.person_id for part in theirs if part.person_id}
-    mistyped = writers - _assigned(campaign, writers)
+    mistyped = writers - {each.person_id for each in read_assigned(campaign, writers)}
     mistyped -= {p.person_id for p in parts_of_people(campaign, mistyped) if p not in theirs}
     return sorted(mistyped.union(subject.ids)), sorted(part.id for part in theirs)
-
-
-def _assigned(campaign: Campaign, people: set[int]) -> set[int]:
-    return {each.person_id for each in read_assigned(campaign, people)}
 
 
 def _remember_erased(campaign: Campaign, subject: DataSubject) -> set[int]:

@@ -87,8 +87,14 @@ def _clues(name: str) -> list[set[str]]:
 
 
 def _may_hold(folded: str, clues: list[set[str]]) -> bool:
-    """Far quicker than the pattern."""
-    return all(any(clue in folded for clue in either) for either in clues)
+    """Far quicker than the pattern. Generators would take longer than the search itself."""
+    for either in clues:
+        for clue in either:
+            if clue in folded:
+                break
+        else:
+            return False
+    return True
 
 
 class Mentions:
@@ -104,7 +110,10 @@ class Mentions:
 
     def replace(self, text: str, stand_in: str) -> str:
         folded = text.casefold()
-        if not any(_may_hold(folded, clues) for clues in self._clues):
+        for clues in self._clues:
+            if _may_hold(folded, clues):
+                break
+        else:
             return text
 
         def replacement(match: re.Match[str]) -> str:
