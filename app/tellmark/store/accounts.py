@@ -19,14 +19,6 @@ def written_reviews(campaign: Campaign) -> list[Written]:
     ).fetchall()
 
 
-def imported_rows(campaign: Campaign) -> Iterator[tuple[int, str, str, int | None, str]]:
-    """Each part's id, manuscript, reviewer, round number and place, oldest first."""
-    return campaign._db.execute(
-        "SELECT parts.id, manuscript, reviewer, coalesce(number, given_round), found_in"
-        " FROM parts LEFT JOIN rounds ON rounds.id = round_id ORDER BY parts.id"
-    )
-
-
 def unusual_parts(campaign: Campaign) -> list[int]:
     """All but those that are the whole first text of one known writer in one known round."""
     rows = campaign._db.execute(

@@ -60,6 +60,14 @@ def part_ids(campaign: Campaign) -> list[int]:
     return [part for (part,) in campaign._db.execute("SELECT id FROM parts ORDER BY id")]
 
 
+def count_testable_parts(campaign: Campaign) -> int:
+    query = (
+        "SELECT count(*) FROM parts WHERE EXISTS (SELECT 1 FROM candidates WHERE part_id = id)"
+        f" AND coalesce(follows, id) NOT IN ({PERMITTED_REVIEWS})"
+    )
+    return int(campaign._db.execute(query).fetchone()[0])
+
+
 def read_facts(campaign: Campaign, parts: Collection[int] | None = None) -> Iterator[Any]:
     """Of these parts, or of all, oldest first: the id, manuscript, reviewer, round number, place,
     and the ids of the writer and the round."""

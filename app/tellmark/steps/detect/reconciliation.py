@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from tellmark.model.reviews import Candidate, Part
 from tellmark.model.statuses import Hold
-from tellmark.store.accounts import CopyKind, came_back, copy_holders, imported_rows, unusual_parts
+from tellmark.store.accounts import CopyKind, came_back, copy_holders, unusual_parts
 from tellmark.store.campaign import Campaign
+from tellmark.store.results import read_facts
 from tellmark.store.reviews import read_candidates, read_parts
 from tellmark.text import counted
 
@@ -93,7 +94,7 @@ def _rows(campaign: Campaign) -> list[Item]:
         candidates[candidate.part_id].append(candidate)
     states = {p.id: _row_state(p, firsts[p.review_id], candidates[p.id]) for p in parts}
     rows, usual = [], (Account.MATCHED, "")
-    for part, manuscript, reviewer, number, place in imported_rows(campaign):
+    for part, manuscript, reviewer, number, place, _, _ in read_facts(campaign):
         state, note = states.get(part, usual)
         rows.append(Item(part, state, manuscript, reviewer, number, note, place))
     return rows

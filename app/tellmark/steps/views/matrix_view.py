@@ -20,7 +20,7 @@ from tellmark.steps.views.listing import Texts
 from tellmark.store.campaign import Campaign
 from tellmark.store.ledger import read_discarded_parts, read_discarded_watermarks, read_hits
 from tellmark.store.marks import read_watermarks
-from tellmark.store.reviews import read_parts
+from tellmark.store.results import count_testable_parts, read_facts
 
 
 class Entry(IntEnum):
@@ -90,13 +90,14 @@ def read_matrix(campaign: Campaign, layer: int, preview: Request | None = None) 
         preview.checked_alpha(campaign)
     book = preview.book if preview else shown_book(campaign)
     with campaign.snapshot():
-        rows = read_rows(campaign, layer, book)
+        rows = read_rows(campaign, layer, book, settled=False)
         fates = _recorded(campaign, layer, book, rows)
         holders = np.unique(rows.candidates.parts[rows.matrix.reviews]).tolist()
-        names = [(p.id, p.manuscript, p.reviewer) for p in read_parts(campaign, holders)]
+        names = [facts[:3] for facts in read_facts(campaign, holders)]
+        testable = count_testable_parts(campaign)
     if preview:
         _foresee(campaign, layer, preview, rows, fates)
-    return _arrange(campaign, layer, rows, fates, names, book, preview)
+    return _arrange(campaign, layer, rows, fates, names, testable, book, preview)
 
 
 def _pool(campaign: Campaign, layer: int) -> PoolScheme:
@@ -161,6 +162,7 @@ def _arrange(
     rows: Rows,
     fates: _Fates,
     names: list[tuple[int, str, str]],
+    testable: int,
     book: Book,
     preview: Request | None,
 ) -> MatrixView:
@@ -208,7 +210,7 @@ def _arrange(
         watermarks=Texts.of(map(scheme.watermark, watermarks[column_order].tolist())),
         holders=holders[column_order],
         kept_columns=int((~in_j).sum()),
-        empty_rows=len(np.unique(rows.candidates.parts)) - len(review_ids),
+        empty_rows=testable - len(review_ids),
         empty_columns=scheme.size - len(watermarks),
         note=fates.note,
     )
