@@ -162,7 +162,11 @@ class ScreenTab(Tab):
         else:
             self.viewer.open(Shown(screened.kept or screened.file))
             when = "" if screened.file in self._asked else " when the manuscript was marked"
-            self._tell("No hidden text was found", "good", f"Every page was examined{when}.")
+            self._tell(
+                "No hidden text was found",
+                "good",
+                f"Every page was examined{when}. Words inside pictures are not read.",
+            )
 
     def _show_finding(self, finding: Labelled) -> None:
         screened = self.files.current

@@ -23,6 +23,10 @@ HELD_MEANS = (
     "Held means only that a person must read it: a careful reviewer, a language model or a slip "
     "in the records can each cause it."
 )
+ASK_FIRST = (
+    "A person who found the hidden line can write the same words, and Tellmark cannot know "
+    "whether this reviewer did. Look for a remark on it, and ask them first."
+)
 CLEAR_THE_AUTHORS = (
     "A review seems to report the hidden line, and its readers may blame the authors. Tell "
     "whoever decides on the manuscript that the line is yours, and take it out of what the "
@@ -97,6 +101,8 @@ class Dossier:
             )
         if self.case.result.status is Status.HELD:
             said.append(HELD_MEANS)
+        elif self.case.result.status is Status.FLAGGED:
+            said.append(ASK_FIRST)
         if self.mark.voided_at:
             said.append(f"This copy was voided on {self.mark.voided_at}.")
         if self.mark.shared:
