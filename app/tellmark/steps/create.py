@@ -6,7 +6,7 @@ from pathlib import Path
 from tellmark.documents.carriers import CARRIERS
 from tellmark.documents.pages import check_pages
 from tellmark.errors import TellmarkError
-from tellmark.model.settings import DEFAULT_COVER, Settings
+from tellmark.model.settings import DEFAULT_COVER, Per, Settings
 from tellmark.model.systems import SYSTEMS
 from tellmark.schemes.base import PoolOptions, Scheme
 from tellmark.schemes.table import SCHEMES
@@ -59,7 +59,7 @@ def check_settings(settings: Settings) -> None:
         raise TellmarkError(
             "A cryptic string can only set a review's opening; use the citation or start scheme."
         )
-    if settings.per not in ("reviewer", "manuscript"):
+    if settings.per not in tuple(Per):
         raise TellmarkError(f"Copies are per reviewer or per manuscript, not per “{settings.per}”.")
     if (
         not settings.cover.strip()

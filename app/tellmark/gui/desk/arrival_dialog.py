@@ -21,6 +21,7 @@ from tellmark.gui.widgets import Label, button, column, heading, panel, row
 from tellmark.gui.worker import job, on_campaign, to_window
 from tellmark.inputs.mapping import Mapping
 from tellmark.inputs.values import AssignmentRow
+from tellmark.model.settings import Per
 from tellmark.steps.desk import taking
 from tellmark.steps.desk.sorting import Arrival, Purpose, sort_arrivals
 from tellmark.steps.desk.taking import Marked, Marking, Taken, paths_for
@@ -209,7 +210,7 @@ class ArrivalDialog(QDialog):
             and each.source not in edited
             and (sheet_key(each.id), each.round) not in intake.marked
         ]
-        if revisions and self._session.overview.settings.per == "reviewer":
+        if revisions and self._session.overview.settings.per == Per.REVIEWER:
             self._add_earlier_reviewers(revisions)
 
     def _appear(self) -> None:

@@ -21,7 +21,7 @@ from tellmark.documents.carriers import CARRIERS
 from tellmark.gui import dialogs
 from tellmark.gui.setup.jobs import PoolChoice
 from tellmark.gui.widgets import Label, button, column, row
-from tellmark.model.settings import DEFAULT_ALPHA, DEFAULT_PAGES, Settings, wording_key
+from tellmark.model.settings import DEFAULT_ALPHA, DEFAULT_PAGES, Per, Settings, wording_key
 from tellmark.model.systems import SYSTEMS, way_back
 from tellmark.schemes.base import PoolOptions
 from tellmark.schemes.table import SCHEMES
@@ -30,12 +30,12 @@ from tellmark.steps.instructions import wordings_for
 from tellmark.text import odds, squeeze
 
 PER = {
-    "reviewer": "We send each reviewer their own file",
-    "manuscript": "All of a manuscript's reviewers get the same file",
+    Per.REVIEWER: "We send each reviewer their own file",
+    Per.MANUSCRIPT: "All of a manuscript's reviewers get the same file",
 }
 _PER_NOTES = {
-    "reviewer": "Each reviewer's copy gets a mark of its own.",
-    "manuscript": "Each manuscript gets one copy and one mark, drawn anew for each round. Most "
+    Per.REVIEWER: "Each reviewer's copy gets a mark of its own.",
+    Per.MANUSCRIPT: "Each manuscript gets one copy and one mark, drawn anew for each round. Most "
     "systems can serve only one file.",
 }
 PAGES = {

@@ -13,6 +13,7 @@ from tellmark.errors import TellmarkError
 from tellmark.files import creating, safe_name
 from tellmark.long_paths import usable_path
 from tellmark.model.deliveries import Way
+from tellmark.model.settings import Per
 from tellmark.progress import Progress, silent
 from tellmark.sources import Source
 from tellmark.steps.cases.letters import fill, read_wording
@@ -44,7 +45,7 @@ def read_handouts(campaign: Campaign, wanted: list[Wanted]) -> list[Handout]:
             handouts += [h for h in listed if h.person_id in each.people]
         else:
             usable = [h for h in listed if h.readiness is not Readiness.VOIDED]
-            by_hand = campaign.settings.per == "reviewer"
+            by_hand = campaign.settings.per == Per.REVIEWER
             named = [h for h in usable if h.person_id]
             handouts += (named if by_hand else [h for h in usable if not h.person_id]) or usable
     for handout in handouts:
