@@ -5,6 +5,8 @@ import os
 import sys
 from pathlib import Path
 
+from tellmark.text import utf16_length
+
 _PREFIX, _SHARE_PREFIX = "\\\\?\\", "\\\\?\\UNC\\"
 _LONGEST_PLAIN = 147
 """A folder's limit is 247. This leaves 100 characters for the names that Tellmark adds."""
@@ -15,7 +17,7 @@ def usable_path(path: Path) -> Path:
     if sys.platform != "win32":
         return path
     whole = str(whole_path(path))  # the prefix rules out “..”
-    return Path(with_prefix(whole)) if _units(whole) > _LONGEST_PLAIN else plain_path(path)
+    return Path(with_prefix(whole)) if utf16_length(whole) > _LONGEST_PLAIN else plain_path(path)
 
 
 def plain_path(path: Path) -> Path:
@@ -39,10 +41,6 @@ def without_prefix(text: str) -> str:
         return "\\\\" + text.removeprefix(_SHARE_PREFIX)
     rest = text.removeprefix(_PREFIX)
     return rest if ntpath.splitdrive(rest)[0] else text  # a volume with no letter needs it
-
-
-def _units(text: str) -> int:
-    return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
 def real_path(path: Path) -> Path:

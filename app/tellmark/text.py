@@ -31,6 +31,11 @@ def squeeze(text: str) -> str:
     return " ".join(text.split())
 
 
+def utf16_length(text: str) -> int:
+    """As Windows, Excel and Qt count: an emoji is two."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
 def clipped(text: str, length: int) -> str:
     """At most `length` characters, and an ellipsis if there were more."""
     return text if len(text) <= length else f"{text[:length]}…"

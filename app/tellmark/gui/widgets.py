@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from tellmark.gui import icons, theme
+from tellmark.text import utf16_length
 
 Part = QWidget | QLayout | None
 """In a row or a column, None is a stretch."""
@@ -177,13 +178,13 @@ class TextView(QPlainTextEdit):
         selections = []
         position = offset = 0
         for start, end in sorted(spans):
-            position += _utf16_length(text[offset:start])  # Qt counts an emoji as two
+            position += utf16_length(text[offset:start])
             offset = start
             selection = QTextEdit.ExtraSelection()
             cursor = QTextCursor(self.document())
             cursor.setPosition(position)
             cursor.setPosition(
-                position + _utf16_length(text[start:end]), QTextCursor.MoveMode.KeepAnchor
+                position + utf16_length(text[start:end]), QTextCursor.MoveMode.KeepAnchor
             )
             selection.cursor = cursor
             selection.format.setBackground(colour or theme.highlight())
@@ -194,7 +195,3 @@ class TextView(QPlainTextEdit):
             first.setPosition(selections[0].cursor.selectionStart())
             self.setTextCursor(first)
             self.centerCursor()
-
-
-def _utf16_length(text: str) -> int:
-    return len(text.encode("utf-16-le", "surrogatepass")) // 2

@@ -30,10 +30,6 @@ class _WrongColumns(TellmarkError):
     """Another sheet of the same workbook may still be the right one."""
 
 
-def read_assignments(path: Path) -> list[AssignmentRow]:
-    return read_assignment_list(path).rows
-
-
 def read_assignment_list(path: Path) -> AssignmentList:
     """Each assignment once, in file order, without the declined and cancelled ones."""
     source = Source(path)

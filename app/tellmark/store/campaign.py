@@ -1,7 +1,6 @@
 """An open campaign file, and its transactions."""
 
 import json
-import os
 import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,7 +13,7 @@ from typing import Any, Self
 
 from tellmark.batches import in_batches
 from tellmark.errors import TellmarkError
-from tellmark.long_paths import usable_path
+from tellmark.long_paths import usable_path, whole_path
 from tellmark.model.settings import Settings
 from tellmark.schemes.base import Scheme
 from tellmark.schemes.table import SCHEMES
@@ -38,8 +37,7 @@ class Campaign:
     """
 
     def __init__(self, path: Path, wait: float, *, in_memory: bool = False) -> None:
-        whole = Path(os.path.abspath(path))  # noqa: PTH100 - a mapped drive keeps its letter
-        self.path = usable_path(whole)
+        self.path = usable_path(whole_path(path))
         place = ":memory:" if in_memory else self.path
         self._db = sqlite3.connect(place, timeout=wait, isolation_level=None)
 

@@ -1,13 +1,12 @@
 """The record of the copies that were made, marked or not."""
 
 import json
-import os
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import asdict
 from pathlib import Path
 
-from tellmark.long_paths import plain_path
+from tellmark.long_paths import whole_path
 from tellmark.model.marks import Copy, Line, Mark, Placed, UnmarkedCopy
 from tellmark.model.submissions import Role
 from tellmark.sources import Source
@@ -104,7 +103,7 @@ def source_digests(campaign: Campaign) -> set[str]:
 
 def path_key(path: Path) -> str:
     """Windows and Mac take names that differ only in case for one file."""
-    return os.path.abspath(plain_path(path)).casefold()  # noqa: PTH100 - as it is stored
+    return str(whole_path(path)).casefold()
 
 
 class CopyFiles:

@@ -5,7 +5,7 @@ from itertools import chain
 from typing import Any
 
 from tellmark.batches import in_batches
-from tellmark.model.reviews import Candidate, Origin, Part, Result, Review, Verdict
+from tellmark.model.reviews import Candidate, Origin, Part, Review, Verdict
 from tellmark.model.statuses import Book, Gap, Hold, Mismatch, Status, Unfit
 from tellmark.store.campaign import AMONG, Campaign, as_list
 from tellmark.text import now
@@ -110,35 +110,6 @@ def read_whole_reviews(
     ):
         of_part[row[0]].verdicts.append(typed_verdict(row))
     return list(reviews.values())
-
-
-def read_plain_results(
-    campaign: Campaign, book: Book, parts: Collection[int] | None = None
-) -> tuple[list[Result], list[int]]:
-    """The results of the parts that are a whole review, with one candidate, in which every pool
-    layer found nothing; and the ids of the other parts. Most are plain, so this saves much time."""
-    wanted, values = ("IS NOT NULL", ()) if parts is None else (AMONG, (as_list(parts),))
-    rows = campaign._db.execute(
-        "SELECT p.id, manuscript, reviewer, number, found_in, person_id, round_id, follows IS NULL"
-        " AND gap IS NULL AND round_id IS NOT NULL"
-        " AND NOT EXISTS (SELECT 1 FROM parts WHERE follows = p.id)"
-        f" AND p.id NOT IN ({PERMITTED_REVIEWS} AND id {wanted})"
-        " AND (SELECT count(*) FROM candidates WHERE part_id = p.id) = 1"
-        " AND (SELECT count(*) = ? AND min(status = ? AND p_value IS NULL AND mark_id ="
-        " (SELECT mark_id FROM candidates WHERE part_id = p.id))"
-        " FROM verdicts WHERE book = ? AND part_id = p.id)"
-        f" FROM parts AS p LEFT JOIN rounds ON rounds.id = round_id WHERE p.id {wanted}",
-        (*values, len(campaign.settings.schemes), Status.NOT_FOUND, book, *values),
-    )
-    status, reason, make = Status.NOT_FOUND, Status.NOT_FOUND.meaning, Result._make
-    plain, others = [], []
-    for part, manuscript, reviewer, number, place, person, round_id, is_plain in rows:
-        if is_plain:
-            ids = part, manuscript, reviewer, number
-            plain.append(make((*ids, status, reason, place, None, person, round_id, (), None)))
-        else:
-            others.append(part)
-    return plain, others
 
 
 def read_text(campaign: Campaign, part: int) -> str:

@@ -5,13 +5,13 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from tellmark.long_paths import plain_path, usable_path
+from tellmark.long_paths import plain_path, usable_path, whole_path
 
 
 def store_path(path: Path, campaign_file: Path) -> str:
     """The path as seen from the campaign's folder, and in full."""
     path, campaign_file = plain_path(path), plain_path(campaign_file)
-    ways = [os.path.abspath(path)]  # noqa: PTH100 - links stay as the user named them
+    ways = [str(whole_path(path))]
     with suppress(ValueError):  # on another Windows drive
         ways.insert(0, os.path.relpath(path, campaign_file.parent).replace(os.sep, "/"))
     return json.dumps(ways)

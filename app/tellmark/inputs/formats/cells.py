@@ -8,7 +8,7 @@ from python_calamine import CellError
 
 from tellmark.errors import TellmarkError
 from tellmark.limits import MAX_ID, too_long
-from tellmark.text import clean_id
+from tellmark.text import clean_id, utf16_length
 
 Row = Sequence[object]
 Rows = Iterator[tuple[int, Row]]
@@ -66,8 +66,7 @@ def is_spoilt(text: str) -> bool:
     """Excel cuts a long text, and takes one that starts with "-" or "=" for a faulty formula."""
     if len(text) < _LONGEST_IN_EXCEL.start // 2:
         return len(text) < 20 and is_error(text.strip())
-    units = len(text.encode("utf-16-le", "surrogatepass")) // 2
-    return len(text) in _LONGEST_IN_EXCEL or units in _LONGEST_IN_EXCEL
+    return len(text) in _LONGEST_IN_EXCEL or utf16_length(text) in _LONGEST_IN_EXCEL
 
 
 def is_filler(row: Row) -> bool:

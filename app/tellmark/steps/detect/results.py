@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import repeat
 from typing import NamedTuple
 
 from tellmark.model.marks import Mark
@@ -14,7 +15,8 @@ from tellmark.steps.detect.missing_marks import MissingMarks
 from tellmark.steps.people.policy import Permissions
 from tellmark.store.campaign import Campaign
 from tellmark.store.marks import read_marks
-from tellmark.store.reviews import read_plain_results, read_whole_reviews
+from tellmark.store.results import part_ids, read_facts, sieve
+from tellmark.store.reviews import read_whole_reviews
 
 _NOT_FOUND = Status.NOT_FOUND.meaning
 
@@ -28,19 +30,49 @@ class _Judgement(NamedTuple):
     """The one that was found."""
 
 
+class Results:
+    """Of these parts, or of all. Use it within one snapshot."""
+
+    def __init__(self, campaign: Campaign, ids: list[int] | None = None) -> None:
+        self._campaign, self._ids = campaign, ids
+        book, missing = shown_book(campaign), MissingMarks(campaign)
+        self._parts = part_ids(campaign) if ids is None else ids
+        unplain, self._unfinished = sieve(campaign, book, ids)
+        reviews = read_whole_reviews(campaign, book, unplain | missing.worth_asking(self._parts))
+        judge = _Judge(campaign, book, reviews, missing)
+        self.judged = {each.id: each for review in reviews for each in judge.results(review)}
+        """Those that are not plain. Every flagged or held review is among them."""
+
+    def tally(self) -> dict[Status, int]:
+        """As `tally` of `every`, and far quicker."""
+        plain = (part for part in self._parts if part not in self.judged)
+        counts = Counter(map(self._unfinished.get, plain, repeat(Status.NOT_FOUND)))
+        counts.update(tally(self.judged[part] for part in self._parts if part in self.judged))
+        return {status: counts[status] for status in Status if counts[status]}
+
+    def every(self) -> list[Result]:
+        results, ids, make = self.judged.copy(), self._ids, Result._make
+        plain = None if ids is None else [part for part in ids if part not in results]
+        meanings, usual = {status: status.meaning for status in Status}, Status.NOT_FOUND
+        for part, manuscript, reviewer, number, place, person, round_id in read_facts(
+            self._campaign, plain
+        ):
+            if part not in results:
+                status = self._unfinished.get(part, usual)
+                said = part, manuscript, reviewer, number, status, meanings[status], place
+                results[part] = make((*said, None, person, round_id, (), None))
+        return [results[part] for part in self._parts]
+
+
 def read_results(campaign: Campaign, ids: list[int] | None = None) -> list[Result]:
     """For these parts in this order, or for every part ever imported."""
-    book = shown_book(campaign)
     with campaign.snapshot():
-        plain, others = read_plain_results(campaign, book, ids)
-        missing = MissingMarks(campaign)
-        if doubtful := missing.worth_asking([result.id for result in plain]):
-            plain = [result for result in plain if result.id not in doubtful]
-        reviews = read_whole_reviews(campaign, book, [*others, *doubtful])
-        judge = _Judge(campaign, book, reviews, missing)
-        results = {result.id: result for review in reviews for result in judge.results(review)}
-    results.update((result.id, result) for result in plain)
-    return [results[part] for part in (sorted(results) if ids is None else ids)]
+        return Results(campaign, ids).every()
+
+
+def count_statuses(campaign: Campaign) -> dict[Status, int]:
+    with campaign.snapshot():
+        return Results(campaign).tally()
 
 
 def hit_statuses(campaign: Campaign, verdicts: Iterable[Verdict]) -> dict[int, Status]:
