@@ -1,5 +1,7 @@
 """One review from one document, which may turn out to be the manuscript sent back."""
 
+import re
+from collections.abc import Collection
 from dataclasses import replace
 
 from tellmark.documents.content import Content
@@ -20,13 +22,13 @@ from tellmark.sources import Source
 from tellmark.text import FIELD_BREAK, clean_id
 
 
-def read_document(source: Source) -> Content:
-    """For a PDF, call this in a worker process."""
+def read_document(source: Source, until: Collection[re.Pattern[str]] = ()) -> Content:
+    """For a PDF, call this in a worker process; with `until`, it is only skimmed for those."""
     kind = kind_of(source)
     if kind is Kind.PDF:
         from tellmark.documents.pdf.review_text import read_pdf
 
-        content = read_pdf(source)
+        content = read_pdf(source, until)
     elif kind is Kind.DOCX:
         from tellmark.documents.word.review_text import read_docx
 

@@ -3,8 +3,7 @@
 import pymupdf
 from pymupdf import mupdf
 
-from tellmark.documents.pdf.objects import catalog as catalog
-from tellmark.documents.pdf.objects import pdf_of
+from tellmark.documents.pdf.objects import catalog, pdf_of
 from tellmark.errors import TellmarkError
 from tellmark.text import clipped, squeeze
 

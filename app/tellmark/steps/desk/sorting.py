@@ -119,7 +119,7 @@ class _Glance:
 def _glance(source: Source) -> _Glance:
     data = source.read()
     try:
-        content = read_document(source)
+        content = read_document(source, until=_PAPER_HEADINGS)  # a paper's other text is not needed
     except TellmarkError:  # marking or importing it says what is wrong
         content = Content(())
     text = "\n".join(content.fields)
