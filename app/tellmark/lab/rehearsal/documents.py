@@ -83,17 +83,15 @@ def check_source(source: TrialDocument, needs_text: bool) -> None:
 @contextmanager
 def pdf_worker(heartbeat: Callable[[], None]) -> Iterator[Callable[..., Any]]:
     """Yields `run(name, function, *args)`, which raises TellmarkError if the PDF `name` fails."""
-    from tellmark.workers import TIME_LIMIT_SECONDS, guarded, outcome, process_pool
+    from tellmark.workers import workers_for
 
-    with process_pool(1) as pool:
+    with workers_for(1) as pool:
 
         def run(name: str, function: Callable[..., Any], *args: Any) -> Any:
-            future = pool.schedule(
-                guarded, [call, partial(function, *args), name], timeout=TIME_LIMIT_SECONDS
-            )
+            future = pool.submit(call, partial(function, *args), name)
             while not wait([future], timeout=0.1).done:
                 heartbeat()
-            result = outcome(future, name, TIME_LIMIT_SECONDS)
+            result = future.result()
             if isinstance(result, TellmarkError):
                 raise result
             return result
