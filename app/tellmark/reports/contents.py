@@ -14,9 +14,10 @@ from tellmark.steps.cases.decisions import dismissed_flags, read_decisions
 from tellmark.steps.cases.totals import Totals, totals
 from tellmark.steps.detect.evidence import Found, read_evidence
 from tellmark.steps.detect.ledger import shown_book, standing
-from tellmark.steps.detect.results import read_results, tally
+from tellmark.steps.detect.results import Results
 from tellmark.store.campaign import Campaign
 from tellmark.store.ledger import read_discarded_parts, read_discarded_watermarks, read_runs
+from tellmark.store.reviews import count_parts
 from tellmark.text import now
 
 _CASES_PER_REPORT = 200
@@ -40,21 +41,27 @@ class Contents:
         self.schemes = campaign.schemes
         self.standing = standing(campaign)
         self.guaranteed = self._book is Book.GUARANTEED
-        self.results = read_results(campaign)
-        self.counts = tally(self.results)
+        self._results = Results(campaign)
+        self.counts = self._results.tally()
         self.decisions = read_decisions(campaign)
+
+    @cached_property
+    def results(self) -> list[Result]:
+        return self._results.every()
 
     @property
     def repeats(self) -> int:
         """Further parts of reviews, which are in no count."""
-        return len(self.results) - sum(self.counts.values())
+        return count_parts(self._campaign) - sum(self.counts.values())
 
     @property
     def dismissed_flags(self) -> int:
-        return dismissed_flags(self.results, self.decisions)
+        return dismissed_flags(self.with_status(Status.FLAGGED), self.decisions)
 
     def with_status(self, status: Status) -> list[Result]:
-        return [each for each in self.results if each.status == status and each.follows is None]
+        """Only for the statuses of cases."""
+        judged = self._results.judged.values()
+        return [each for each in judged if each.status is status and each.follows is None]
 
     def hits(self, results: Sequence[Result] | None = None) -> Iterator[Hit]:
         """For these reviews, or for all the flagged and then all the held."""

@@ -8,7 +8,7 @@ from tellmark.errors import TellmarkError
 from tellmark.model.cases import Case, CaseState
 from tellmark.model.statuses import Status
 from tellmark.steps.cases.decisions import list_cases
-from tellmark.steps.detect.results import read_results, tally
+from tellmark.steps.detect.results import count_statuses
 from tellmark.store.accounts import Written, written_reviews
 from tellmark.store.campaign import Campaign
 from tellmark.store.copies import unmarked_copies
@@ -108,7 +108,7 @@ def totals(campaign: Campaign, statuses: dict[Status, int] | None = None) -> Tot
     states = Counter(case.state for case in cases.values() if case.decision or not case.lapsed)
     written = written_reviews(campaign)
     return Totals(
-        tally(read_results(campaign)) if statuses is None else statuses,
+        count_statuses(campaign) if statuses is None else statuses,
         {state: states[state] for state in CaseState},
         _by_reviewer(campaign, written, cases),
         _by_manuscript(campaign, written, cases),
