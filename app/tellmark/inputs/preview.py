@@ -7,10 +7,12 @@ from tellmark.errors import TellmarkError
 from tellmark.inputs.formats.cells import cell_text
 from tellmark.inputs.formats.kinds import kind_of
 from tellmark.inputs.mapping import Mapping
-from tellmark.inputs.sheets import unread_notice
+from tellmark.inputs.sheets import nothing_remembered, read_sheets, unread_notice
 from tellmark.inputs.systems.table import recognise
 from tellmark.inputs.tables import Table, is_sheet, open_tables
+from tellmark.inputs.values import Batch
 from tellmark.long_paths import usable_path
+from tellmark.progress import silent
 from tellmark.sources import Source, walk
 
 _ROWS = 20
@@ -51,6 +53,12 @@ def preview_sheet(path: Path) -> Preview | None:
     if not previews:
         raise TellmarkError(f"{path.name} has no rows; export it again.")
     return max(previews, key=lambda preview: len(preview.rows) * len(preview.header))
+
+
+def first_reviews(path: Path, mapping: Mapping, rows: int) -> Batch:
+    """Those in so many rows of each sheet of a file that has a preview."""
+    source = Source(path)
+    return read_sheets(source, kind_of(source), mapping, nothing_remembered, silent, rows)
 
 
 def _preview(table: Table) -> Preview:

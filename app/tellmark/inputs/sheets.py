@@ -1,6 +1,8 @@
 """The reviews on all sheets of one file."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import islice
 
 from tellmark.errors import TellmarkError
 from tellmark.inputs.formats.cells import cell_id
@@ -40,11 +42,18 @@ class NoReviews(TellmarkError):
 
 
 def read_sheets(
-    source: Source, kind: Kind, mapping: Mapping | None, remembered: Remembered, progress: Progress
+    source: Source,
+    kind: Kind,
+    mapping: Mapping | None,
+    remembered: Remembered,
+    progress: Progress,
+    most_rows: int | None = None,
 ) -> Batch:
+    """`most_rows` of each sheet, for a preview."""
     batch = Batch([])
     skipped: list[TellmarkError] = []
-    with open_tables(source, kind) as tables:
+    # A glance at a large workbook would leave out the ids in merged cells.
+    with open_tables(source, kind, glance=bool(most_rows) and kind is Kind.TEXT) as tables:
         for table in tables:
             chosen = mapping or remembered(table.header)
             try:
@@ -52,8 +61,12 @@ def read_sheets(
             except TellmarkError as error:
                 skipped.append(error)
                 continue
-            reviews = table_reviews(table, layout, progress)
+            reviews = table_reviews(
+                replace(table, rows=islice(table.rows, most_rows)), layout, progress
+            )
             batch.reviews.extend(reviews)
+            if next(table.rows, None):
+                batch = replace(batch, is_whole=False)
             if chosen is None:
                 batch.notices.extend(_how_it_was_read(table, layout))
             elif mapping is None:

@@ -59,7 +59,7 @@ def is_sheet(source: Source, kind: Kind) -> bool:
         return True
     if kind is Kind.WEB_PAGE:
         return False
-    with open_text(source, MAX_SHEET_BYTES) as stream:
+    with open_text(source, MAX_SHEET_BYTES, glance=True) as stream:
         return Delimited(stream, source.name).surely_a_sheet
 
 
@@ -72,15 +72,15 @@ def open_tables(source: Source, kind: Kind, *, glance: bool = False) -> Iterator
 
 def _sheets(source: Source, kind: Kind, glance: bool) -> Generator[tuple[str, Rows], None, None]:
     if kind is Kind.TEXT:
-        with open_text(source, MAX_SHEET_BYTES) as text:
+        with open_text(source, MAX_SHEET_BYTES, glance=glance) as text:
             yield "", Delimited(text, source.name).rows()
     elif kind is Kind.EXCEL_XML:
-        with open_text(source, MAX_SHEET_BYTES) as text:
+        with open_text(source, MAX_SHEET_BYTES, glance=glance) as text:
             yield from excel_2003_sheets(text)
     elif kind is Kind.WEB_PAGE:
         from tellmark.inputs.formats.html_sheets import html_sheets
 
-        with open_text(source, MAX_SHEET_BYTES) as text:
+        with open_text(source, MAX_SHEET_BYTES, glance=glance) as text:
             yield from html_sheets(text)
     elif is_sheet(source, kind):
         yield from workbook_sheets(source, xlsx=kind is Kind.XLSX, glance=glance)

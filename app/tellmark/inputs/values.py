@@ -1,7 +1,7 @@
 """What the readers return. Ids have been through `text.clean_id`; a blank one is unknown."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from tellmark.documents.content import Content
@@ -41,18 +41,21 @@ class Batch:
     documents: dict[int, tuple[Source, Content]] = field(default_factory=dict)
     """What stands in each document, by the index of its review. The step that knows the campaign
     reads these again, without our lines and our manuscripts."""
+    is_whole: bool = True
+    """False for a preview that left rows unread."""
 
     @classmethod
     def joined(cls, batches: Iterable["Batch"]) -> "Batch":
-        whole = cls([])
+        whole, is_whole = cls([]), True
         for batch in batches:
             start = len(whole.reviews)
             whole.documents.update({start + at: each for at, each in batch.documents.items()})
             whole.reviews.extend(batch.reviews)
             whole.failures.extend(batch.failures)
             whole.notices.extend(batch.notices)
+            is_whole &= batch.is_whole
         whole.notices[:] = dict.fromkeys(whole.notices)
-        return whole
+        return replace(whole, is_whole=is_whole)
 
 
 @dataclass(frozen=True, slots=True)

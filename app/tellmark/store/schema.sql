@@ -47,6 +47,7 @@ CREATE TABLE people (
     name TEXT NOT NULL,
     permitted INTEGER NOT NULL DEFAULT 0
 );
+CREATE INDEX permitted_people ON people (id) WHERE permitted;
 
 -- Spellings, addresses and system ids. Namesakes share a spelling.
 CREATE TABLE names (
@@ -73,6 +74,7 @@ CREATE TABLE assignments (
     due_on TEXT,
     UNIQUE (round_id, person_id)
 );
+CREATE INDEX permitted_assignments ON assignments (person_id) WHERE permitted;
 
 CREATE TABLE marks (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -190,6 +192,7 @@ CREATE TABLE parts (
     corrected INTEGER NOT NULL DEFAULT 0  -- a person gave it other ids than its file has
 );
 CREATE INDEX parts_by_submission ON parts (submission_id);
+CREATE INDEX permitted_parts ON parts (person_id) WHERE permitted;
 CREATE INDEX later_parts ON parts (follows) WHERE follows IS NOT NULL;
 CREATE INDEX corrected_parts ON parts (id) WHERE corrected;
 

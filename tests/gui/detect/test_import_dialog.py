@@ -45,7 +45,15 @@ def test_the_dialog_counts_and_remembers(window, tmp_path):
 def test_the_command_line_counts_and_remembers(tmp_path):
     campaign, sheet = office(tmp_path)
     shown = tellmark("columns", sheet, "--campaign", campaign, "--manuscript", "our code", "--json")
-    assert shown.json["matches"] == {"rows": 3, "manuscripts": 2, "reviewers": 1}
+    assert shown.json["matches"] == {"rows": 3, "manuscripts": 2, "reviewers": 1, "whole": True}
     found = tellmark("detect", campaign, sheet, "--json")
     assert [review["manuscript"] for review in found.json["reviews"]] == ["A-1", "A-2", "A-9"]
     assert "columns chosen last time" in found.stderr
+
+
+def test_a_long_sheet_is_counted_by_its_first_rows_and_says_so(tmp_path):
+    campaign, _ = office(tmp_path)
+    rows = [("A-1", f"r{n}", "A sound paper.") for n in range(2_001)]
+    sheet = write_csv(tmp_path / "long.csv", rows, ("manuscript", "reviewer", "review"))
+    shown = tellmark("columns", sheet, "--campaign", campaign)
+    assert "2,000 of the first 2,000 rows will match" in shown.stdout

@@ -10,8 +10,8 @@ from typing import Any
 from tellmark.errors import TellmarkError
 from tellmark.inputs import headers
 from tellmark.inputs.mapping import Mapping, load_mapping, save_mapping
-from tellmark.inputs.preview import Preview, preview_sheet
-from tellmark.inputs.reading import pasted_review, read_reviews
+from tellmark.inputs.preview import Preview, first_reviews, preview_sheet
+from tellmark.inputs.reading import pasted_review
 from tellmark.inputs.values import Batch
 from tellmark.model.reviews import Result
 from tellmark.model.statuses import TEXTLESS
@@ -26,6 +26,8 @@ from tellmark.steps.submissions import Catalogue
 from tellmark.store.campaign import Campaign
 from tellmark.store.people import assigned_to_submission
 from tellmark.text import counted
+
+_ROWS_COUNTED = 2_000
 
 
 @dataclass(frozen=True)
@@ -109,10 +111,13 @@ class Matches:
     """Rows whose manuscript the campaign has."""
     reviewers: int
     """Of those, the rows whose reviewer is assigned to it."""
+    whole: bool
+    """False if only the first rows of a long sheet were counted."""
 
     @property
     def sentence(self) -> str:
-        said = f"{self.manuscripts:,} of {counted(self.rows, 'row')} will match a manuscript"
+        rows = counted(self.rows, "row") if self.whole else f"the first {self.rows:,} rows"
+        said = f"{self.manuscripts:,} of {rows} will match a manuscript"
         return (
             f"{said}, {self.reviewers:,} of them with a reviewer who is assigned to it."
             if self.reviewers
@@ -122,9 +127,7 @@ class Matches:
 
 def count_matches(campaign: Campaign, paths: list[Path], mapping: Mapping) -> Matches:
     """Changes nothing, and looks at no watermark."""
-    batch = read_reviews(paths, mapping)
-    if batch.failures:
-        raise TellmarkError(batch.failures[0])
+    batch = Batch.joined(first_reviews(path, mapping, _ROWS_COUNTED) for path in paths)
     catalogue, directory = Catalogue(campaign), Directory(campaign)
     catalogue.prefetch(row.manuscript for row in batch.reviews)
     directory.prefetch(row.reviewer for row in batch.reviews)
@@ -137,7 +140,7 @@ def count_matches(campaign: Campaign, paths: list[Path], mapping: Mapping) -> Ma
             reviewers += any(
                 assigned(found[0]).intersection(directory.fitting(name)) for name in names
             )
-    return Matches(len(batch.reviews), manuscripts, reviewers)
+    return Matches(len(batch.reviews), manuscripts, reviewers, batch.is_whole)
 
 
 @dataclass(frozen=True)
