@@ -40,7 +40,7 @@ def test_with_another_glyph_layout_no_memory_is_touched_and_no_page_passes(monke
     other = np.dtype([(name, ITEM[name] if name in ITEM.names else "i4") for name in fields])
     monkeypatch.setattr(engine_check, "ITEM", other)
     monkeypatch.setattr(screen, "engine_is_understood", engine_is_understood.__wrapped__)
-    monkeypatch.setattr(recording, "items_of", pytest.fail)
+    monkeypatch.setattr(recording, "items_at", pytest.fail)
     findings = screen_pdf(paper(pages=2), "paper.pdf")
     assert summary(findings) == [(page, "unexamined", "alarm") for page in (1, 2)]
     assert "PyMuPDF" in findings[0].text

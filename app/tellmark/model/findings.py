@@ -20,7 +20,7 @@ KINDS: dict[str, str] = {
     "font": "Text in a font that draws other letters or symbols",
     "metadata": "An instruction in the file's properties",
     "annotation": "An instruction in a comment or form field",
-    "ocr-layer": "The recognised text of a scanned page",
+    "ocr-layer": "The recognised text of a scanned page; single words are not checked against the print",
     "unexamined": "A page that could not be examined",
 }
 

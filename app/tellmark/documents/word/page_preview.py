@@ -10,6 +10,7 @@ import pymupdf
 
 from tellmark.documents.converting import NoConverter, convert_to_pdf
 from tellmark.documents.pdf import viewing
+from tellmark.documents.pdf.paper import A4, INSIDE_MARGINS
 from tellmark.documents.views import BODY_READER, REVEALED, Look, PageView
 from tellmark.documents.word.hiding import Reader
 from tellmark.documents.word.package import Package
@@ -19,8 +20,6 @@ from tellmark.errors import TellmarkError
 from tellmark.sources import Source
 
 _WHOLE = "The text is the whole file's: a model gets no pages from a Word file."
-_PAGE = pymupdf.paper_rect("a4")
-_MARGIN = 60
 
 
 class _Opened(NamedTuple):
@@ -73,8 +72,7 @@ def _as_formatted_text(package: Package) -> bytes:
     story = pymupdf.Story("".join(paragraphs), "p {margin: 0 0 5pt; font-family: serif}")
     made = io.BytesIO()
     writer = pymupdf.DocumentWriter(made)
-    inside = pymupdf.Rect(_MARGIN, _MARGIN, _PAGE.x1 - _MARGIN, _PAGE.y1 - _MARGIN)
-    story.write(writer, lambda *_: (_PAGE, inside, None))
+    story.write(writer, lambda *_: (A4, INSIDE_MARGINS, None))
     writer.close()
     return made.getvalue()
 

@@ -10,7 +10,7 @@ from tellmark.documents.pdf.screening.shapes import Shapes
 from tellmark.model.findings import Box
 
 Array = NDArray[Any]
-_SPACES = [9, 10, 13, 32, 0xA0, 0x3000, *range(0x2000, 0x200C)]
+_IS_SPACE = np.isin(np.arange(0x3002), [9, 10, 13, 32, 0xA0, 0x3000, *range(0x2000, 0x200C)])
 MAX_CROSSINGS = 3000
 """The most lines worth comparing with one another."""
 _NOTHING, _UNKNOWN = 0x200B, 0xFFFD
@@ -23,39 +23,43 @@ class Glyphs:
         runs = recording.runs
         items = np.frombuffer(b"".join(run.items for run in runs), ITEM)
         self.runs: list[TextRun] = runs
-        self.run = np.repeat(np.arange(len(runs)), [len(r.items) // ITEM.itemsize for r in runs])
+        self._lengths = np.array([len(run.items) for run in runs]) // ITEM.itemsize
+        self.run = self.each(np.arange(len(runs)))
         self.count = len(items)
         self.gid, self.code = items["gid"], items["code"]
         char = items["char"]
         unreadable = (char > 0x10FFFF) | ((char >= 0xD800) & (char < 0xE000))
         self.char = np.where(char < 0, _NOTHING, np.where(unreadable, _UNKNOWN, char))
         self.font = self.each([run.font for run in runs])
-        bitmap_fonts = [key for key, font in recording.fonts.items() if font.m_internal.t3procs]
-        self.type3 = np.isin(self.font, bitmap_fonts)
+        bitmap_fonts = {key for key, font in recording.fonts.items() if font.m_internal.t3procs}
+        self.type3 = self.each([run.font in bitmap_fonts for run in runs])
         # TeX's bitmap fonts call the letter "a" /a97, which MuPDF takes for a dingbat's name.
         misnamed = (
             self.type3 & (char >= 0x2190) & (char < 0x27C0) & (self.code > 32) & (self.code < 127)
         )
         self.char[misnamed] = self.code[misnamed]
-        self.space = np.isin(self.char, _SPACES)
+        self.space = _IS_SPACE.take(self.char, mode="clip")
         shapes.use(recording.fonts)
-        to_page = np.nan_to_num([run.page_matrix for run in runs]).reshape(-1, 3, 2)
-        axes = np.nan_to_num([run.glyph_matrix for run in runs]).reshape(-1, 2, 2) @ to_page[:, :2]
+        matrices = np.nan_to_num([run.page_matrix + run.glyph_matrix for run in runs])
+        to_page = matrices[:, :6].reshape(-1, 3, 2)
+        axes = matrices[:, 6:].reshape(-1, 2, 2) @ to_page[:, :2]
         ink = self._look_up(shapes, mirrored=self.each(np.linalg.det(axes) > 0))
         self._place(items, ink, self.each(to_page), axes)
         self._find_lines()
 
     def each(self, by_run: Any) -> Array:
         """One value a run, spread to one a glyph."""
-        return np.asarray(by_run)[self.run]
+        return np.asarray(by_run).repeat(self._lengths, axis=0)
 
     def _look_up(self, shapes: Shapes, mirrored: Array) -> Array:
         fonts, font_number = np.unique([run.font for run in self.runs], return_inverse=True)
         key = (self.each(font_number) << 42) | ((self.gid.astype(np.int64) + 1) << 21) | self.char
         _, first, inverse = np.unique(key, return_index=True, return_inverse=True)
         columns = (column[first].tolist() for column in (self.font, self.gid, self.char, mirrored))
-        facts = np.array([shapes.facts(*glyph) for glyph in zip(*columns, strict=True)], float)
-        self.solid, self.letter, self.belies, self.poses = (facts[inverse, 4:] > 0).T
+        facts = shapes.facts(list(zip(*columns, strict=True)))
+        self.solid, self.letter, self.belies, self.poses = (facts[:, 4:] > 0).T.take(
+            inverse, axis=1
+        )
         self.inked = (facts[:, 3] > facts[:, 1])[inverse]
         # A font may draw its letters far from the size that it states, as Type 3 fonts do.
         unit = np.ones(len(fonts))
@@ -65,7 +69,7 @@ class Glyphs:
             if len(own) and not 0.3 < (tall := own[len(own) * 3 // 4]) < 1.5:
                 unit[number] = tall / 0.7 if tall > 1 or len(own) > 5 else 1
         self._unit = unit[font_number]
-        ink: Array = facts[inverse, :4]
+        ink: Array = facts[:, :4].take(inverse, axis=0)
         return ink
 
     def _place(self, items: Array, ink: Array, to_page: Array, axes: Array) -> None:

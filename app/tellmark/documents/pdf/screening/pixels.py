@@ -10,7 +10,7 @@ import pymupdf
 from pymupdf import mupdf
 
 from tellmark.documents.pdf.screening.glyphs import MAX_CROSSINGS, Array, Glyphs
-from tellmark.documents.pdf.screening.recording import ITEM, items_of
+from tellmark.documents.pdf.screening.recording import ITEM, items_at
 from tellmark.model.findings import Box
 
 _TILE = 900  # points; a huge page is rendered only around its glyphs
@@ -153,8 +153,9 @@ class _SpanFinder(mupdf.FzDevice2):  # type: ignore[misc]
         self.texts.append(mupdf.FzText(mupdf.ll_fz_keep_text(text)))
         span = text.head
         while span:
-            if span.len:
-                self.addresses[_key(items_of(span), ctm.e, ctm.f)].add(int(span.items.this))
+            if length := span.len:
+                address = int(span.items.this)
+                self.addresses[_key(items_at(address, length), ctm.e, ctm.f)].add(address)
             span = span.next
 
     def stroke_text(self, _: Any, text: Any, stroke: Any, ctm: Any, *rest: Any) -> None:

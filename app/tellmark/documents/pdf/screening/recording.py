@@ -87,8 +87,8 @@ def record(page: pymupdf.Page) -> Recording:
     return device.recording
 
 
-def items_of(span: Any) -> bytes:
-    return ctypes.string_at(int(span.items.this), span.len * ITEM.itemsize)
+def items_at(address: int, count: int) -> bytes:
+    return ctypes.string_at(address, count * ITEM.itemsize)
 
 
 def _box(rect: Any) -> Box:
@@ -131,13 +131,14 @@ class _Recorder(mupdf.FzDevice2):  # type: ignore[misc]
         to_page = ctm.a, ctm.b, ctm.c, ctm.d, ctm.e, ctm.f
         rest = to_page, colour, alpha * state.alpha, filled, clips, state, len(recording.paints)
         while span and recording.glyph_count <= MAX_GLYPHS:
-            if span.len:
+            if length := span.len:
                 font, trm = span.font, span.trm
                 if (key := int(font.this)) not in recording.fonts:
                     recording.fonts[key] = mupdf.FzFont(mupdf.ll_fz_keep_font(font))
                 matrix = trm.a, trm.b, trm.c, trm.d
-                recording.runs.append(TextRun(items_of(span), key, span.wmode, matrix, *rest))
-                recording.glyph_count += span.len
+                items = items_at(int(span.items.this), length)
+                recording.runs.append(TextRun._make((items, key, span.wmode, matrix, *rest)))
+                recording.glyph_count += length
             span = span.next
 
     def fill_text(self, _: Any, text: Any, ctm: Any, *ink: Any) -> None:

@@ -108,7 +108,7 @@ def _screen_page(
     shapes: Shapes,
     printed: list[str],
 ) -> Iterator[Finding]:
-    """Also adds the page's visible text to `printed`."""
+    """Also adds the page's visible characters to `printed`."""
     number, page = index + 1, document[index]
     yield from annotation_findings(page, number)
     pymupdf.TOOLS.mupdf_warnings(reset=True)
@@ -130,7 +130,7 @@ def _screen_page(
                 f"two yourself: “{clipped(squeeze(text), _LONGEST_QUOTE)}”"
             )
             yield Finding(number, "unexamined", said, "alarm", glyphs.box(unmatched))
-        printed.append(glyphs.text(np.flatnonzero(kinds == SEEN)))
+        printed.append(glyphs.char[kinds == SEEN].astype("<u4").tobytes().decode("utf-32-le"))
         if (kinds != SEEN).any() or glyphs.poses.any():
             yield from Passages(number, abs(page.rect), glyphs, chars, kinds).findings()
     if all_layers and (layered := layers.only_in(record(all_layers[index]), recording)).runs:
