@@ -95,7 +95,7 @@ def _measure(glyphs: list[tuple[mupdf.FzFont, int]]) -> _Measured:
         [_draw(*each, cover) for each, cover in zip(glyphs, covers, strict=True)]
     ).T
     inked = covers > 24
-    rows, columns = inked.any(axis=2), inked.any(axis=1)
+    rows, columns = (np.asarray(inked.any(axis=axis)) for axis in (2, 1))
     bottom, left = rows.argmax(axis=1), columns.argmax(axis=1)
     top, right = (_CANVAS - each[:, ::-1].argmax(axis=1) for each in (rows, columns))
     blurs = _blurs()
