@@ -107,7 +107,7 @@ def _measure(glyphs: list[tuple[mupdf.FzFont, int]]) -> _Measured:
     ink = np.column_stack([x + left, y + bottom, x + right, y + top]) / scale[:, None]
     least = np.minimum(right - left, top - bottom)
     solid = (mean > 215) & (least > np.maximum(_DRAWN / 3, 0.4 * scale))
-    shown = rows.any(axis=1)
+    shown = np.asarray(rows.any(axis=1))
     return _Measured(ink * shown[:, None], pictures * shown[:, None], solid & shown)
 
 
