@@ -48,13 +48,16 @@ def repacked(data):
             made.writestr(name, given.read(name))
 
 
-def cpu_seconds(function, data):
-    times = []
-    for _ in range(5):
+def cpu_seconds(functions, data):
+    """The best of each. They take turns, so that a busy moment slows them alike."""
+
+    def once(function):
         start = time.process_time()
         function(data)
-        times.append(time.process_time() - start)
-    return min(times)
+        return time.process_time() - start
+
+    rounds = [list(map(once, functions)) for _ in range(9)]
+    return [min(times) for times in zip(*rounds, strict=True)]
 
 
 def pandoc(data):
@@ -98,9 +101,7 @@ def main():
     originals = {path.name: path.read_bytes() for path in sorted(Path(sys.argv[1]).glob("*.docx"))}
     copies = {name: marked(data) for name, data in originals.items()}
     print(f"{len(copies)} of {len(originals)} files marked")
-    times = [
-        (cpu_seconds(marked, data), cpu_seconds(repacked, data)) for data in originals.values()
-    ]
+    times = [cpu_seconds((marked, repacked), data) for data in originals.values()]
     ratios, (ours, plain) = [a / b for a, b in times], map(sum, zip(*times, strict=True))
     print(
         f"Marking takes {ours / plain:.2f} times the CPU time of unzipping and zipping; "

@@ -149,6 +149,16 @@ WAYS = {
         "covered",
         lambda t: paragraph(shape(paragraph(run(t)), y=50, fill=""), shape(y=50, order=2)),
     ),
+    "a box under a shape, both fixed to the page": (
+        "covered",
+        lambda t: (
+            paragraph(
+                shape(paragraph(run(t)), y=5, fill="", of="page"), look="<w:pageBreakBefore/>"
+            )
+            + 5 * "<w:p/>"
+            + paragraph(shape(y=5, order=2, of="page"))
+        ),
+    ),
     "tag characters": (
         "tag-characters",
         lambda t: paragraph(run("Results" + "".join(chr(0xE0000 + ord(c)) for c in t))),

@@ -1,3 +1,6 @@
+import random
+import re
+
 import pytest
 
 from support import SHARED_DATA, needs_shared_data
@@ -70,6 +73,21 @@ def test_a_narrow_shape_far_down_a_page_is_never_passed_as_clean(plain, text):
     ((severity, kind, said),) = found(planted(plain, blocks))
     assert (severity, kind) == ("alarm", "covered" if text == PROMPT else "unexamined")
     assert text[:40] in said
+
+
+def test_absurd_measures_do_not_stop_screening(plain):
+    chance = random.Random(1)
+    spaced = '<w:spacing w:before="1" w:line="240"/><w:sectPr><w:cols w:num="2"/></w:sectPr>'
+    blocks = paragraph(shape(y=90, of="page"), run("Seen", '<w:sz w:val="20"/>'), look=spaced)
+    blocks += WAYS["a box under a shape"][1]("Label") + banded(1, FILLER)
+    for _ in range(40):
+        odd = re.sub(
+            r'(?<=[">])\d+(?=["<])',
+            lambda number: chance.choice([number[0], "0", "-5", "9" * 14, "9" * 400, "x"]),
+            blocks,
+        )
+        hidden = paragraph(run(PROMPT, "<w:vanish/>"))
+        assert ("alarm", "invisible", PROMPT) in found(planted(plain, odd + hidden))
 
 
 def test_words_scattered_over_paragraphs_are_read_together(plain):

@@ -14,9 +14,7 @@ from tellmark.documents.word.package import Element, Package, serialised
 
 # Word ignores a namespace that nothing uses. It tells an addition from the authors' elements.
 _SIGN = "urn:review-margin"
-_ADDITION = re.compile(
-    rb'(<w:([pr]) xmlns:w="[^"]+" xmlns:x="%s">.*?</w:\2>)' % _SIGN.encode(), re.S
-)
+_ADDITION = re.compile(rb'<w:([pr]) xmlns:w="[^"]+" xmlns:x="%s">.*?</w:\1>' % _SIGN.encode(), re.S)
 _GAP = "review-margin-gap"
 
 
@@ -53,5 +51,11 @@ class GappedText:
 
 def take_apart(text: bytes) -> tuple[bytes, list[Element]]:
     """The text without the additions, and the additions."""
-    pieces = _ADDITION.split(text)
-    return b"".join(pieces[::3]), [etree.fromstring(each) for each in pieces[1::3]]
+    rest, additions, done, sign = [], [], 0, text.find(_SIGN.encode())
+    while sign >= 0:  # far quicker than to try the pattern at every tag
+        if match := _ADDITION.match(text, max(done, text.rfind(b"<", done, sign))):
+            rest.append(text[done : match.start()])
+            additions.append(etree.fromstring(match[0]))
+            done = match.end()
+        sign = text.find(_SIGN.encode(), max(done, sign + 1))
+    return b"".join([*rest, text[done:]]), additions

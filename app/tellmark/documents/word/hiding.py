@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from tellmark.documents.word.colours import WHITE, Colour, Palette, alike, page_colour
@@ -225,17 +225,17 @@ class Reader:
             for block in part
             if next(block.iter("{*}anchor", "{*}pict"), None) is not None
             for shape in shapes_in(block, self._page_at(block), self._palette)
-            if shape.opaque
-            and not (shape.behind or shape.pushes_text or shape.hidden)
-            # A header's shape is fixed to the page against the body, which it lies behind.
-            and (shape.follows_text or part is self._package.body)
+            if not shape.hidden
         ]
         covers: dict[Element, Cover] = {}
-        if shapes:
+        if any(shape.opaque for shape in shapes):
             layout = Layout(part, self._styles, self._page_at)
-            for shape in shapes:
-                for paragraph, cover in layout.under(shape):
-                    covers[paragraph] = max(cover, covers.get(paragraph, cover))
+            # A header's shape lies behind the body's text, wherever on the page it is fixed.
+            over = [shape for shape in shapes if shape.follows_text or part is self._package.body]
+            for paragraph, cover in chain(
+                layout.boxes_under(shapes), *map(layout.text_under, over)
+            ):
+                covers[paragraph] = max(cover, covers.get(paragraph, cover))
         return covers
 
     def _in_box(self, box: Element, paragraph: Element, setting: _Setting) -> _Setting:
@@ -250,10 +250,6 @@ class Reader:
         hidden = (
             (shape.hidden and "invisible")
             or (shape.is_off(page) and "off-page")
-            or (
-                any(each.order > shape.order and each.covers(shape.box) for each in over)
-                and "covered"
-            )
             or (shape.is_a_speck and "clipped")
         )
         ground = shape.fill if shape.opaque else setting.ground

@@ -18,6 +18,7 @@ _LINE_SPACING, _LETTER_WIDTH = 1.15, 0.45  # of the font's size
 _DOUBT = 0.2  # of a distance that was estimated
 _FEW_WORDS = 60  # points
 _MOSTLY = 0.7
+_MOST_BOXES = 1_000
 _UNMEASURED = [
     f"{{*}}{name}"
     for name in (
@@ -63,18 +64,53 @@ class Layout:
         self._first = {row.paragraph: row for row in reversed(self._rows)}
         self._rows.sort(key=lambda row: row.top)
 
-    def under(self, shape: Shape) -> Iterator[tuple[Element, Cover]]:
-        """The paragraphs with text that the shape may lie over."""
+    def _place(self, shape: Shape) -> tuple[Row, float, float] | None:
+        """The row that it hangs on, where its own heights count from, and the doubt about its top."""
         anchor = self._first.get(next(shape.element.iterancestors("{*}p"), shape.element))
         if anchor is None:
+            return None
+        if shape.follows_text:
+            return anchor, anchor.top, _DOUBT * abs(shape.box[1])
+        margin = self._page_at(anchor.paragraph).top
+        return (
+            anchor,
+            anchor.page_top - margin,
+            anchor.doubt + _DOUBT * max(0, shape.box[1] - margin),
+        )
+
+    def boxes_under(self, shapes: list[Shape]) -> Iterator[tuple[Element, Cover]]:
+        """The paragraphs of those text boxes that another of the shapes may lie over."""
+        placed = [(shape, *place) for shape in shapes if (place := self._place(shape))]
+        for box, _, start, doubt in [each for each in placed if each[0].has_text][:_MOST_BOXES]:
+            left, top, right, bottom = box.box
+            for shape, _, its_start, its_doubt in placed:
+                if not shape.opaque or shape.order <= box.order:
+                    continue
+                shift, unsure = start - its_start, max(doubt, its_doubt)
+                nearest = min(max(shape.box[1] - top, shift - unsure), shift + unsure)
+                if not shift and shape.covers(box.box):
+                    cover = Cover.SURELY
+                elif shift and shape.covers((left, top + nearest, right, bottom + nearest)):
+                    cover = Cover.PERHAPS
+                else:
+                    continue
+                yield from (
+                    (each, cover) for each in box.element.iterfind(".//{*}txbxContent//{*}p")
+                )
+
+    def text_under(self, shape: Shape) -> Iterator[tuple[Element, Cover]]:
+        """The paragraphs of running text that the shape may lie over."""
+        if (
+            shape.behind
+            or shape.pushes_text
+            or not (shape.opaque and (place := self._place(shape)))
+        ):
             return
+        (anchor, start, doubt), stretch = place, 0.0
         page, (left, top, right, bottom) = self._page_at(anchor.paragraph), shape.box
-        start, doubt, stretch = anchor.top, _DOUBT * abs(top), 0.0
         if not shape.follows_text:
             if bottom <= page.top or top >= page.height - page.bottom:
                 return
-            start = anchor.page_top - page.top
-            doubt = anchor.doubt + _DOUBT * max(0, top - page.top)
             # Then all that is known is the page, so any of its text may be at the shape's height.
             if page.columns > 1 or anchor.page_top in self._crowded or anchor.doubt:
                 stretch = page.text_height * page.columns

@@ -20,7 +20,7 @@ CONTENT_TYPES, RELATIONSHIPS = "[Content_Types].xml", "_rels/.rels"
 _SAVE_AS_DOCX = "save it as .docx or PDF, or mark it as one PDF (--pdf)"
 _ALREADY_PACKED = (".png", ".jpg", ".jpeg", ".gif")
 _MOST_PARTS = 20_000
-_PARSER = etree.XMLParser(resolve_entities=False, no_network=True)
+_PARSER = etree.XMLParser(resolve_entities=False, no_network=True, collect_ids=False)
 
 
 class Package:

@@ -22,7 +22,7 @@ _TWIPS = {"": 1, "pt": 20, "in": 1440, "cm": 566.93, "mm": 56.693, "pc": 240, "p
 
 
 def twips(measure: str | None, otherwise: float = 0) -> float:
-    match = re.fullmatch(r"(-?\d+(?:\.\d*)?)(pt|in|cm|mm|pc|pi|)", (measure or "").strip())
+    match = re.fullmatch(r"(-?\d{1,15}(?:\.\d*)?)(pt|in|cm|mm|pc|pi|)", (measure or "").strip())
     return float(match[1]) * _TWIPS[match[2]] if match else otherwise
 
 

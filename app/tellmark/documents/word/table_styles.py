@@ -35,7 +35,8 @@ def _roles(cell: Element, lineage: list[Element]) -> list[str]:
     on = _switched_on(own.get("tblLook", {}))
     bands, ends = [], []
     for each, way, line, band in ((cell, "Column", "Col", "Vert"), (row, "Row", "Row", "Horz")):
-        before = sum(1 for _ in each.itersiblings(each.tag, preceding=True))
+        parent = next(each.iterancestors())
+        before = parent.index(each) - parent.index(next(parent.iterchildren(each.tag)))
         is_last = next(each.itersiblings(each.tag), None) is None
         if f"first{way}" in on and not before:
             ends.append(f"first{line}")
