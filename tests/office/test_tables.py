@@ -79,3 +79,14 @@ def test_a_long_list_is_arranged_in_slices(qtbot, table):
 def test_a_column_widens_to_its_ids(table):
     table.set_rows([("JOURNAL-2027-00123.R1", "Ann")])
     assert table.columnWidth(0) > table.fontMetrics().horizontalAdvance("JOURNAL-2027-00123.R1")
+
+
+def test_a_search_that_goes_on_sees_edited_added_and_new_rows(table):
+    table.search.setText("a")
+    assert shown(table) == ["P2"]
+    table.source.setData(table.source.index(0, 1), "Abe")
+    table.add_rows([("P3", "Abigail")])
+    table.search.setText("ab")
+    assert shown(table) == ["P2", "P3"]
+    table.set_rows([("P4", "Bo"), ("P5", "Abdul")])
+    assert shown(table) == ["P5"]

@@ -36,10 +36,14 @@ def arrange(
     count: int,
     search: str,
     text_of: Callable[[int], str],
+    searched: list[str],
     value_of: Callable[[int], object] | None,
     descending: bool,
 ) -> Generator[None, None, list[int]]:
-    """The numbers of the rows that hold every word of `search`. It yields between slices."""
+    """The numbers of the rows that hold every word of `search`. It yields between slices.
+
+    `searched` keeps the texts that have been folded so far, for the next letter that is typed.
+    """
     words = _folded(search).split()
     keys = [""] * count
     runs: list[list[int]] = []
@@ -47,7 +51,9 @@ def arrange(
         if runs:
             yield
         if words:
-            batch = [at for at in batch if all(map(_folded(text_of(at)).__contains__, words))]
+            searched += (_folded(text_of(at)) for at in range(len(searched), batch[-1] + 1))
+        for word in words:
+            batch = [at for at in batch if word in searched[at]]
         if value_of:
             for at in batch:
                 keys[at] = sort_key(value_of(at))

@@ -168,6 +168,8 @@ class Table(QTableView, Generic[Row]):
         self.search.textChanged.connect(self._arrange)
         header.geometriesChanged.connect(self.search.place)
         self._arranging: Generator[None, None, list[int]] | None = None
+        self._searched: list[str] = []
+        self.source.dataChanged.connect(lambda: self.rows_changed())
         self._wanted: int | None = None
         self._restoring = False
         self._widths = [column.width for column in columns]
@@ -199,7 +201,7 @@ class Table(QTableView, Generic[Row]):
         return self._arranging is not None
 
     def set_rows(self, rows: list[Row]) -> None:
-        self._wanted = None
+        self._wanted, self._searched = None, []
         self.source.beginResetModel()
         self.source.rows = rows
         self.source.shown = range(0 if self._is_arranged else len(rows))
@@ -219,6 +221,11 @@ class Table(QTableView, Generic[Row]):
             self.source.beginInsertRows(_ROOT, first, len(self.rows) - 1)
             self.source.shown = range(len(self.rows))
             self.source.endInsertRows()
+
+    def rows_changed(self) -> None:
+        """The same rows now show something else."""
+        self._searched.clear()
+        self.viewport().update()
 
     def selectRow(self, row: int, column: int | None = None) -> None:
         """By its place in `rows`. A search that hides it is cleared."""
@@ -275,10 +282,13 @@ class Table(QTableView, Generic[Row]):
         rows, columns, header = self.rows, self.source.columns, self.horizontalHeader()
         by = header.sortIndicatorSection()
         value = None if by < 0 else columns[by].order or columns[by].value
+        if not self.search.text():
+            self._searched = []
         self._arranging = arrange(
             len(rows),
             self.search.text(),
             lambda at: "\n".join([column.text(rows[at]) for column in columns]),
+            self._searched,
             (lambda at: value(rows[at])) if value else None,
             by >= 0 and header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder,
         )

@@ -75,7 +75,7 @@ class CopyList(QWidget):
             f"{confirmed:,} of {len(rows):,} confirmed"
             + (f", {failing:,} failing" if failing else "")
         )
-        self.table.viewport().update()
+        self.table.rows_changed()
 
     def note_confirmed(self, copy: ListedCopy) -> None:
         """Until the list is read again."""

@@ -355,7 +355,7 @@ class ArrivalDialog(QDialog):
 
         def keep(dialog: ImportDialog) -> None:
             self._mappings, self._round = dialog.mappings, dialog.round.chosen
-            self.files.viewport().update()
+            self.files.rows_changed()
             self._arrange()
 
         self._session.work(
