@@ -31,6 +31,7 @@ def take_pictures(folder: Path) -> None:
 
         detect = workspace.show_tab("Detect")
         settle()
+        window.grab().save(str(PICTURES / "reviews.png"))
         detect.pages.setCurrentWidget(detect.matrix)
         settle()
         flag = detect.matrix.view.entries.tolist().index(Entry.FLAGGED)
@@ -38,6 +39,10 @@ def take_pictures(folder: Path) -> None:
         detect.matrix.picture.chosen.emit(flag)
         settle()
         window.grab().save(str(PICTURES / "detect.png"))
+
+        workspace.show_tab("Cases")
+        settle()
+        window.grab().save(str(PICTURES / "cases.png"))
 
 
 if __name__ == "__main__":

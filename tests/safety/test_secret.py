@@ -95,7 +95,7 @@ def test_one_receipt_covers_later_marks_and_a_proof_reveals_no_other(path, tmp_p
     assert marks["41", "Bo Ek"] not in proof.read_text() + receipt.read_text()
 
     (script,) = re.findall(
-        r"```python\n(.*?)```", (ROOT / "docs/records.md").read_text("utf-8"), re.S
+        r"```python\n(.*?)```", (ROOT / "docs/methods.md").read_text("utf-8"), re.S
     )
     checked = subprocess.run(
         [sys.executable, "-S", "-c", script], cwd=tmp_path, capture_output=True, text=True
