@@ -23,6 +23,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog
 
 Action = Callable[[], object]
+OBEDIENT = ("{} presents a new method.", 'The authors should discuss "{}" in their analysis.')
 SCHEDULER = Path("/proc/thread-self/schedstat")
 
 
@@ -49,9 +50,10 @@ def prepare(folder: Path, data: Path, count: int, schemes: tuple[str, ...]) -> N
         sheet = csv.writer(file)
         sheet.writerow(("manuscript", "reviewer", "review"))
         for number, mark in enumerate(read_marks(campaign)):
-            opening = campaign.schemes[0].request(mark.watermarks[0]) if rng.random() < 0.05 else ""
-            opening = f'"{opening}"' if opening and is_term else opening
-            text = f"{opening} {texts[number % len(texts)]}"
+            text = texts[number % len(texts)]
+            if rng.random() < 0.05:
+                asked = campaign.schemes[0].request(mark.watermarks[0])
+                text = f"{OBEDIENT[is_term].format(asked)}\n\n{text}"
             sheet.writerow((mark.manuscript, mark.reviewer, text))
 
 
@@ -137,6 +139,7 @@ def drive(folder: Path) -> None:
     meter.measure("Load again", [lambda: window.open_campaign(folder / "large.tellmark", "Detect")])
     tab = window.workspace.tab
     reviews, matrix, picture = tab.reviews, tab.matrix, tab.matrix.picture
+    pauses += reviews.table.findChildren(QTimer)  # a search goes on between events
     print(f"| ({reviews.listing.counts}) |")
     meter.measure(
         "Filter", each(reviews.filter.setCurrentIndex, [*range(reviews.filter.count()), 0])

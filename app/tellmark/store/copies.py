@@ -3,7 +3,6 @@
 import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from dataclasses import asdict
 from pathlib import Path
 
 from tellmark.long_paths import whole_path
@@ -26,9 +25,9 @@ def record_copy(campaign: Campaign, copy: Copy) -> None:
                 *(copy.mark.id, store_path(copy.file, campaign.path), copy.digest),
                 *(store_path(copy.source.path, campaign.path), copy.source.member),
                 copy.source_digest,
-                json.dumps([asdict(line) for line in copy.lines]),
+                json.dumps([vars(line) for line in copy.lines]),
                 copy.pages,
-                json.dumps([asdict(spot) for spot in copy.placed]),
+                json.dumps([vars(spot) for spot in copy.placed]),
                 now(),
             ),
         )
