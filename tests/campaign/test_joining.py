@@ -161,6 +161,17 @@ def test_whoever_may_be_a_permitted_person_is_not_flagged(campaign, writer, expe
     assert outcome(campaign, "1", writer, model_text(mark)) == expected
 
 
+def test_permissions_can_change_several_times_between_tests(campaign):
+    draw_keys(campaign, [AssignmentRow("7", "Ann Lee"), AssignmentRow("7", "Bo Tan")])
+    detect(
+        campaign,
+        Batch([ReviewRow("7", name, f"Sound, says {name}.") for name in ("Ann Lee", "Bo Tan")]),
+    )
+    for name in ("Ann Lee", "Bo Tan"):
+        set_permitted(campaign, [name], manuscript="7")
+    assert [result.status for result in read_results(campaign)] == ["permitted"] * 2
+
+
 def test_permission_can_be_for_one_assignment(campaign):
     answers = {"12": True, "13": False, "14": None}
     draw_keys(campaign, [AssignmentRow(n, "ann", None, answer) for n, answer in answers.items()])

@@ -9,6 +9,7 @@ _NOBODY = re.compile(
     r"|(?:microsoft (?:office )?|windows )?user|python-docx|apache poi",
     re.I,
 )
+_BRACKETS = re.compile(r"^\W+|\W+$")
 _LONGEST_NAME = 80
 _NAMED = (
     "The properties of {} name {}, and so do its copies; for a blind review, remove the names "
@@ -18,5 +19,7 @@ _NAMED = (
 
 def authorship_notices(file_name: str, properties: Iterable[str]) -> list[str]:
     names = (" ".join(value.split())[:_LONGEST_NAME] for value in properties)
-    people = [name for name in dict.fromkeys(names) if not _NOBODY.fullmatch(name)]
+    people = [
+        name for name in dict.fromkeys(names) if not _NOBODY.fullmatch(_BRACKETS.sub("", name))
+    ]
     return [_NAMED.format(file_name, " and ".join(people))] if people else []

@@ -207,34 +207,36 @@ CREATE TABLE candidates (
 
 -- Submissions whose reviews must be joined again, because who has which copy has changed.
 CREATE TABLE rejoin_queue (submission_id INTEGER PRIMARY KEY);
-CREATE VIEW reviewed_rounds AS SELECT id, submission_id FROM rounds
-WHERE EXISTS (SELECT 1 FROM parts WHERE parts.submission_id = rounds.submission_id);
+-- Not OR IGNORE: in a trigger, the outer statement's way with conflicts would override it.
+CREATE VIEW unqueued_rounds AS SELECT id, submission_id FROM rounds
+WHERE EXISTS (SELECT 1 FROM parts WHERE parts.submission_id = rounds.submission_id)
+AND submission_id NOT IN rejoin_queue;
 CREATE TRIGGER marks_added AFTER INSERT ON marks BEGIN
-    INSERT OR IGNORE INTO rejoin_queue SELECT submission_id FROM reviewed_rounds WHERE id = NEW.round_id;
+    INSERT INTO rejoin_queue SELECT submission_id FROM unqueued_rounds WHERE id = NEW.round_id;
 END;
 CREATE TRIGGER marks_changed AFTER UPDATE ON marks BEGIN
-    INSERT OR IGNORE INTO rejoin_queue SELECT submission_id FROM reviewed_rounds WHERE id = NEW.round_id;
+    INSERT INTO rejoin_queue SELECT submission_id FROM unqueued_rounds WHERE id = NEW.round_id;
 END;
 CREATE TRIGGER marks_removed AFTER DELETE ON marks BEGIN
-    INSERT OR IGNORE INTO rejoin_queue SELECT submission_id FROM reviewed_rounds WHERE id = OLD.round_id;
+    INSERT INTO rejoin_queue SELECT submission_id FROM unqueued_rounds WHERE id = OLD.round_id;
 END;
 CREATE TRIGGER assignments_added AFTER INSERT ON assignments BEGIN
-    INSERT OR IGNORE INTO rejoin_queue SELECT submission_id FROM reviewed_rounds WHERE id = NEW.round_id;
+    INSERT INTO rejoin_queue SELECT submission_id FROM unqueued_rounds WHERE id = NEW.round_id;
 END;
 CREATE TRIGGER assignments_changed AFTER UPDATE ON assignments BEGIN
-    INSERT OR IGNORE INTO rejoin_queue SELECT submission_id FROM reviewed_rounds WHERE id = NEW.round_id;
+    INSERT INTO rejoin_queue SELECT submission_id FROM unqueued_rounds WHERE id = NEW.round_id;
 END;
 CREATE TRIGGER assignments_removed AFTER DELETE ON assignments BEGIN
-    INSERT OR IGNORE INTO rejoin_queue SELECT submission_id FROM reviewed_rounds WHERE id = OLD.round_id;
+    INSERT INTO rejoin_queue SELECT submission_id FROM unqueued_rounds WHERE id = OLD.round_id;
 END;
 CREATE TRIGGER unmarked_copies_added AFTER INSERT ON unmarked_copies BEGIN
-    INSERT OR IGNORE INTO rejoin_queue SELECT submission_id FROM reviewed_rounds WHERE id = NEW.round_id;
+    INSERT INTO rejoin_queue SELECT submission_id FROM unqueued_rounds WHERE id = NEW.round_id;
 END;
 CREATE TRIGGER unmarked_copies_changed AFTER UPDATE ON unmarked_copies BEGIN
-    INSERT OR IGNORE INTO rejoin_queue SELECT submission_id FROM reviewed_rounds WHERE id = NEW.round_id;
+    INSERT INTO rejoin_queue SELECT submission_id FROM unqueued_rounds WHERE id = NEW.round_id;
 END;
 CREATE TRIGGER unmarked_copies_removed AFTER DELETE ON unmarked_copies BEGIN
-    INSERT OR IGNORE INTO rejoin_queue SELECT submission_id FROM reviewed_rounds WHERE id = OLD.round_id;
+    INSERT INTO rejoin_queue SELECT submission_id FROM unqueued_rounds WHERE id = OLD.round_id;
 END;
 
 -- X. It depends on the texts alone.
