@@ -88,11 +88,11 @@ def swapped_words(glyphs: Glyphs, candidates: Array) -> list[Array]:
         if honest[around].sum() <= _MOSTLY * glyphs.inked[around].sum():
             continue  # the font has lost its encoding
         read = glyphs.text(word).strip(string.punctuation)
-        # Mathematics borrows the codes of letters for signs, but sets them in fonts of their own.
-        unlike = glyphs.belies[word] & ~poses[word] & ~ligature[word]
-        is_word = _ONE_CASE.fullmatch(read) and count_words(read)[0] and unlike.mean() < 0.5
+        posing, wrong = poses[word].sum(), (glyphs.belies & ~ligature)[word].sum()
         in_honest_font = np.isin(glyphs.font[word[poses[word]]], glyphs.font[word[~poses[word]]])
-        plain = poses[word].sum() > 1 or (len(read) > 2 and glyphs.inked[word].all())
+        # Mathematics borrows the codes of letters for signs, but seldom spells a word with them.
+        is_word = _ONE_CASE.fullmatch(read) and count_words(read)[0]
+        plain = posing > 1 or (glyphs.inked[word].all() and (len(read) > 2 or wrong > 1))
         if (is_word and plain) or (_NUMBER.fullmatch(read) and (plain or in_honest_font.all())):
             words.append(word)
     return words
