@@ -38,7 +38,7 @@ def draw_page(look: Look) -> PageView:
             original = viewing.draw(_page(*look.minus)[1], scale, look.part)
             picture = viewing.difference(picture, original)
         close_up = look.enlarge and viewing.close_up(page, look.enlarge, scale)
-        text = "" if look.part else viewing.model_text(data, look.engine, look.page - 1)
+        text = "" if look.part else viewing.model_text(data, look.engine, page)
     except Exception as error:
         if not is_damage(error):
             raise

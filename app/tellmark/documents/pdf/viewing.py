@@ -60,12 +60,14 @@ def difference(marked: Picture, original: Picture) -> Picture:
     return Picture(shown.tobytes(), marked.width, marked.height, marked.box)
 
 
-def model_text(data: bytes, engine: str, index: int) -> str:
+def model_text(data: bytes, engine: str, page: pymupdf.Page) -> str:
     try:
-        if engine == BODY_READER:
-            (text,) = text_without_margins(data, [index])
+        if engine == "mupdf":
+            text: str = page.get_text()  # its fonts are loaded already
+        elif engine == BODY_READER:
+            (text,) = text_without_margins(data, [page.number])
         else:
-            (text,) = page_texts(data, engine, [index])
+            (text,) = page_texts(data, engine, [page.number])
     except RuntimeError:
         return "[This engine cannot read the page.]"
     text = text.replace("\r\n", "\n").replace("\ufffe", "-\n").translate(REVEALED).rstrip()
