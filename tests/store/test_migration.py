@@ -11,10 +11,9 @@ import pytest
 
 from support import tellmark
 from tellmark.model.statuses import Book
-from tellmark.steps.submissions import Catalogue
 from tellmark.store.copies import read_copies
 from tellmark.store.ledger import read_runs
-from tellmark.store.marks import marks_with_cryptic_strings, read_marks
+from tellmark.store.marks import marks_with_cryptic_strings
 from tellmark.store.opening import open_campaign
 from tellmark.store.reviews import newest_part
 
@@ -98,32 +97,3 @@ def test_a_kill_during_the_upgrade_loses_nothing(old, last_statement):
     assert subprocess.run([sys.executable, "-c", script, old, last_statement]).returncode == 9
     assert len(tellmark("cases", "list", old, "--json").json["cases"]) == 3
     assert len(query(old, "SELECT * FROM marks")) == len(before)
-
-
-@pytest.mark.parametrize("base", ["first", "JX-9"])
-def test_a_revision_that_was_a_manuscript_of_its_own_becomes_a_round(old, base):
-    reviewed = "SELECT DISTINCT manuscript_id, name FROM reviews JOIN marks ON marks.id = mark_id"
-    (_, first), (second, _), *_ = query(
-        old,
-        f"{reviewed} JOIN manuscripts AS m ON m.id = manuscript_id WHERE m.round = 1 ORDER BY 1",
-    )
-    base = first if base == "first" else base
-    marks = [each for (each,) in query(old, f"SELECT id FROM marks WHERE manuscript_id = {second}")]
-    before = json.loads(Path("answers.json").read_text())
-    with closing(sqlite3.connect(old)) as db, db:
-        revision = f"{base}.R3"
-        db.execute(
-            "UPDATE manuscripts SET name = ?, name_key = ? WHERE id = ?",
-            (revision, revision.casefold(), second),
-        )
-    with open_campaign(old) as campaign:
-        assert {(each.manuscript, each.round) for each in read_marks(campaign, marks)} == {
-            (base, 4)
-        }
-        assert Catalogue(campaign).find(revision) == (Catalogue(campaign).find(base)[0], 4)
-    (cases,) = (command for command in before if command.split()[:2] == ["cases", "list"])
-    now = tellmark("cases", "list", old, "--json").json
-    assert [each["status"] for each in now["cases"]] == [
-        e["status"] for e in before[cases]["cases"]
-    ]
-    assert query(old, "PRAGMA foreign_key_check") == []

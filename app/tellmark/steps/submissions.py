@@ -50,7 +50,11 @@ class Catalogue:
         if name.isdecimal():
             return self._with_any_zeros(name), None
         base, number = split_revision(name)
-        return self._with_any_zeros(base), number
+        found = self._with_any_zeros(base)
+        # A campaign of format 1 may have a revision as a submission of its own.
+        if number and (exact := self._exactly(name)) and exact != found:
+            return exact, None
+        return found, number
 
     @cached_property
     def _offsets(self) -> dict[str, int]:

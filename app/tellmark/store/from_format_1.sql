@@ -91,3 +91,5 @@ INSERT INTO openings SELECT * FROM old_openings;
 -- An erased row's id is never given out again.
 DELETE FROM sqlite_sequence WHERE name IN ('marks', 'copies', 'history', 'parts');
 UPDATE sqlite_sequence SET name = iif(name = 'old_reviews', 'parts', substr(name, 5)) WHERE name GLOB 'old_*';
+
+DELETE FROM edits;  -- the upgrade is nobody's choice

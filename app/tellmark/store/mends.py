@@ -4,9 +4,7 @@ from collections.abc import Collection
 
 from tellmark.model.mends import Import, Mend, MendKind
 from tellmark.model.names import names_in
-from tellmark.model.submissions import Submission
 from tellmark.store.campaign import AMONG, Campaign, as_list
-from tellmark.store.submissions import ensure_round
 from tellmark.text import id_key, now
 
 _OF_A_ROUND = ("files", "assignments", "unmarked_copies", "synced_files", "marks", "parts")
@@ -130,13 +128,6 @@ def move_round(campaign: Campaign, round_id: int, target: int) -> None:
         round=round_id,
         target=target,
     )
-
-
-def merge_submissions(campaign: Campaign, kept: int, absorbed: Submission, later: int) -> None:
-    """Each round becomes so many later in `kept`, or joins the one that is there."""
-    for each in absorbed.rounds:
-        move_round(campaign, each.id, ensure_round(campaign, kept, each.number + later))
-    absorb_submission(campaign, kept, absorbed.id, later)
 
 
 def absorb_submission(campaign: Campaign, kept: int, absorbed: int, rounds_later: int) -> None:

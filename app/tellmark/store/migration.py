@@ -9,7 +9,6 @@ from tellmark.errors import TellmarkError
 from tellmark.model.names import name_key
 from tellmark.model.secret import primes_from, public_id
 from tellmark.model.statuses import Gap
-from tellmark.model.submissions import split_revision
 from tellmark.store.backup import (
     Occasion,
     automatic_path,
@@ -18,12 +17,9 @@ from tellmark.store.backup import (
     list_backups,
 )
 from tellmark.store.campaign import Campaign
-from tellmark.store.mends import merge_submissions
 from tellmark.store.people import add_name, add_person
 from tellmark.store.secret import keyed_hash, secret_values
 from tellmark.store.soundness import check_pages
-from tellmark.store.submissions import add_submission, read_submissions, submissions_named
-from tellmark.text import id_key
 
 FORMAT_VERSION = 2
 
@@ -89,24 +85,11 @@ def _from_format_1(campaign: Campaign) -> None:
     db.create_function("keyed_hash", 1, partial(keyed_hash, seed))
     db.create_function("gap_of", 1, _gap_of)
     _run(db, read_script("from_format_1.sql"))
-    _link_revisions(campaign)
-    db.execute("DELETE FROM edits")  # the upgrade is nobody's choice
     for kind, name in objects:
         if kind == "table":
             db.execute(f"DROP TABLE old_{name}")
     db.execute("DROP TABLE temp.person_of")
     db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
-
-
-def _link_revisions(campaign: Campaign) -> None:
-    """Format 1 took "MS-12.R1" in a sheet for a manuscript of its own."""
-    for each in read_submissions(campaign):
-        base, number = split_revision(each.name)
-        if number:
-            named = submissions_named(campaign, [id_key(base)])
-            kept = named.get(id_key(base)) or add_submission(campaign, base)
-            later = max(0, number - each.rounds[0].number)
-            merge_submissions(campaign, kept, each, later)
 
 
 def _run(db: sqlite3.Connection, script: str) -> None:

@@ -53,8 +53,11 @@ def merge_manuscripts(
         if gone.id == stays.id:
             raise TellmarkError(f"Both are manuscript {stays.name} already; choose two.")
         later = as_round - gone.rounds[0].number
-        check_round(gone.rounds[-1].number + later)
-        mends.merge_submissions(campaign, stays.id, gone, later)
+        for each in gone.rounds:
+            check_round(each.number + later)
+            target = submissions.ensure_round(campaign, stays.id, each.number + later)
+            mends.move_round(campaign, each.id, target)
+        mends.absorb_submission(campaign, stays.id, gone.id, later)
         mended.subject, mended.outcome = gone.name, f"{stays.name}, round {as_round}"
     return mended
 
