@@ -63,6 +63,20 @@ def test_a_witness_that_never_heard_of_a_permission_does_not_take_it_away(path, 
     assert on(path, permitted_reviewers) == ["Cy Po", "Di Wu"]
 
 
+def test_a_withdrawal_holds_against_a_later_permission_of_someone_else(path, sit_at):
+    on(path, draw, ("1", "Cy Po"), ("1", "Di Wu"), ("1", "Ed Ox"))
+    on(path, set_permitted, ["Cy Po", "Ed Ox"])
+    stick = copy_of(path, "stick")
+    on(path, set_permitted, ["Cy Po", "Ed Ox"], False)
+    on(path, set_permitted, ["Ed Ox"])
+    sit_at("new laptop")
+    on(stick, set_permitted, ["Di Wu"])
+    for source, target in ((path, stick), (stick, path)):
+        shutil.copytree(backups_folder(source), backups_folder(target), dirs_exist_ok=True)
+        on(target, draw, ("2", "Cy Po"))
+        assert on(target, permitted_reviewers) == ["Di Wu", "Ed Ox"]
+
+
 def is_alone(path):
     on(path, draw, ("1", "ann"))
     return "without its backups folder" in on(path, standing).guarantee

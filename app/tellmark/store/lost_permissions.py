@@ -2,6 +2,7 @@
 
 Each is written as keyed hashes: "name,name" for all reviews, or "name,name anchor,anchor round".
 A withdrawal is written down too: a witness that merely lacks a permission may never have heard of it.
+Both are dated, and the later one holds.
 """
 
 import time
@@ -10,13 +11,13 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain
 
-from tellmark.files import digest
 from tellmark.store.campaign import AMONG, Campaign, as_list
 from tellmark.store.lost_marks import paper_anchor
 from tellmark.store.people import assign, permit_everywhere, withdraw_permission
 from tellmark.store.secret import keyed_hash
 
 _DUE, _STAMP, _WITHDRAWN = "permissions due", "permissions changed", "permission withdrawn "
+_GIVEN = "permissions given"
 _ROUNDS = (
     "SELECT rounds.id, name, number, (SELECT uid FROM marks WHERE round_id = rounds.id"
     " ORDER BY id LIMIT 1) FROM rounds JOIN submissions ON submissions.id = submission_id"
@@ -75,13 +76,18 @@ class _Reader:
         return [(person, round_id) for person in people if round_id]
 
 
-def read_permissions(campaign: Campaign) -> list[str]:
+def _permissions(campaign: Campaign) -> list[str]:
     """Those in force, and those that wait for their reviewer to come in again."""
     given = campaign._db.execute(
         "SELECT id, NULL FROM people WHERE permitted"
         " UNION SELECT person_id, round_id FROM assignments WHERE permitted"
     ).fetchall()
     return sorted({*campaign._recall(_DUE, []), *(_written(campaign, given) if given else ())})
+
+
+def read_permissions(campaign: Campaign) -> dict[str, float]:
+    """When each was given, as of the last commit."""
+    return dict(campaign._recall(_GIVEN, {}))
 
 
 def read_withdrawals(campaign: Campaign) -> dict[str, float]:
@@ -96,7 +102,7 @@ def withdraw_for_good(campaign: Campaign, person: int, round_id: int | None) -> 
     at = _next_stamp(campaign)
     for permission in _written(campaign, [(person, round_id)]):
         _keep_withdrawal(campaign, permission, at)
-    campaign._remember(_STAMP, [at, ""])
+    campaign._remember(_STAMP, at)
 
 
 def _keep_withdrawal(campaign: Campaign, withdrawn: str, at: float) -> None:
@@ -117,32 +123,53 @@ def _next_stamp(campaign: Campaign) -> float:
 
 
 def permissions_changed_at(campaign: Campaign) -> float:
-    return float(campaign._recall(_STAMP, [0])[0])
+    return float(campaign._recall(_STAMP, 0))
 
 
 def stamp_permissions(campaign: Campaign) -> None:
-    """Before a commit. By the stamp, a witness from before a withdrawal is known to be stale."""
-    listed = digest(" ".join(read_permissions(campaign)).encode())[:16]
-    if listed != campaign._recall(_STAMP, [0, digest(b"")[:16]])[1]:
-        campaign._remember(_STAMP, [_next_stamp(campaign), listed])
+    """Before a commit, dates the new ones."""
+    before, current = read_permissions(campaign), set(_permissions(campaign))
+    if current == before.keys():
+        return
+    stamp, gone = _next_stamp(campaign), before.keys() - current
+
+    def given_at(permission: str) -> float:
+        """It is written anew, but not given anew, when its reviewer gains a name."""
+        same = (old for old in gone if _covers(old, permission) and _covers(permission, old))
+        return before.get(permission) or max((before[old] for old in same), default=stamp)
+
+    campaign._remember(_GIVEN, {each: given_at(each) for each in sorted(current)})
+    campaign._remember(_STAMP, stamp)
 
 
 def note_permissions(
-    campaign: Campaign, permissions: list[str], withdrawals: dict[str, float], changed_at: float
+    campaign: Campaign, given: dict[str, float], withdrawals: dict[str, float], changed_at: float
 ) -> None:
-    """A witness's. They count only if they are newer than this file's."""
-    if changed_at <= (known_until := permissions_changed_at(campaign)):
+    """A witness's. One that is older than this file may still list an erased person's permission,
+    so it gives only those that its own withdrawals would take away."""
+    ours, known = read_permissions(campaign), read_withdrawals(campaign)
+    missed = {each: at for each, at in withdrawals.items() if at > known.get(each, 0)}
+    is_newer = changed_at > permissions_changed_at(campaign)
+    if not (missed or is_newer):
         return
-    # One that was given again since is among `permissions`, so withdrawals come first.
-    if missed := {each: at for each, at in withdrawals.items() if at > known_until}:
-        reader = _Reader(campaign)
-        for permission, at in missed.items():
-            _keep_withdrawal(campaign, permission, at)
-            for person, round_id in reader.meant(permission):
-                withdraw_permission(campaign, person, round_id)
-    new = set(permissions).difference(read_permissions(campaign))
-    campaign._remember(_DUE, sorted(new.union(campaign._recall(_DUE, []))))
-    campaign._remember(_STAMP, [changed_at, ""])
+    reader = _Reader(campaign)
+    for withdrawn, at in missed.items():
+        _keep_withdrawal(campaign, withdrawn, at)
+        for person, round_id in reader.meant(withdrawn):
+            withdraw_permission(campaign, person, round_id)
+    for each, at in given.items():
+        if is_newer or any(_covers(withdrawn, each) for withdrawn in missed):
+            ours[each] = max(at, ours.get(each, 0))
+    known |= missed
+    standing = {
+        each: at
+        for each, at in ours.items()
+        if not any(when > at and _covers(withdrawn, each) for withdrawn, when in known.items())
+    }
+    due = {*standing.keys() - _permissions(campaign), *campaign._recall(_DUE, [])}
+    campaign._remember(_DUE, sorted(due))
+    campaign._remember(_GIVEN, standing)
+    campaign._remember(_STAMP, max(changed_at, _next_stamp(campaign) if missed else 0))
     grant_due_permissions(campaign)
 
 

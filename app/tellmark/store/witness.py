@@ -54,7 +54,7 @@ class Witness(NamedTuple):
     runs: list[RunRecord]
     lost_branches: dict[str, float]
     erased: list[str]
-    permissions: list[str]
+    permissions: dict[str, float]
     permissions_changed_at: float
     withdrawals: dict[str, float]
     came_alone: bool
