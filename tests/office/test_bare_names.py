@@ -1,3 +1,5 @@
+import pytest
+
 from safety.desks import flag, on, receive
 from support import HUMAN_TEXT, draw
 from tellmark.steps.cases.decisions import decide
@@ -23,8 +25,8 @@ def erased_from(tmp_path, name, *, near="", far="", review="", colleague="Tove L
     return path, erased, (*notes, text), (*cases, other.id)
 
 
-def test_a_surname_that_can_only_be_theirs_goes_everywhere(tmp_path):
-    _, erased, texts, (near, *_) = erased_from(
+def test_a_surname_that_can_only_be_theirs_goes_from_every_note(tmp_path):
+    _, erased, texts, (near, _, other) = erased_from(
         tmp_path,
         "Bola Okaforth",
         near="Okaforth's view was the same, and Bola will not appeal.",
@@ -34,9 +36,29 @@ def test_a_surname_that_can_only_be_theirs_goes_everywhere(tmp_path):
     assert texts == (
         "[erased]'s view was the same, and [erased] will not appeal.",
         "As with [erased].",
-        "I agree with [erased], but not with Okaforth et al. (2019).",
+        "I agree with Okaforth, but not with Okaforth et al. (2019).",
     )
-    assert erased.mentions == 3 and erased.bare_names[1:] == ((near,), ())
+    assert erased.mentions == 2 and erased.bare_names[1:] == ((near,), (other,))
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("Olga Smirnov", "Kolmogorov-Smirnov is a usual thing to ask for."),
+        ("Ana de la Cruz", "De novo assembly was done in La Jolla."),
+        ("April Cox", "Sent in April; the review asks for Cox regression."),
+    ],
+)
+def test_a_method_a_place_or_a_month_is_not_the_person(tmp_path, name, text):
+    assert erased_from(tmp_path, name, near=text, far=text, review=text)[2] == (text,) * 3
+
+
+def test_erasing_a_surname_spares_the_same_word_and_other_people(tmp_path):
+    note = "Ask Long. Ada Long said that it took too long. See my long.docx."
+    path, *_, (near, *_) = erased_from(tmp_path, "Will Long", near=note, colleague="Ada Long")
+    on(path, erase_person, ["Long"])
+    left = "Ask [erased]. Ada Long said that it took too long. See my [erased].docx."
+    assert on(path, read_history)[near][-1].note == left
 
 
 def test_a_common_surname_is_left_where_it_may_mean_something_else_and_is_pointed_at(tmp_path):
@@ -48,7 +70,7 @@ def test_a_common_surname_is_left_where_it_may_mean_something_else_and_is_pointe
         far=far,
         review=review,
     )
-    assert texts == ("Long delay. Will ask [erased]. [erased] agreed.", far, review)
+    assert texts == ("Long delay. Will ask Long. [erased] agreed.", far, review)
     said = f"notes of case {cases[0]}, {cases[1]} and in review {other}."
     assert said in " ".join(erased.sentences)
 

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from tellmark.store.campaign import AMONG, Campaign, as_list
 from tellmark.store.ledger import note_sharing_before_erasure
@@ -117,3 +118,24 @@ def clear_erasures_due(campaign: Campaign) -> None:
 
 def replace_text(campaign: Campaign, part: int, text: str) -> None:
     campaign._db.execute("UPDATE texts SET text = ? WHERE part_id = ?", (text, part))
+
+
+class Note(NamedTuple):
+    id: int
+    case: int
+    submission_id: int | None
+    text: str
+    staff: str
+
+
+def read_notes(campaign: Campaign) -> list[Note]:
+    rows = campaign._db.execute(
+        "SELECT history.id, coalesce(follows, parts.id), submission_id, note, person"
+        " FROM history CROSS JOIN parts ON parts.id = part_id WHERE note != ''"
+    )
+    return [Note(*row) for row in rows]
+
+
+def rewrite_note(campaign: Campaign, note: int, text: str) -> None:
+    with _history_unguarded(campaign):
+        campaign._db.execute("UPDATE history SET note = ? WHERE id = ?", (text, note))

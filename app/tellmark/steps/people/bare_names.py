@@ -1,36 +1,36 @@
 """What is left of an erased person once their whole name is gone: a surname or a given name alone.
 
-It is erased where it can only mean them. Where it may be someone else, a method or a word, and where
-a nickname could stand, the records are named for a person to read.
+In a note it is erased where it can only mean them. Where it may be someone else, a method or a word,
+and where a nickname could stand, the notes are named for a person to read. So are other people's
+reviews, which are evidence and are never changed for it.
 """
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
+from functools import cache, partial
 from typing import NamedTuple
 
-from tellmark.model.names import NameKind, kind_of_name
+from tellmark.model.names import NameKind, kind_of_name, name_key, spoken_order
 from tellmark.steps.people.mentions import (
     ERASED,
     is_surname,
     name_words,
-    opens_sentence,
     replace_each,
     standing_alone,
 )
 from tellmark.store.campaign import Campaign
-from tellmark.store.erasure import replace_text
-from tellmark.store.notes import Note, read_notes, rewrite_note
+from tellmark.store.erasure import read_notes, rewrite_note
 from tellmark.store.people import assigned_to_submission, read_people
 from tellmark.store.reviews import parts_of_submissions, read_text
 from tellmark.text import counted
 
-_DOES_SOMETHING = re.compile(r"['’]s\b| (?:\w{2,}ed|says|said|wrote|told|has|had)\b")
+_DOES_SOMETHING = re.compile(r"['’]s\b| (?:\w{2,}ed|says|said|wrote|told|has|had|will)\b")
 _MOST_LISTED = 20
 
 
 class BareNames(NamedTuple):
     erased: int
-    """How many notes and reviews lost one."""
+    """How many notes lost one."""
     cases: tuple[int, ...]
     """Their notes may still name the person."""
     reviews: tuple[int, ...]
@@ -62,31 +62,29 @@ def erase_bare_names(
     colleagues = {part.person_id for part in parts if part.person_id}
     colleagues.update(each for one in submissions for each in assigned_to_submission(campaign, one))
     near = _words_of(campaign, colleagues) | name_words({note.staff for note in notes})
-    surnames = name_words(names, surnames_only=True)
-    any_word = name_words(name for name in names if kind_of_name(name) is NameKind.FULL_NAME)
+    full_names = [name for name in names if kind_of_name(name) is NameKind.FULL_NAME]
+    surnames = {name_key(word) for name in full_names for word in spoken_order(name)[-1:]}
+    own_words = name_words(full_names) - near
+    everyone = cache(partial(_words_of, campaign, None))
 
-    erased, cases, reviews = 0, set(), set()
+    erased, cases = 0, set()
     for note in notes:
         if note.submission_id in submissions:
-            cases.add(note.case)
-            sure = list(_in_note(note, any_word - near))
-        elif found := list(standing_alone(note.text, surnames)):
-            sure = _rare(note.text, surnames - near - _words_of(campaign, None))
-            if len(sure) < len(found):
-                cases.add(note.case)
+            found = list(standing_alone(note.text, own_words))
+            sure = [each for each in found if _acts(each) or _is_rare(each, surnames - near)]
         else:
-            continue
+            found = list(standing_alone(note.text, surnames))
+            sure = [each for each in found if _is_rare(each, surnames - near - everyone())]
+        if note.submission_id in submissions or len(sure) < len(found):
+            cases.add(note.case)
         if sure:
             rewrite_note(campaign, note.id, replace_each(note.text, sure, ERASED))
             erased += 1
-    for part in parts:
-        text = read_text(campaign, part.id) if part.has_text else ""
-        if found := list(standing_alone(text, surnames)):
-            if sure := _rare(text, surnames - near):
-                replace_text(campaign, part.id, replace_each(text, sure, ERASED))
-                erased += 1
-            if len(sure) < len(found):
-                reviews.add(part.review_id)
+    reviews = {
+        part.review_id
+        for part in parts
+        if part.has_text and any(standing_alone(read_text(campaign, part.id), surnames))
+    }
     return BareNames(erased, tuple(sorted(cases)), tuple(sorted(reviews)))
 
 
@@ -96,14 +94,12 @@ def _words_of(campaign: Campaign, people: Collection[int] | None) -> set[str]:
     )
 
 
-def _in_note(note: Note, keys: set[str]) -> Iterator[re.Match[str]]:
-    """ "Long delay" and "Will ask" open sentences too."""
-    for match in standing_alone(note.text, keys):
-        may_be_a_word = opens_sentence(match) and is_surname(match[0])
-        if not may_be_a_word or _DOES_SOMETHING.match(note.text, match.end()):
-            yield match
+def _acts(match: re.Match[str]) -> bool:
+    """ "Will replied" is a person, where "Will ask" and "sent in April" are not."""
+    return bool(_DOES_SOMETHING.match(match.string, match.end()))
 
 
-def _rare(text: str, keys: set[str]) -> list[re.Match[str]]:
-    """ "Fisher" and "Cox" name methods far more often than reviewers."""
-    return list(standing_alone(text, {key for key in keys if not is_surname(key)}))
+def _is_rare(match: re.Match[str], surnames: set[str]) -> bool:
+    """ "Cox" and "Kolmogorov-Smirnov" name methods far more often than reviewers."""
+    words = spoken_order(match[0])
+    return len(words) == 1 and name_key(words[0]) in surnames and not is_surname(words[0])

@@ -27,6 +27,7 @@ _SURNAME = re.compile(rf"{_LETTERS}(?:(?:-|['’](?![sS]\b)){_LETTERS})*")
 _REST_OF_CITATION = re.compile(
     rf",? et\.? al\b|(?: (?:and|&) {_SURNAME.pattern})?(?:,? [(\[]?|\()(?:19|20)\d\d[a-z]?(?![\w/-])"
 )
+_REST_OF_FILE_NAME = re.compile(r"[_/\\]|[^\s,;]*\.\w")
 # Surnames too, but "He denied it" must not come to say that another reviewer did.
 _OPENING_WORDS = frozenset({"He", "She", "Her", "You", "An", "So", "No", "To", "Do", "On", "In"})
 ERASED = "[erased]"
@@ -71,7 +72,7 @@ def _pattern(name: str) -> str:
     parts = [f"(?:{'|'.join(map(re.escape, sorted(_spellings(word))))})" for word in words(name)]
     forms = [_GAP.join(parts)]
     if _has_surname(name):
-        forms.append(_GAP.join([parts[-1], *parts[:-1]]))
+        forms.append(_GAP.join([rf"{parts[-1]}(?!\. )", *parts[:-1]]))
         initial = re.escape(words(name)[0][0])
         forms.append(rf"(?:(?:{_TITLES})\.? |{initial}\. ?){parts[-1]}(?! et al)")
     pattern = f"(?:{'|'.join(forms)})"
@@ -97,6 +98,13 @@ def _may_hold(folded: str, clues: list[set[str]]) -> bool:
     return True
 
 
+def _is_prose(match: re.Match[str]) -> bool:
+    """As in "it took too long", though someone is called Long. In a file's name it is the person."""
+    text, (start, end) = match.string, match.span()
+    in_a_sentence = text[start - 1 : start] == " " and not _REST_OF_FILE_NAME.match(text, end)
+    return in_a_sentence and match[0].islower() and is_surname(match[0])
+
+
 class Mentions:
     """Matches whole names in any letter case: "Ann Lee", "lee_ann", "Dr Lee", "A. Lee"."""
 
@@ -117,7 +125,8 @@ class Mentions:
             return text
 
         def replacement(match: re.Match[str]) -> str:
-            return stand_in if self._names[(match.lastindex or 0) - 1] in self._sought else match[0]
+            is_sought = self._names[(match.lastindex or 0) - 1] in self._sought
+            return stand_in if is_sought and not _is_prose(match) else match[0]
 
         return self._pattern.sub(replacement, text)
 
