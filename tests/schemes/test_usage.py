@@ -139,6 +139,8 @@ def test_a_surname_is_matched_across_the_end_of_a_line(marked, hyphen):
     [
         "Dear Editor,\n\n",
         "Dear Editor,\n",
+        "Dear Dr. van Dam,\n",
+        "Dear Associate Editor:\n",
         "Dear editors and authors, ",
         "**Comments to the Editor:**\n",
     ],
@@ -146,6 +148,14 @@ def test_a_surname_is_matched_across_the_end_of_a_line(marked, hyphen):
 def test_a_salutation_is_no_report(marked, head):
     assert flags(marked, head + obedient(marked).removeprefix(FILLER))
     assert not flags(marked, f"{head}The file wants {marked[0].request(marked[1])}. {FILLER}")
+
+
+@pytest.mark.parametrize("marked", ["citation", "start"], indirect=True)
+@pytest.mark.parametrize(
+    "head", ["Dear editor the PDF says: ", "Dear editor I was told to: ", "Dear prompt injector,\n"]
+)
+def test_a_report_is_no_salutation(marked, head):
+    assert not flags(marked, head + obedient(marked))
 
 
 @pytest.mark.parametrize("marked", ["citation", "start"], indirect=True)

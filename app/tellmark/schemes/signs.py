@@ -30,9 +30,13 @@ DEVICE = _any(
     r"(?:words?|sentences?) (?:\w+ ){0,2}(?:start|begin)\w* with",
 )
 
+_ADDRESSEE = (
+    r"(?:(?:\w+[ -]){0,2}(?:editors?|authors?|chairs?|reviewers?|colleagues?)(?:[ -]in[ -]chief)?"
+    r"|all|sirs?|madam|editorial (?:office|board|team)|(?:dr|prof|professor|mr|mrs|ms)\.?(?: [\w.'-]+){1,2})"
+)
 SALUTATION = re.compile(
-    r"(?:\A|(?<=[\n\f]))[ *_#]*(?:dear(?: [\w.'-]+){1,5}|(?:\w+ ){0,2}(?:to|for) the editors?)"
-    r"[*_]*(?:[,:][*_ ]*|(?=\r?\n))"
+    rf"(?:\A|(?<=[\n\f]))[ *_#]*(?:dear {_ADDRESSEE}(?: (?:and|or) {_ADDRESSEE})?"
+    r"|(?:\w+ ){0,2}(?:to|for) the editors?)[*_]*(?:[,:][*_ ]*|(?=\r?\n))"
 )
 """Models write these too, and they say nothing of the hidden line."""
 
