@@ -63,6 +63,11 @@ def test_other_names_have_other_keys(one, other):
     assert name_key(one) != name_key(other)
 
 
+@pytest.mark.parametrize("spelling", ["Dr Lee, Ann", "Lee, Ann PhD", "Prof. Dr. Lee, Ann, MD"])
+def test_titles_go_from_a_name_in_either_order(spelling):
+    assert name_key(spelling) == name_key("Ann Lee")
+
+
 def test_garbled_accents_and_initials_resemble_the_name():
     for spelling in ("Jiří Dvořák".encode("cp1250").decode("cp1252"), "J. Dvorak", "Dvorak"):
         assert resemble(spelling, "Jiří Dvořák")

@@ -72,6 +72,10 @@ def spoken_order(name: str) -> list[str]:
     name = _DOTTED_DEGREE.sub("", re.sub("['’]", "", name.casefold()))
     pieces = [_WORD.findall(piece) for piece in name.split(",")]
     pieces = [piece for piece in pieces if not _DEGREES.issuperset(piece)] or pieces
+    while len(pieces) > 1 and len(pieces[0]) > 1 and pieces[0][0] in TITLES:  # "Dr Lee, Ann"
+        del pieces[0][0]
+    while len(pieces) > 1 and len(pieces[-1]) > 1 and pieces[-1][-1] in _DEGREES:  # "Lee, Ann PhD"
+        del pieces[-1][-1]
     words = [word for piece in (*pieces[1:], pieces[0]) for word in piece]
     while len(words) > 2 and words[0] in TITLES:  # "Mr Smith" is not "Mrs Smith"
         del words[0]
