@@ -43,7 +43,7 @@ def test_no_status_is_compared_as_a_bare_string():
 def test_mypy_refuses_a_misspelt_status_and_a_wrong_argument_to_a_worker(tmp_path):
     pytest.importorskip("mypy")
     wrong = (
-        'contents.with_status("flaged")',
+        'contents.cases_with("flaged")',
         "print(Status.FLAGED)",
         'session.read("case", on_campaign(find_case, "12"))',
         'session.read("case", on_campaign(find_case, 12), done=len)',

@@ -5,6 +5,7 @@ import sys
 import threading
 import time
 from functools import partial
+from itertools import count
 from operator import call
 
 import pytest
@@ -58,10 +59,10 @@ def test_a_crash_at_once_is_put_down_to_its_own_job():
 
 
 def test_a_cancelled_run_ends_its_workers_though_they_hang():
-    deadline = time.monotonic() + 1
+    calls = count()
 
     def cancel(label, done, total):
-        if time.monotonic() > deadline:
+        if next(calls) == 10:
             raise Cancelled
 
     before = set(multiprocessing.active_children())

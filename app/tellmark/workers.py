@@ -121,7 +121,7 @@ class _Worker:
 
     def _await_start(self) -> None:
         with suppress(EOFError, OSError):
-            self._is_ready = self._pipe.recv() is None
+            self._is_ready = self._pipe.poll(TIME_LIMIT_SECONDS) and self._pipe.recv() is None
 
     def _take_tasks(self) -> None:
         self._await_start()  # until then, workers that are ready take the tasks

@@ -56,17 +56,16 @@ class Contents:
 
     @property
     def dismissed_flags(self) -> int:
-        return dismissed_flags(self.with_status(Status.FLAGGED), self.decisions)
+        return dismissed_flags(self.cases_with(Status.FLAGGED), self.decisions)
 
-    def with_status(self, status: Status) -> list[Result]:
-        """Only for the statuses of cases."""
+    def cases_with(self, status: Status) -> list[Result]:
         judged = self._results.judged.values()
         return [each for each in judged if each.status is status and each.follows is None]
 
     def hits(self, results: Sequence[Result] | None = None) -> Iterator[Hit]:
         """For these reviews, or for all the flagged and then all the held."""
         if results is None:
-            results = [each for status in CASE_STATUSES for each in self.with_status(status)]
+            results = [each for status in CASE_STATUSES for each in self.cases_with(status)]
         for done, result in enumerate(results):
             if done % _CASES_PER_REPORT == 0:
                 self._progress("Finding the matched passages", done, len(results))

@@ -88,7 +88,7 @@ def _cases(contents: Contents, status: Status) -> Iterator[Flowable]:
         decision = contents.decisions.get(result.id)
         return decision is not None and decision.state.is_settled
 
-    results = sorted(contents.with_status(status), key=is_settled)
+    results = sorted(contents.cases_with(status), key=is_settled)
     if not results:
         return
     title, advice = _CASES[status]

@@ -124,7 +124,8 @@ def _calamine_sheets(
     stream: IO[bytes], source: Source, long_xlsx: zipfile.ZipFile | None
 ) -> Iterator[tuple[str, Rows]]:
     stream.seek(0)
-    # From a stream, calamine copies the file several times; from a path, it trusts the extension.
+    # From a stream, calamine copies the file several times; from a path, it trusts the extension,
+    # and cannot take a name that is not Unicode, whose stray bytes are not printable.
     path = str(source.path)
     by_path = long_xlsx and not source.member and path.endswith(".xlsx") and path.isprintable()
     try:

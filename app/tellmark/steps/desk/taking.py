@@ -101,13 +101,16 @@ def plan_marking(
     rows = [row for sheet in sheets for row in sheet.rows] if sheets else None
     told = [notice for sheet in sheets for notice in sheet.notices]
     paths = paths_for(arrivals, Purpose.MANUSCRIPT)
-    if not rows and paths:
+    if paths and not rows:
         return _with_exported_reviewers(take_in(campaign, paths, rows), arrivals), None
-    if not rows:
-        return Intake([], notices=told), rows
-    intake = take_in(campaign, paths, rows if paths else None)
     if paths:
+        intake = take_in(campaign, paths, rows)
         return replace(intake, notices=told + intake.notices), rows
+    return (_assigned_again(campaign, rows, told) if rows else Intake([], notices=told)), rows
+
+
+def _assigned_again(campaign: Campaign, rows: list[AssignmentRow], told: list[str]) -> Intake:
+    intake = take_in(campaign, [], None)
     catalogue, again, unknown = Catalogue(campaign), [], []
     for listed in by_manuscript(rows).values():
         name, number = listed[0].manuscript, max(row.round or 0 for row in listed)
@@ -119,7 +122,7 @@ def plan_marking(
             unknown.append(name)
     some = ", ".join(unknown[:5]) + (", …" if len(unknown) > 5 else "")
     notice = f"Drop the files of {counted(len(unknown), 'assigned manuscript')} here too: {some}."
-    return replace(intake, manuscripts=again, notices=[*told, notice] if unknown else told), rows
+    return replace(intake, manuscripts=again, notices=[*told, notice] if unknown else told)
 
 
 def _with_exported_reviewers(intake: Intake, arrivals: list[Arrival]) -> Intake:
