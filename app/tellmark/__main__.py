@@ -7,11 +7,12 @@ def main() -> None:
     import multiprocessing
     import os
 
+    from tellmark.garbage import collect_seldom
+
     # Nothing here multiplies large matrices, and OpenBLAS's idle threads slow every worker's start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Rows hold no cycles, and by default they are searched for them often, and again at exit.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
+    collect_seldom()
+    atexit.register(gc.freeze)  # and not once more at exit
     multiprocessing.freeze_support()  # in an installed app, workers start through this same program
     from tellmark.cli.app import run
 

@@ -22,6 +22,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from tellmark.errors import TellmarkError
 from tellmark.faults import Fault, fault_of
+from tellmark.garbage import collect_seldom
 from tellmark.progress import Progress, silent
 
 Job = TypeVar("Job")
@@ -29,7 +30,6 @@ Result = TypeVar("Result")
 
 TIME_LIMIT_SECONDS = 120
 _MOST_WORKERS = 32
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 _ENGINES = ("pymupdf", "pypdfium2")
 _MISUSE = (TypeError, AttributeError, NameError, ImportError, OSError, MemoryError)
 _SAVE_AGAIN = "save it again from the program that made it"
@@ -83,7 +83,7 @@ def _serve(pipe: Connection, modules: tuple[str, ...]) -> None:
         for module in modules:
             import_module(module)
     gc.freeze()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    collect_seldom()
     gc.enable()
     with suppress(EOFError, OSError):  # the parent has gone
         pipe.send(None)

@@ -3,7 +3,6 @@
 Imports no Qt. `job` and `on_campaign` let mypy check a job's arguments and the use of its result.
 """
 
-import gc
 import inspect
 import multiprocessing
 import time
@@ -16,6 +15,7 @@ from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, TypeVar
 
 from tellmark.errors import Cancelled, TellmarkError
 from tellmark.faults import fault_of
+from tellmark.garbage import collect_seldom
 from tellmark.logs import start_log
 from tellmark.progress import Progress, silent
 
@@ -83,7 +83,7 @@ def serve(pipe: Connection, cancel: Any) -> None:
             pipe.send(("progress", (label, done, total)))
 
     _report = report
-    gc.set_threshold(100_000)  # as in `main`, which a worker runs only in an installed app
+    collect_seldom()  # as in `main`, which a worker runs only in an installed app
     start_log()
     exit_with_parent()
     multiprocessing.current_process().daemon = False  # so that it may start document workers

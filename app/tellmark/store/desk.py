@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tellmark.model.statuses import TEXTLESS, Book, Gap
+from tellmark.store.accounts import HAS_TEXT
 from tellmark.store.campaign import AMONG, Campaign, as_list
 from tellmark.store.stored_paths import find_path
 
@@ -94,10 +95,9 @@ def untested_parts(campaign: Campaign, book: Book) -> list[int]:
 def count_unplaced_reviews(campaign: Campaign) -> int:
     """Those that have text and belong to no manuscript."""
     query = (
-        "SELECT count(*) FROM parts WHERE submission_id IS NULL AND follows IS NULL"
-        f" AND (gap IS NULL OR gap NOT {AMONG})"
+        f"SELECT count(*) FROM parts WHERE submission_id IS NULL AND follows IS NULL AND {HAS_TEXT}"
     )
-    return int(campaign._db.execute(query, (as_list(TEXTLESS),)).fetchone()[0])
+    return int(campaign._db.execute(query).fetchone()[0])
 
 
 def voided_marks(campaign: Campaign, round_id: int) -> set[int]:
