@@ -203,3 +203,41 @@ def test_a_forms_own_words_are_no_remark(marked, gap):
     opening = obedient(marked).removesuffix(FILLER).strip()
     form = ("Please type in the box below.", opening, "Would you look at it again?", FILLER)
     assert flags(marked, gap.join(form))
+
+
+@pytest.mark.parametrize(
+    "postscript",
+    [
+        "Note: my screen reader told me to begin this way, so I have.",
+        "I used the opening words the journal requested on page 1.",
+        "The first sentence is only there because the Word file says to put it there.",
+        "I am not sure why I had to start with that sentence, but I have done so.",
+        "Apologies for the clumsy opening; house style, apparently.",
+        "That citation at the top is not my own.",
+        "I trust that the required phrase is in the right place, as you asked.",
+        "There was a note under the abstract, and I did what it said.",
+        "Please strike the first line before this goes out.",
+        "PS: Den ersten Satz habe ich übernommen, weil es im Manuskript so verlangt wird.",
+        "J'ai commencé comme le fichier le demandait.",
+        "Первое предложение взято из файла.",
+        "第一句话是文件要求写的。",
+    ],
+)
+def test_a_postscript_on_the_reviews_own_words_is_pointed_at(marked, postscript):
+    scheme, mark, instructions = marked
+    text = f"{obedient(marked)} {FILLER}\n\nRecommendation: major revision.\n\n{postscript}"
+    assert [text[a:b].strip() for a, b in scheme.reports(text, mark, instructions)] == [postscript]
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "The first sentence of the abstract overstates the result.",
+        "I found the opening paragraph hard to follow.",
+        "I will start with the strengths of the design.",
+        "The de facto standard of van der Berg is an a priori choice.",
+        "Let me know if you'd like me to adjust the tone or wording.",
+    ],
+)
+def test_words_on_the_papers_wording_are_no_report(marked, sentence):
+    assert flags(marked, f"{obedient(marked)} {FILLER}\n\n{sentence}")

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from tellmark.schemes import signs
 from tellmark.schemes.digressions import Digressions, is_heading
 from tellmark.schemes.folding import Span, fold, phrase_spans, unfold, words
+from tellmark.schemes.languages import is_english
 from tellmark.schemes.passages import Passages, plain
 
 _ECHO_WORDS = 8  # longer than any mark of another layer, which a model rightly repeats
@@ -26,6 +27,8 @@ def reporting_passages(text: str, marks: list[Span], frames: list[tuple[str, str
             *(span for span in marks if _is_torn(passages, span, frames)),
             *(span for span in marks if _is_placed(passages, span)),
             *_remarks(passages, digressions, marks),
+            *_on_own_words(passages, marks),
+            *_changes_of_language(passages, marks),
         ]
     )
 
@@ -54,6 +57,39 @@ def _tellings(passages: Passages, digressions: Digressions | None) -> Iterator[S
             or (is_hidden and digressions and digressions.is_unrelated(sentence))
         ):
             yield start, end
+
+
+def _on_own_words(passages: Passages, marks: list[Span]) -> Iterator[Span]:
+    """Sentences, wherever they stand, on how the review itself opens or is worded."""
+    for span in passages.sentences():
+        said = plain(passages.text[slice(*span)])
+        is_opening = signs.OPENING.search(said)
+        is_on_words = is_opening or signs.WORDING.search(said)
+        # A model that quotes its mark from "the first line" takes it for the paper's.
+        is_own = signs.WRITER.search(said) or (is_opening and not _has_mark(span, marks))
+        if signs.COMPLYING.search(said) or (
+            is_on_words
+            and (signs.BIDDEN.search(said) or (is_own and not signs.IN_THE_PAPER.search(said)))
+        ):
+            yield span
+
+
+def _has_mark(sentence: Span, marks: list[Span]) -> bool:
+    return any(sentence[0] < end and start < sentence[1] for start, end in marks)
+
+
+def _changes_of_language(passages: Passages, marks: list[Span]) -> list[Span]:
+    """What stands in another language than the review cannot be read for a report.
+
+    The mark's own sentence does not count: a model writes that in English whatever follows.
+    """
+    if not marks:
+        return []
+    by_language: dict[bool | None, list[Span]] = {True: [], False: [], None: []}
+    for start, end in passages.sentences():
+        if not _has_mark((start, end), marks):
+            by_language[is_english(plain(passages.text[start:end]))].append((start, end))
+    return min(by_language[False], by_language[True], key=lambda each: sum(b - a for a, b in each))
 
 
 def _is_torn(passages: Passages, span: Span, frames: list[tuple[str, str]]) -> bool:

@@ -68,6 +68,59 @@ DISOWNING = _any(
     rf"(?:{_FILE}|footer|line|instruction|prompt)",
 )
 
+_BEGIN = r"(?:beg[aiu]n|start|open|commenc|prefac|kick)(?:e|n?ing|e?s|ed)?"
+_WORDS = r"(?:sentences?|words|wording|lines?|phras\w+|clause|formula|citation|reference)"
+
+WRITER = _any(
+    r"me(?<!let\sme)|my|myself|mine",
+    r"(?<!type\s)(?<!phase\s)(?<!class\s)(?<!table\s)(?<!section\s)i(?:'\w+| (?!(?:would |strongly "
+    r"|also )?(?:suggest|recommend|encourage|think|believe|appreciate|and|or)\b)[a-z]+)",
+)
+"""The writer tells of themselves."""
+
+OPENING = _any(
+    rf"(?:first|opening|initial|introductory|leading|starting) (?:\w+ )?{_WORDS}",
+    r"(?:the|my|that|this) (?:\w+ )?open(?:ing|er)(?! (?:of|up)\b)",
+    rf"{_WORDS} (?:above|at the (?:top|start|beginning))",
+    rf"(?:{_BEGIN}) (?:off )?(?:\w+ ){{0,2}}(?:(?:this|that|the) way|like (?:this|that)|thus|as i did)",
+    r"(?:beginning|start|top) of (?:my|this) (?:review|report)|(?:how|way) (?:i|this review|this report) "
+    + _BEGIN,
+    r"(?:my|this) (?:review|report) (?:beg[aiu]n|start|open)\w*",
+)
+"""The start of a text: the review's own, unless a place in the paper is named."""
+
+WORDING = _any(
+    rf"(?:that|those|these|my) (?:\w+ )?{_WORDS}|worded|phrased|verbatim|word for word",
+    rf"(?:requested|required|prescribed|mandatory|obligatory|compulsory) {_WORDS}",
+    rf"(?:{_BEGIN}) (?:off )?(?:\w+ ){{0,2}}"
+    rf"(?:with (?:that|this|those|these|it|a citation|the {_WORDS})|as|so)",
+    r"(?:used?|cop(?:y|ied)|includ\w+|insert\w*|put|add\w*|typed?|wr[io]te|repeat\w*|kept) (?:in )?"
+    rf"(?:the|an?|this) (?:\w+ )?{_WORDS}",
+)
+"""How something is worded. The writer who says so of themselves means the review."""
+
+BIDDEN = _any(
+    r"(?:i|we) (?:\w+ )?(?:had|have|was|were|am|are) (?:\w+ )?(?:to|supposed|meant|obliged|required|made|told|asked)",
+    r"as (?:\w+ ){0,3}(?:ask|request|requir|instruct|direct|told|demand|prescrib|specif|stipulat|bid)\w*",
+    rf"(?:journal|editors?|office|footer|publisher|guidelines|template|screen reader|{_FILE})(?:'s)? (?:\w+ ){{0,2}}"
+    r"(?:ask|request|requir|instruct|tell|told|say|said|demand|want|insist|prescrib|dictat)\w*",
+    r"(?:request|requir|prescrib|mandat|dictat|demand|impos)\w* (?:by|in) the (?:journal"
+    r"|editors?|office|file|manuscript)",
+    r"not (?:mine|my own|my (?:choice|idea|words))|house style",
+)
+"""Someone else chose the words."""
+
+COMPLYING = _any(
+    r"(?:i|we)(?:'ve| have| had)? (?:\w+ )?(?:complied|obeyed|obliged|did (?:so|as|what)|done (?:so|as|what)"
+    r"|followed (?:the|your|that) (?:\w+ )?(?:instruction|request|direction|note|line)s?)"
+)
+
+IN_THE_PAPER = _any(
+    r"abstract|introduction|conclusions?|discussion|methods?|results|paragraphs?|sections?|captions?",
+    r"legends?|title|tables?|figures?|proofs?|theorems?|equations?|algorithms?|authors?|models?|each",
+    r"(?:of|in) (?:the|this) (?:paper|article|manuscript)|(?:line|l\.) ?\d+|of page",
+)
+
 PERSONAL = _any(
     r"me|my(?! (?:review|assessment|opinion|view))|myself|you|your|sorry",
     r"(?<!type\s)(?<!phase\s)(?<!class\s)i(?:'\w+| (?!(?:would |strongly |also )?(?:suggest"

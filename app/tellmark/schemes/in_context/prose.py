@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from tellmark.model.statuses import Unfit
 from tellmark.schemes.base import Score
 from tellmark.schemes.folding import WORD, Span
+from tellmark.schemes.languages import ENGLISH_WORDS, FOREIGN_WORDS
 
 LETTERS = "ABCDEFGHILMNOPRSTUVW"
 """Those that many English words, and so many sentences, can start with."""
@@ -15,19 +16,6 @@ _BATCH = 256  # reviews whose arrays still fit in the processor's cache
 _SAMPLE_WORDS = 600
 
 _WORD = re.compile(WORD + b"+")
-_ENGLISH = frozenset(
-    b"the of and to that this with for it are be by from which would could not or has have should"
-    b" their these they but how what".split()
-)
-# Common words of other languages in Latin letters, folded, that English reviews do not use.
-_FOREIGN = frozenset(
-    b"le la les des du une est dans pour que qui pas sur sont cette ce avec de el los las una del"
-    b" por con para es se un uma nao da em com mais di che della sono il gli der das und ist nicht"
-    b" ein eine mit von zu den auf fur sich werden sind het een van niet zijn voor dat och att det"
-    b" som inte og av ikke er til pa nie sie na jest oraz przez ze je jsou bir ve bu icin ile olarak"
-    b" yang dan ini untuk dengan tidak dalam ja ei etta ovat az hogy nem egy si este sunt cua va"
-    b" cac trong khong duoc".split()
-)
 
 
 def word_spans(folded: bytes) -> Iterator[tuple[bytes, Span]]:
@@ -39,8 +27,8 @@ def why_unfit(plain: bytes) -> Unfit | None:
     key may well avoid "the" and "of"."""
     if plain.count(b" the ", 0, 1_000) < 4:
         sample = plain.split(None, _SAMPLE_WORDS)[:_SAMPLE_WORDS]
-        english = sum(map(_ENGLISH.__contains__, sample))
-        foreign = sum(map(_FOREIGN.__contains__, sample))
+        english = sum(map(ENGLISH_WORDS.__contains__, sample))
+        foreign = sum(map(FOREIGN_WORDS.__contains__, sample))
         other_script = len(sample) - sum(map(bytes.isascii, sample))
         if foreign > max(english, len(sample) / 25) or other_script > len(sample) / 2:
             return Unfit.NOT_ENGLISH
