@@ -8,6 +8,7 @@ MAX_WHOLE_BYTES = 500_000_000
 """A file that has to be in memory all at once: a PDF, JSON, an xls or ods workbook."""
 MAX_DOCUMENT_BYTES = 50_000_000
 """The text of one Word or text file, unpacked."""
+MAX_MAIL_BYTES = 200_000_000
 MAX_ARCHIVE_BYTES = 50_000_000_000
 MAX_ARCHIVE_FILES = 500_000
 MAX_ROWS = 2_000_000

@@ -7,7 +7,7 @@ import pytest
 
 from tellmark.documents.pdf.marking import mark_copies
 from tellmark.errors import TellmarkError
-from tellmark.inputs.documents import document_review, read_document
+from tellmark.inputs.documents import document_review, open_document
 from tellmark.inputs.file_names import document_ids
 from tellmark.inputs.reading import read_reviews
 from tellmark.model.marks import Line
@@ -37,7 +37,7 @@ def marked(carrier):
 def review_of(document, tmp_path):
     document.save(tmp_path / "12__ann.pdf")
     source = Source(tmp_path / "12__ann.pdf")
-    return document_review(source, read_document(source))
+    return document_review(open_document(source))
 
 
 def docx(path, body, comments=""):

@@ -1,6 +1,7 @@
 """Ids in file and folder names. Only whole, known patterns count: a wrong id is a wrong join."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from tellmark.text import clean_id
@@ -70,6 +71,12 @@ def manuscript_in(name: str) -> FoundId | None:
         if (match := pattern.match(name)) and not _may_be_a_year(match):
             return _found(match)
     return None
+
+
+def ids_mentioned(labels: Iterable[str]) -> list[str]:
+    """What could be an id in a mail's subject or the like. A bare number could be anything."""
+    words = (word.strip(".:;[]") for each in labels for word in _WORD_WITH_A_DIGIT.findall(each))
+    return [word for word in dict.fromkeys(words) if not word.isdecimal()]
 
 
 def is_ojs_download(stem: str) -> bool:

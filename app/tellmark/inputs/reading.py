@@ -2,9 +2,8 @@
 
 from pathlib import Path
 
-from tellmark.documents.content import Content
 from tellmark.errors import Cancelled, TellmarkError
-from tellmark.inputs.documents import document_review, read_document
+from tellmark.inputs.documents import document_review, open_document
 from tellmark.inputs.formats.kinds import Kind, kind_of
 from tellmark.inputs.formats.markup import plain_text
 from tellmark.inputs.mapping import Mapping
@@ -14,7 +13,7 @@ from tellmark.inputs.systems.export import Export
 from tellmark.inputs.systems.openreview import linked
 from tellmark.inputs.systems.table import read_export
 from tellmark.inputs.tables import is_sheet
-from tellmark.inputs.values import Batch, ReviewRow
+from tellmark.inputs.values import Batch, Document, ReviewRow
 from tellmark.limits import MAX_TEXT, too_long
 from tellmark.model.reviews import Origin
 from tellmark.progress import Progress, silent
@@ -42,14 +41,14 @@ def read_reviews(
             if isinstance(source, TellmarkError):
                 raise source
             kind = kind_of(source)
-            if kind is Kind.PDF:
+            if kind in (Kind.PDF, Kind.MAIL):  # a mail may have a PDF attached
                 pdfs[source] = position
             elif export := read_export(source, kind):
                 batches[position] = _exported(source, export)
             elif is_sheet(source, kind):
                 batches[position] = read_sheets(source, kind, mapping, remembered, progress)
             else:
-                batches[position] = _document(source, read_document(source))
+                batches[position] = _document(open_document(source))
         except Cancelled:
             raise
         except NoReviews as listing:
@@ -97,8 +96,9 @@ def _exported(source: Source, export: Export) -> Batch:
     )
 
 
-def _document(source: Source, content: Content) -> Batch:
-    return Batch([document_review(source, content)], documents={0: (source, content)})
+def _document(document: Document) -> Batch:
+    unread = [*document.envelope.unread] if document.envelope else []
+    return Batch([document_review(document)], unread, documents={0: document})
 
 
 def _link(batches: list[Batch], listing: NoReviews) -> Batch:
@@ -119,18 +119,18 @@ def _read_pdfs(sources: list[Source], progress: Progress) -> dict[Source, Batch]
     from tellmark.workers import run_each
 
     batches = {}
-    for source, content in run_each(
-        read_document,
+    for source, document in run_each(
+        open_document,
         sources,
         len(sources),
         name=lambda source: source.name,
-        label="Reading PDF reviews",
+        label="Reading PDFs and mails",
         progress=progress,
     ):
         try:
-            if isinstance(content, TellmarkError):
-                raise content
-            batches[source] = _document(source, content)
+            if isinstance(document, TellmarkError):
+                raise document
+            batches[source] = _document(document)
         except TellmarkError as error:
             batches[source] = Batch([], [str(error)])
     return batches

@@ -31,6 +31,25 @@ class ReviewRow(NamedTuple):
     title: str = ""
 
 
+class Envelope(NamedTuple):
+    """What a mail has besides its texts."""
+
+    labels: tuple[str, ...]
+    """Its subject and the names of its attachments, which may give the manuscript."""
+    unread: tuple[str, ...]
+    """One sentence for each attachment that could not be read."""
+    has_small_picture: bool
+
+
+class Document(NamedTuple):
+    """A file that is one review."""
+
+    source: Source
+    contents: tuple[Content, ...]
+    """A mail has several: its body, and then each attachment."""
+    envelope: Envelope | None = None
+
+
 @dataclass(frozen=True)
 class Batch:
     reviews: list[ReviewRow]
@@ -38,7 +57,7 @@ class Batch:
     """One sentence for each file that could not be read."""
     notices: list[str] = field(default_factory=list)
     """What the user should know of how the files were read: the system, a guessed column."""
-    documents: dict[int, tuple[Source, Content]] = field(default_factory=dict)
+    documents: dict[int, Document] = field(default_factory=dict)
     """What stands in each document, by the index of its review. The step that knows the campaign
     reads these again, without our lines and our manuscripts."""
     is_whole: bool = True

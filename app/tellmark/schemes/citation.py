@@ -13,7 +13,7 @@ from tellmark.schemes.passages import Passages
 from tellmark.schemes.usage import opens_review
 from tellmark.schemes.wording import opening_wordings
 
-_BETWEEN = rb"""[\s.,*_`'"~()\[\]\\]"""
+_BETWEEN = rb"""[\s.,*_`'"~()\[\]\\>]"""
 _ET_AL = (
     "et al, et alii, et coll, et collègues, et ses collègues, and colleagues, & colleagues, "
     "and co-workers, and co-authors, and others, y col, y cols, y colaboradores, y otros, e col, "
@@ -35,7 +35,7 @@ _BEFORE_YEAR_REVERSED = re.compile(
     rb"(?:%b|[;:]){0,12}(?:s'%b{0,8})?" % (_BETWEEN, _BETWEEN)
     + rb"(?:%b)" % b"|".join(map(_reversed_pattern, _ET_AL.split(", ")))
     + rb"%b{1,12}((?:[a-z0-9\x80-\xff]|['-](?=[a-z]))+)" % _BETWEEN
-    + rb"(?:(?:\s{1,12}-|\n\r?)(?!gniwollof)([a-z]+))?(%b+gniwollof)?" % _BETWEEN
+    + rb"(?:(?:[\s>]{1,12}-|[> ]{0,8}\n\r?)(?!gniwollof)([a-z]+))?(%b+gniwollof)?" % _BETWEEN
 )
 _FOLLOWING = re.compile(r"following[\s*_]+\Z", re.IGNORECASE)
 _THIS_PAPER = re.compile(

@@ -10,7 +10,7 @@ from tellmark.schemes.folding import Span, fold
 _SENTENCE_END = re.compile(
     r"[.!?](?<!\bal\.)(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bpp\.)(?<!\bp\.)(?<!\bp\.s\.)(?<!\bfig\.)"
     r"[\"'”’)*]*\s+"
-    r"|[。！？\f]|\n\s*\n|\n(?= *(?:[-*#]|\d+\.) )",
+    r"|[。！？\f]|\n[\s>]*\n|\n(?=[ >]*(?:[-*#]|\d+\.) )",
     re.IGNORECASE,
 )
 _REACH = 400  # characters on each side, where a text has no stops

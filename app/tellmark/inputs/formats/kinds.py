@@ -16,6 +16,13 @@ _WEB_PAGE = re.compile(
     rb"(<\?xml[^>]*>\s*)?<(!doctype html|html|head|body|meta|style|table)\b", re.I
 )
 _XML = re.compile(rb"<\?xml|<(assignments|submissions?|article)\b")
+_HEADERS = re.compile(rb"(From \S+ .*\n)?([\w.-]+:.*\n([ \t]+\S.*\n)*)+")
+# A review may start with "From:" or "Received:" too, but no person types these.
+_MAIL_HEADER = re.compile(
+    rb"(?im)^(mime-version|content-type|content-transfer-encoding|message-id|return-path"
+    rb"|delivered-to|dkim-signature|x-unsent):|^received: (from|by) \S+[.:]\w"
+)
+_OUTLOOK_STREAM = "__substg1.0_".encode("utf-16-le")
 _WORD_PROCESSOR_SUFFIXES = {".doc", ".docx", ".docm", ".odt", ".rtf", ".pages"}
 _MEDIA = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*", b"\x1f\x8b", b"7z\xbc", b"Rar!")
 
@@ -30,6 +37,7 @@ class Kind(Enum):
     DOCX = auto()
     OTHER_WORD = auto()
     PDF = auto()
+    MAIL = auto()
     TEXT = auto()
 
 
@@ -40,11 +48,19 @@ def kind_of(source: Source) -> Kind:
             with zipfile.ZipFile(stream) as package:
                 return _package_kind(package, source)
     if start.startswith(_OLD_OFFICE):
+        if _OUTLOOK_STREAM in start or source.file.suffix.lower() == ".msg":
+            raise TellmarkError(
+                f"{source.name} is a mail in Outlook's own format, which Tellmark cannot read; "
+                "save its attachments, or paste its text."
+            )
         return Kind.OTHER_WORD if named_like_word(source) else Kind.OTHER_WORKBOOK
     if start.startswith((*_MEDIA, b"SQLite format")):
         raise _unknown(source)
     # Without its zeros and byte order mark, the start of UTF-16 reads as ASCII too.
     start = start.replace(b"\0", b"").lstrip(codecs.BOM_UTF8 + codecs.BOM_UTF16 + b" \t\r\n")
+    head = _HEADERS.match(re.sub(rb"\r\n?", b"\n", start))
+    if head and _MAIL_HEADER.search(head[0]):
+        return Kind.MAIL
     if re.search(rb"(?m)^%PDF-\d", start[:1024]):
         return Kind.PDF
     if start.startswith(b"{\\rtf"):

@@ -1,6 +1,7 @@
 """Finds headings and the first letters of sentences in folded text that keeps its capitals."""
 
 import re
+from bisect import bisect_right
 
 _ABBREVIATIONS = (
     "vs cf Cf Dr Mr Ms St Eq eq pp Fig fig Eqs eqs Eqn eqn Ref ref Sec sec Tab Thm Alg App Mrs viz"
@@ -49,9 +50,17 @@ _START = re.compile(
 )
 
 
+_QUOTE_MARKS = re.compile(rb"\n(>(?: ?>)* ?)")
+
+
 def _cased(text: str) -> bytes:
     """A line break, then `fold(text)` byte for byte but for its ASCII capitals."""
     return b"\n" + text.encode("ascii", "tellmark_fold")
+
+
+def _unquoted(cased: bytes) -> bytes:
+    """A mail's ">" would hide that a line only continues a sentence."""
+    return _QUOTE_MARKS.sub(b"\n", cased) if b">" in cased else cased
 
 
 def readings(text: str) -> tuple[bytes, bytes]:
@@ -59,7 +68,7 @@ def readings(text: str) -> tuple[bytes, bytes]:
 
     In the first, "**Clarity:** The" starts at "The"; in the second, at "Clarity".
     """
-    starts = _START.findall(_cased(text))
+    starts = _START.findall(_unquoted(_cased(text)))
     return (
         b"".join([inline or line for inline, _, line in starts]).upper(),
         b"".join([inline or label or line for inline, label, line in starts]).upper(),
@@ -68,8 +77,13 @@ def readings(text: str) -> tuple[bytes, bytes]:
 
 def places(text: str, reading: int) -> list[int]:
     """Where each letter of a reading is in `fold(text)`."""
-    return [
-        (match.start(2) if reading and match[2] else match.end() - 1) - 1
-        for match in _START.finditer(_cased(text))
+    cased, cuts, removed = _cased(text), [0], [0]
+    for marks in _QUOTE_MARKS.finditer(cased):
+        cuts.append(marks.start(1) - removed[-1])
+        removed.append(removed[-1] + len(marks[1]))
+    starts = (
+        match.start(2) if reading and match[2] else match.end() - 1
+        for match in _START.finditer(_unquoted(cased))
         if match.lastindex
-    ]
+    )
+    return [start + removed[bisect_right(cuts, start) - 1] - 1 for start in starts]

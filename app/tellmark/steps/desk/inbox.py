@@ -12,7 +12,7 @@ Stamp = tuple[str, int, int]
 """A file's name, its size, and when it was last written."""
 
 _ZIPS = (".zip", ".docx", ".xlsx", ".ods", ".odt")
-_WANTED = (".pdf", ".doc", ".rtf", ".txt", ".eml", ".json", *_ZIPS, *SHEET_SUFFIXES)
+_WANTED = (".pdf", ".doc", ".rtf", ".txt", ".eml", ".msg", ".json", *_ZIPS, *SHEET_SUFFIXES)
 _STILL_COMING = (".part", ".crdownload", ".download", ".partial")
 _PDF_TAIL = 4_096
 

@@ -1,12 +1,13 @@
 """Reads reviews with what the campaign knows: the columns chosen before, and which text is ours."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
 
 from ahocorasick_rs import AhoCorasick
 
-from tellmark.documents.returned import Ours, letters, may_be_a_manuscript
+from tellmark.documents.returned import NOTHING, Ours, letters, may_be_a_manuscript
 from tellmark.errors import TellmarkError
 from tellmark.files import digest
 from tellmark.inputs import headers
@@ -16,7 +17,7 @@ from tellmark.inputs.reading import read_reviews
 from tellmark.inputs.reading_ahead import Reading
 from tellmark.inputs.sheets import Remembered
 from tellmark.inputs.values import Batch
-from tellmark.model.marks import Copy
+from tellmark.model.marks import Copy, Mark
 from tellmark.model.statuses import Gap
 from tellmark.progress import Progress, silent
 from tellmark.sources import Source
@@ -72,40 +73,49 @@ def _header_key(header: tuple[str, ...]) -> str:
 
 
 def _take_out_ours(campaign: Campaign, batch: Batch, progress: Progress) -> None:
-    contents = {index: content for index, (_, content) in batch.documents.items()}
+    contents = {
+        (index, number): content
+        for index, document in batch.documents.items()
+        for number, content in enumerate(document.contents)
+    }
     plain = {
-        index: letters("\n".join(content.fields)) + letters(content.unseen)
-        for index, content in contents.items()
+        at: letters("\n".join(content.fields)) + letters(content.unseen)
+        for at, content in contents.items()
     }
     lines, catalogue = _Lines(campaign, plain.values()), Catalogue(campaign)
-    found, carried, suspects = {}, {}, {}
-    for index, content in contents.items():
-        found[index] = lines.standing_in(plain[index])
-        if found[index] or may_be_a_manuscript(content):
-            carried[index] = [
-                copy for line in found[index] for copy in read_copies(campaign, lines.copies[line])
+    found, suspects = {}, {}
+    marks: dict[int, dict[int, Mark]] = defaultdict(dict)
+    for at, content in contents.items():
+        found[at] = lines.standing_in(plain[at])
+        if found[at] or may_be_a_manuscript(content):
+            suspects[at] = [
+                copy for line in found[at] for copy in read_copies(campaign, lines.copies[line])
             ]
-            suspects[index] = [*carried[index]]
-            for submission in sorted(place_row(catalogue, batch.reviews[index])[2]):
-                suspects[index] += copies_of_submission(campaign, submission)[::-1]
+            if may_be_a_manuscript(content):
+                marks[at[0]] |= {copy.mark.id: copy.mark for copy in suspects[at]}
+            for submission in sorted(place_row(catalogue, batch.reviews[at[0]])[2]):
+                suspects[at] += copies_of_submission(campaign, submission)[::-1]
     texts = _manuscript_texts(campaign, (c for each in suspects.values() for c in each), progress)
-    for index, (source, content) in batch.documents.items():
+
+    def ours_in(at: tuple[int, int]) -> Ours:
         originals = {
             f"{texts[copy.source_digest]}\n{copy.lines[0].cover if copy.lines else ''}": None
-            for copy in suspects.get(index, [])
+            for copy in suspects.get(at, [])
             if copy.source_digest in texts
         }
-        if found[index] or originals:
-            ours = Ours(found[index], tuple(originals))
+        return Ours(found[at], tuple(originals))
+
+    for index, document in batch.documents.items():
+        ours = [ours_in((index, number)) for number in range(len(document.contents))]
+        if any(each != NOTHING for each in ours):
             try:
-                batch.reviews[index] = document_review(source, content, ours)
+                batch.reviews[index] = document_review(document, ours)
             except TellmarkError as error:
                 batch.failures.append(str(error))
                 batch.reviews[index] = batch.reviews[index]._replace(text="", gap=Gap.NO_TEXT)
-        marks = {copy.mark.id: copy.mark for copy in carried.get(index, [])}
-        if len(marks) == 1 and may_be_a_manuscript(content):
+        if len(marks[index]) == 1:
             batch.reviews[index], notice = as_review_of_copy(
-                campaign, catalogue, batch.reviews[index], source, *marks.values()
+                campaign, catalogue, batch.reviews[index], document.source, *marks[index].values()
             )
             batch.notices.extend(filter(None, [notice]))
     batch.documents.clear()

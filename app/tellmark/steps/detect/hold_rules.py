@@ -8,6 +8,7 @@ texts and on when they came. Doubt about the writer, the round or permission can
 from collections import defaultdict
 
 from tellmark.model.marks import IssuedMark, Mark
+from tellmark.model.quoting import own_words, quoted_words
 from tellmark.model.reviews import Origin, Part, Verdict
 from tellmark.model.statuses import POINTERS, Book, Hold, Status
 from tellmark.schemes.folding import Span
@@ -80,7 +81,11 @@ def _by_wording(campaign: Campaign, layer: int, part: Part, mark: Mark) -> Hold 
     scheme, text = campaign.schemes[layer], read_text(campaign, part.id)
     if _reports(campaign, layer, text, mark):
         return Hold.REPORTED
-    return None if scheme.uses_as_asked(text, mark.watermarks[layer]) else Hold.OTHER_FORM
+    own, quoted, watermark = own_words(text), quoted_words(text), mark.watermarks[layer]
+    # Quoted words may be a colleague's or the office's.
+    if quoted and len(scheme.spans(own, watermark)) < len(scheme.spans(quoted, watermark)):
+        return Hold.OTHER_FORM
+    return None if scheme.uses_as_asked(own, watermark) else Hold.OTHER_FORM
 
 
 def _reports(campaign: Campaign, layer: int, text: str, mark: Mark) -> list[Span]:

@@ -1,0 +1,22 @@
+"""Lines that start with ">", as a mail sets the words of an earlier one.
+
+A text that is all quoted has only one voice, which is taken for its writer's.
+"""
+
+import re
+
+_QUOTED_LINE = re.compile(r"^[ \t]*>.*", re.M)
+_QUOTE_MARKS = re.compile(r"^[ \t]*>[> \t]*", re.M)
+
+
+def own_words(text: str) -> str:
+    if ">" not in text:
+        return text
+    unquoted = _QUOTED_LINE.sub("", text)
+    return unquoted if unquoted.strip() else _QUOTE_MARKS.sub("", text)
+
+
+def quoted_words(text: str) -> str:
+    if ">" not in text or not _QUOTED_LINE.sub("", text).strip():
+        return ""
+    return "\n".join(_QUOTED_LINE.findall(text))
