@@ -9,7 +9,6 @@ from tellmark.steps.deriving import Deriver
 from tellmark.steps.people.directory import Directory
 from tellmark.steps.submissions import Catalogue
 from tellmark.store.campaign import Campaign
-from tellmark.store.lost_marks import LostMarks
 from tellmark.store.marks import add_mark, find_mark, round_name, set_issued
 from tellmark.store.people import assign
 from tellmark.store.submissions import set_title
@@ -23,7 +22,7 @@ class Assigner:
         self._campaign = campaign
         self.catalogue, self._directory = Catalogue(campaign), Directory(campaign)
         self._listed: dict[int, dict[int, str]] = defaultdict(dict)
-        self._deriver, self._lost = Deriver(campaign), LostMarks(campaign)
+        self._deriver = Deriver(campaign)
         self._left_out = 0
 
     def prefetch(self, rows: Sequence[AssignmentRow]) -> None:
@@ -72,7 +71,4 @@ class Assigner:
                 campaign, round_id, holder, spelling, imported, label=None, issued=issued
             )
         label = self._deriver.unused(Label.of(*round_name(campaign, round_id), spelling))
-        drawn, since = self._deriver.watermarks(label), self._lost.since(label)
-        return add_mark(
-            campaign, round_id, holder, spelling, drawn, label=label, issued=issued, since=since
-        )
+        return self._deriver.add(label, round_id, holder, spelling, issued=issued)

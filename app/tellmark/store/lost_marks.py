@@ -15,7 +15,7 @@ from tellmark.text import now
 _DAYS_OF_REDRAWING = 30
 """For so long after a loss that nothing witnessed, any mark that is drawn may be a lost one."""
 _MARKS = (
-    "SELECT label, uid, name, rounds.number, (SELECT other.uid FROM rounds AS any_round"
+    "SELECT label, uid, name, rounds.number, turn, (SELECT other.uid FROM rounds AS any_round"
     " JOIN marks AS other ON other.round_id = any_round.id AND other.id != marks.id"
     " WHERE any_round.submission_id = submissions.id ORDER BY other.id LIMIT 1)"
     " FROM marks JOIN rounds ON rounds.id = round_id"
@@ -32,13 +32,14 @@ class Trace(NamedTuple):
     """Says whose manuscript it is: a keyed hash of the id or, since an id can be changed, the uid
     of the manuscript's oldest other mark."""
     round: int
+    turn: int
 
 
 class LostMark(NamedTuple):
     token: bytes
     round: int
     since: int
-    """Parts whose `last_mark` is at least this can carry it."""
+    """Parts whose `last_mark` is at least this can carry it. It was the mark's turn; 0 if unknown."""
     erased: bool
 
 
@@ -53,10 +54,10 @@ def _token(seed: int, label: str | None, uid: bytes) -> bytes:
 def _stored_traces(campaign: Campaign, which: str, value: object) -> Iterator[Trace]:
     seed = campaign._recall("seed")
     anchor_of = cache(partial(paper_anchor, seed))
-    for label, uid, name, number, sibling in campaign._db.execute(_MARKS + which, (value,)):
+    for label, uid, name, number, turn, sibling in campaign._db.execute(_MARKS + which, (value,)):
         token = _token(seed, label, uid)
         for anchor in filter(None, (anchor_of(name), sibling)):
-            yield Trace(token, anchor, number)
+            yield Trace(token, anchor, number, turn)
 
 
 def _stored_tokens(campaign: Campaign) -> set[bytes]:
@@ -67,23 +68,27 @@ def _stored_tokens(campaign: Campaign) -> set[bytes]:
 
 def read_traces(campaign: Campaign, after: int) -> Iterator[Trace]:
     """Of the marks that are lost, and of the stored ones with a higher id."""
-    query = "SELECT token, anchor, round FROM lost_marks WHERE NOT erased"
+    query = "SELECT token, anchor, round, since FROM lost_marks WHERE NOT erased"
     yield from map(Trace._make, campaign._db.execute(query))
     yield from _stored_traces(campaign, "> ?", after)
 
 
-def add_lost_traces(campaign: Campaign, traces: Iterable[Trace], since: int) -> None:
-    """Those of stored marks are left out."""
+def add_lost_traces(campaign: Campaign, traces: Iterable[Trace], ids: range) -> None:
+    """Those of stored marks are left out. `ids` are those that the lost file gave out."""
     stored = _stored_tokens(campaign)
     campaign._db.executemany(
         "INSERT OR IGNORE INTO lost_marks VALUES (?, ?, ?, ?, 0)",
-        ((*each, since) for each in traces if each.token not in stored),
+        (
+            (token, anchor, number, turn if turn in ids else ids[-1])
+            for token, anchor, number, turn in traces
+            if token not in stored
+        ),
     )
 
 
 def note_erased_marks(campaign: Campaign, marks: Collection[int]) -> None:
     """Before they are deleted."""
-    traces = list(_stored_traces(campaign, AMONG, as_list(marks)))
+    traces = [each[:3] for each in _stored_traces(campaign, AMONG, as_list(marks))]
     campaign._db.executemany("REPLACE INTO lost_marks VALUES (?, ?, ?, 0, 1)", traces)
 
 
@@ -91,6 +96,34 @@ def unite_lost_marks(ours: Campaign, theirs: Campaign) -> None:
     """The other copy's mark ids mean nothing here, so any part can carry these."""
     rows = theirs._db.execute("SELECT token, anchor, round, erased FROM lost_marks")
     ours._db.executemany("INSERT OR IGNORE INTO lost_marks VALUES (?, ?, ?, 0, ?)", rows)
+
+
+def forget_age_of_lost_marks(campaign: Campaign) -> None:
+    """For when only the clock can order marks: it does not say when these were first drawn."""
+    db, seed, lost = campaign._db, campaign._recall("seed"), LostMarks(campaign).tokens
+    db.execute("UPDATE lost_marks SET since = 0 WHERE since")
+    dated = db.execute("SELECT id, label FROM marks WHERE since AND label NOT NULL") if lost else ()
+    regained = [mark for mark, label in dated if keyed_hash(seed, label) in lost]
+    db.execute(f"UPDATE marks SET since = 0 WHERE id {AMONG}", (as_list(regained),))
+
+
+def unsettle_rounds(
+    campaign: Campaign, round_id: int, holder: int | None, since: int, *, is_dated: bool
+) -> None:
+    """A mark of this round is back. Parts that got another round for want of it are joined afresh.
+
+    Unless the mark `is_dated`, only those that were added to an earlier review since the loss are.
+    """
+    campaign._db.execute(
+        "UPDATE parts SET round_id = NULL"
+        " WHERE submission_id = (SELECT submission_id FROM rounds WHERE id = ?1) AND round_id != ?1"
+        " AND given_round IS NULL AND (?2 IS NULL OR person_id = ?2) AND last_mark >= ?3"
+        " AND NOT EXISTS (SELECT 1 FROM unmarked_copies AS u"
+        "  WHERE (u.round_id, u.person_id) = (parts.round_id, parts.person_id))"
+        " AND (?4 OR import_id > (SELECT import_id FROM parts AS p WHERE p.id = parts.follows)"
+        "  AND (SELECT made_at FROM imports WHERE imports.id = import_id) >= ?5)",
+        (round_id, holder, since, is_dated, campaign._recall("unknown marks lost", "")),
+    )
 
 
 def note_lost_marks(campaign: Campaign, *, unknown: bool) -> None:
@@ -135,13 +168,13 @@ class LostMarks:
         self._seed = campaign._recall("seed")
         self.restored_at = int(campaign._recall("restored at mark") or 0)
         self._by_anchor: dict[bytes, list[LostMark]] = defaultdict(list)
-        self.tokens: set[bytes] = set()
-        """Of those that a restore lost, though they may be back by now."""
+        self.tokens: dict[bytes, int] = {}
+        """Of those that a restore lost, though they may be back by now; each with its `since`."""
         query = "SELECT anchor, token, round, since, erased FROM lost_marks"
         for anchor, *row in campaign._db.execute(query):
             self._by_anchor[anchor].append(mark := LostMark(*row))
             if not mark.erased:
-                self.tokens.add(mark.token)
+                self.tokens[mark.token] = mark.since
         self.unknown_since = str(campaign._recall("unknown marks lost", ""))
         self.are_unknown = bool(self.unknown_since)
         self.any_are_known = bool(self._by_anchor)
@@ -159,9 +192,11 @@ class LostMarks:
         return {mark for mark in known if mark.token not in stored}
 
     def since(self, label: Label) -> int | None:
-        """For a mark that may be a lost one, the newest mark at the time of the restore."""
+        """For a mark that may be a lost one, the least `last_mark` of a part that can carry it."""
+        if label in self:
+            return self.tokens[keyed_hash(self._seed, label.text)]
         lately = datetime.now(UTC) - timedelta(days=_DAYS_OF_REDRAWING)
-        if label in self or self.unknown_since > lately.strftime("%Y-%m-%d"):
+        if self.unknown_since > lately.strftime("%Y-%m-%d"):
             return self.restored_at
         return None
 

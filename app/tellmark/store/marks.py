@@ -89,6 +89,7 @@ def add_mark(
     issued: bool,
     since: int | None = None,
     presumed: bool = False,
+    turn: int | None = None,
 ) -> int:
     """Without a label, it is an imported one."""
     lines, seed = "\n".join(watermarks), campaign_seed(campaign)
@@ -100,7 +101,7 @@ def add_mark(
         " ?4, ?2 IS NULL, ?7 IS NULL, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12 FROM marks WHERE round_id = ?1",
         (
             *(round_id, person, reviewer, lines, issued, now(), label and label.text),
-            *(keyed_hash(seed, lines), since, presumed, uid, newest_mark(campaign) + 1),
+            *(keyed_hash(seed, lines), since, presumed, uid, turn or newest_mark(campaign) + 1),
         ),
     ).lastrowid
     assert mark is not None

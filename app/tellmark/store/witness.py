@@ -40,7 +40,7 @@ from tellmark.store.secret import campaign_id
 
 _COMPANY = "has its witnesses"
 _TRACE = re.compile(
-    r"([0-9a-f]{16}) ([0-9a-f]{16}) (\d+);"
+    r"([0-9a-f]{16}) ([0-9a-f]{16}) (\d+) (\d+);"
 )  # a line that was cut short is no match
 
 
@@ -129,7 +129,7 @@ def bear_witness(campaign: Campaign) -> None:
                 traces = read_traces(campaign, known)
                 with path.with_suffix(".labels").open("a", encoding="ascii") as file:
                     file.writelines(
-                        f"\n{t.token.hex()} {t.anchor.hex()} {t.round};" for t in traces
+                        f"\n{t.token.hex()} {t.anchor.hex()} {t.round} {t.turn};" for t in traces
                     )
             partial.write_text(json.dumps(witness._asdict()), "ascii")
 
@@ -195,7 +195,8 @@ def catch_up(campaign: Campaign) -> None:
         )
         if witness.last_ids["marks"] > newest_mark:
             with suppress(OSError):
-                add_lost_traces(campaign, _traces_beside(path), witness.last_ids["marks"])
+                lost_ids = range(newest_mark + 1, witness.last_ids["marks"] + 1)
+                add_lost_traces(campaign, _traces_beside(path), lost_ids)
         # No number is given out twice: a letter may already cite a case of the lost file.
         for table, last in witness.last_ids.items():
             _skip_ids(campaign, table, last)
@@ -226,7 +227,10 @@ def _note_company(campaign: Campaign, witnesses: Collection[Witness], *, is_back
 
 def _traces_beside(witness: Path) -> list[Trace]:
     lines = _TRACE.findall(witness.with_suffix(".labels").read_text("ascii", "ignore"))
-    return [Trace(bytes.fromhex(token), bytes.fromhex(by), int(n)) for token, by, n in lines]
+    return [
+        Trace(bytes.fromhex(token), bytes.fromhex(by), int(number), int(turn))
+        for token, by, number, turn in lines
+    ]
 
 
 def _skip_ids(campaign: Campaign, table: str, last: int) -> None:

@@ -16,7 +16,7 @@ from tellmark.steps.submissions import Catalogue
 from tellmark.store.campaign import Campaign
 from tellmark.store.lost_marks import LostMarks, submission_keys
 from tellmark.store.lost_permissions import grant_due_permissions
-from tellmark.store.marks import add_mark, label_is_taken
+from tellmark.store.marks import label_is_taken
 from tellmark.store.people import assign, names_of
 from tellmark.store.reviews import read_candidates, read_parts
 from tellmark.store.submissions import read_submissions
@@ -56,14 +56,8 @@ def _derive(campaign: Campaign, parts: Sequence[int], lost: LostMarks) -> None:
             person = part.person_id if label.reviewer else None
             if person and label in lost:
                 assign(campaign, round_id, person)
-            add_mark(
-                campaign,
-                *(round_id, person, part.reviewer if person else "", deriver.watermarks(label)),
-                label=label,
-                issued=True,
-                since=0,
-                presumed=label not in lost,
-            )
+            spelling = part.reviewer if person else ""
+            deriver.add(label, round_id, person, spelling, issued=True, presumed=label not in lost)
 
 
 def _possible_labels(campaign: Campaign, part: Part) -> Iterator[tuple[str, Label, bool]]:

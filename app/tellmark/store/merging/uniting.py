@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from tellmark.model.statuses import CASE_STATUSES, Status
 from tellmark.store.campaign import AMONG, Campaign, as_list
-from tellmark.store.lost_marks import unite_lost_marks
+from tellmark.store.lost_marks import forget_age_of_lost_marks, unite_lost_marks
 from tellmark.store.merging.identities import Twins, unite_people, unite_submissions
 from tellmark.store.merging.moves import Holdings, Move, follow_moves
 from tellmark.store.merging.pair import Match, Pair, Row, match, without
@@ -357,7 +357,7 @@ def _put_in_order_of_time(pair: Pair) -> None:
     """Ids told which marks were older than which reviews. Across two files only the clock can."""
     db, touched = pair.ours._db, (as_list(pair.touched),)
     clock = [at for (at,) in db.execute("SELECT DISTINCT drawn_at FROM marks ORDER BY 1")]
-    db.execute("UPDATE lost_marks SET since = 0 WHERE since")  # when they were drawn is not known
+    forget_age_of_lost_marks(pair.ours)
     db.create_function("draws_until", 1, lambda at: bisect_right(clock, at), deterministic=True)
     db.execute(
         "UPDATE marks SET since = draws_until(drawn_at) WHERE since IS NOT 0"
