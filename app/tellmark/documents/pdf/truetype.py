@@ -20,6 +20,7 @@ from fontTools.ttLib.tables.ttProgram import Program
 
 from tellmark.errors import TellmarkError
 
+_MADE = 3_786_912_000  # in seconds since 1904; fixed, so that the same copy has the same bytes
 FAMILY = "ReviewMarginSans"
 """Liberation's name is reserved. This name also tells a marked file from an original."""
 
@@ -116,6 +117,7 @@ def build_truetype(glyphs: list[Glyph], units_per_em: int, cmap: dict[int, int])
     names = [".notdef", *(f"g{number}" for number in range(1, len(glyphs)))]
     outlines = [_empty_box(g.advance, g.box) if g.box else _outline(g.letters) for g in glyphs]
     builder = FontBuilder(units_per_em, isTTF=True)
+    builder.updateHead(created=_MADE, modified=_MADE)
     builder.setupGlyphOrder(names)
     builder.setupCharacterMap({code: names[number] for code, number in cmap.items()})
     builder.setupGlyf(dict(zip(names, outlines, strict=True)), calcGlyphBounds=False)

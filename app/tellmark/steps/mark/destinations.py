@@ -5,7 +5,6 @@ from itertools import count, groupby
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from tellmark.errors import TellmarkError
 from tellmark.files import digest, replacing, safe_name
 from tellmark.long_paths import usable_path, whole_path
 from tellmark.model.marks import Copy, Line, Mark
@@ -34,6 +33,15 @@ class Destination(NamedTuple):
     """The wanted copy is there already."""
     supersedes: Path | None
     """The mark's last copy, if that was made of another file or with other settings."""
+    occupant: str | None
+    """The digest of the file that is there. One with no record may be a copy that a restore forgot."""
+
+    @property
+    def refusal(self) -> str:
+        return (
+            f"{self.path.name} already exists in {self.path.parent} and is not this copy, so it was "
+            "left alone; move it, or choose another folder."
+        )
 
 
 class Destinations:
@@ -74,8 +82,9 @@ class Destinations:
             if self._take(path, (mark.id, version))
         )
         path = next(here, None) or next(free)
-        made = _is_there(path, {copy.digest for copy in same})
-        return Destination(path, made, last[-1].file if last and not same else None)
+        occupant = _occupant(path)
+        made = any(copy.digest == occupant for copy in same)
+        return Destination(path, made, last[-1].file if last and not same else None, occupant)
 
     def _holds(self, path: Path) -> bool:
         return path.parent == self._folder and not self._keep_names
@@ -110,17 +119,11 @@ class Destinations:
         return path
 
 
-def _is_there(path: Path, digests: set[str]) -> bool:
-    """Any other file at `path` is an error."""
+def _occupant(path: Path) -> str | None:
+    """Blank for what cannot be read."""
     try:
-        there = digest(usable_path(path).read_bytes())
+        return digest(usable_path(path).read_bytes())
     except (FileNotFoundError, NotADirectoryError):
-        return False
+        return None
     except OSError:
-        there = ""
-    if there not in digests:
-        raise TellmarkError(
-            f"{path.name} already exists in {path.parent} and is not this copy, so it was "
-            "left alone; move it, or choose another folder."
-        )
-    return True
+        return ""

@@ -19,7 +19,7 @@ from tellmark.sources import Source
 from tellmark.steps.assigning import Assigner
 from tellmark.steps.detect.joining import rejoin
 from tellmark.steps.instructions import lines_for
-from tellmark.steps.mark.destinations import Destinations, Recipe
+from tellmark.steps.mark.destinations import Destination, Destinations, Recipe
 from tellmark.steps.mark.document_jobs import DocumentJob, Made, MarkJob, ScreenJob, run_job
 from tellmark.steps.mark.filing import Filed, Filing
 from tellmark.steps.mark.joining_files import JoinJob, join_files
@@ -164,7 +164,7 @@ class _Batch:
         self._destinations = Destinations(folder, keep_names, campaign)
         self.assigner = Assigner(campaign)
         self._results: list[CopyResult] = []
-        self._waiting: dict[int, tuple[Mark, Path]] = {}
+        self._waiting: dict[int, tuple[Mark, Destination]] = {}
         self._submissions: dict[int, _Submission] = {}
         self._jobs: list[tuple[int, DocumentJob]] = []
 
@@ -219,7 +219,7 @@ class _Batch:
             if place.made:
                 result = replace(result, file=place.path, reason=ALREADY_MADE)
             else:
-                self._waiting[len(self._results)] = each, place.path
+                self._waiting[len(self._results)] = each, place
                 groups[recipe.pages, cryptic].append((len(self._results), lines))
             if place.supersedes:
                 result = replace(
@@ -262,20 +262,28 @@ class _Batch:
         """What to write for each row."""
         round_id, files = self._waiting[job.rows[0]][0].round_id, {}
         for row, lines, made in zip(job.rows, job.copies, outcome, strict=True):
-            each, path = self._waiting[row]
+            each, place = self._waiting[row]
+            if place.occupant not in (None, made.digest):
+                self._results[row] = replace(self._results[row], reason=place.refusal)
+                continue
             source = (job.file, job.source_digest)
-            copy = Copy(each, path, made.digest, *source, lines, job.pages, made.placed)
+            copy = Copy(each, place.path, made.digest, *source, lines, job.pages, made.placed)
             record_copy(self._campaign, copy)
             if made.textless and all(line.carrier != "language" for line in lines):
                 made = made._replace(notices=(*made.notices, _LIKE_A_SCAN.format(job.name)))
             files[row] = made
-        current = [file.digest for file in self._submissions[round_id].files]
-        retire_other_texts(self._campaign, round_id, current)
-        offer_title(self._campaign, round_id, title)
+        if files:
+            current = [file.digest for file in self._submissions[round_id].files]
+            retire_other_texts(self._campaign, round_id, current)
+            offer_title(self._campaign, round_id, title)
         return files
 
     def _write(self, row: int, made: Made) -> None:
-        result, (_, path) = self._results[row], self._waiting.pop(row)
+        result, (_, place) = self._results[row], self._waiting.pop(row)
+        path = place.path
+        if place.occupant:
+            self._results[row] = replace(result, file=path, reason=ALREADY_MADE)
+            return
         try:
             with replacing(path, private=False) as partial, partial.open("wb") as file:
                 file.writelines(made.parts)
