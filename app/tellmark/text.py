@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from datetime import UTC, datetime
 
 FIELD_BREAK = "\n\f\n"
@@ -55,6 +56,11 @@ def ending(text: str, length: int) -> str:
         return text
     start = text.find(" ", -length, -length // 2)
     return f"… {text[start + 1 if start >= 0 else -length :]}"
+
+
+def listed(items: Sequence[object], most: int = 20) -> str:
+    rest = f" and {counted(len(items) - most, 'other')}" if len(items) > most else ""
+    return ", ".join(map(str, items[:most])) + rest
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

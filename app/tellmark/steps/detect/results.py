@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from tellmark.model.marks import Mark
 from tellmark.model.reviews import Origin, Part, Result, Review, Verdict
-from tellmark.model.statuses import POINTERS, TEXTLESS, Book, Gap, Hold, Status
+from tellmark.model.statuses import POINTERS, TEXTLESS, Book, Gap, Hold, Mismatch, Status
 from tellmark.schemes.base import ScoredScheme
 from tellmark.steps.detect.ledger import shown_book
-from tellmark.steps.detect.missing_marks import MissingMarks
+from tellmark.steps.detect.missing_marks import Missing, MissingMarks
 from tellmark.steps.people.policy import Permissions
 from tellmark.store.campaign import Campaign
 from tellmark.store.marks import read_marks
@@ -129,6 +129,9 @@ class _Judge:
         first, verdicts = review.parts[0], review.verdicts
         hits = [verdict for verdict in verdicts if verdict.is_hit]
         if first.mismatch and not hits:
+            no_marks = first.mismatch is Mismatch.UNKNOWN_MANUSCRIPT
+            if no_marks and self._missing.of(review) is Missing.ERASED:
+                return _Judgement(Status.UNTESTABLE, Missing.ERASED.value)
             return _Judgement(Status.UNMATCHED, first.mismatch.sentence(first.manuscript))
         if review.permitted:
             return _Judgement(Status.PERMITTED, Status.PERMITTED.meaning)

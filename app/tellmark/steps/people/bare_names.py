@@ -10,22 +10,22 @@ from collections.abc import Collection
 from functools import cache, partial
 from typing import NamedTuple
 
-from tellmark.model.names import NameKind, kind_of_name, name_key, spoken_order
+from tellmark.model.names import NameKind, kind_of_name, spoken_order
 from tellmark.steps.people.mentions import (
     ERASED,
     is_surname,
     name_words,
     replace_each,
     standing_alone,
+    word_keys,
 )
 from tellmark.store.campaign import Campaign
 from tellmark.store.erasure import read_notes, rewrite_note
 from tellmark.store.people import assigned_to_submission, read_people
 from tellmark.store.reviews import parts_of_submissions, read_text
-from tellmark.text import counted
+from tellmark.text import listed
 
 _DOES_SOMETHING = re.compile(r"['’]s\b| (?:\w{2,}ed|says|said|wrote|told|has|had|will)\b")
-_MOST_LISTED = 20
 
 
 class BareNames(NamedTuple):
@@ -38,20 +38,14 @@ class BareNames(NamedTuple):
 
     @property
     def sentences(self) -> list[str]:
-        places = [f"the notes of case {_listed(self.cases)}"] if self.cases else []
-        places += [f"review {_listed(self.reviews)}"] if self.reviews else []
+        places = [f"the notes of case {listed(self.cases)}"] if self.cases else []
+        places += [f"review {listed(self.reviews)}"] if self.reviews else []
         if not places:
             return []
         return [
             f"A nickname, or a name that may be someone else's, can remain in {' and in '.join(places)}. "
             "Read them; to take a name out of the notes, erase that name too."
         ]
-
-
-def _listed(numbers: tuple[int, ...]) -> str:
-    more = numbers[_MOST_LISTED:]
-    rest = f" and {counted(len(more), 'other')}" if more else ""
-    return ", ".join(map(str, numbers[:_MOST_LISTED])) + rest
 
 
 def erase_bare_names(
@@ -63,7 +57,7 @@ def erase_bare_names(
     colleagues.update(each for one in submissions for each in assigned_to_submission(campaign, one))
     near = _words_of(campaign, colleagues) | name_words({note.staff for note in notes})
     full_names = [name for name in names if kind_of_name(name) is NameKind.FULL_NAME]
-    surnames = {name_key(word) for name in full_names for word in spoken_order(name)[-1:]}
+    surnames = word_keys(word for name in full_names for word in spoken_order(name)[-1:])
     own_words = name_words(full_names) - near
     everyone = cache(partial(_words_of, campaign, None))
 
@@ -102,4 +96,4 @@ def _acts(match: re.Match[str]) -> bool:
 def _is_rare(match: re.Match[str], surnames: set[str]) -> bool:
     """ "Cox" and "Kolmogorov-Smirnov" name methods far more often than reviewers."""
     words = spoken_order(match[0])
-    return len(words) == 1 and name_key(words[0]) in surnames and not is_surname(words[0])
+    return len(words) == 1 and bool(word_keys(words) & surnames) and not is_surname(words[0])

@@ -1,5 +1,6 @@
 """Which records of the campaign are one person's."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,9 +12,12 @@ from tellmark.steps.people.directory import Directory
 from tellmark.steps.people.mentions import Mentions, is_surname
 from tellmark.store.campaign import Campaign
 from tellmark.store.marks import marks_of_people
-from tellmark.store.people import read_assigned, read_people
+from tellmark.store.people import assigned_to_submission, read_assigned, read_people
 from tellmark.store.personal import names_of_others, parts_of_people, unsigned_documents
+from tellmark.store.reviews import parts_of_review
 from tellmark.text import clean_id
+
+_REVIEW_NUMBER = re.compile(r"review (\d{1,9})", re.I)
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,24 @@ def find_subject(campaign: Campaign, names: Sequence[str]) -> DataSubject:
         )
     ids = dict.fromkeys(filter(None, map(directory.named, given)))
     return subject_of(campaign, list(ids), given)
+
+
+def find_review(campaign: Campaign, names: Sequence[str]) -> DataSubject | None:
+    """For "review 12" in place of a name: that review alone, if its writer is in doubt."""
+    asked = _REVIEW_NUMBER.fullmatch(clean_id(names[0])) if len(names) == 1 else None
+    if not asked or Directory(campaign).fitting(asked[0]):
+        return None
+    if not (parts := parts_of_review(campaign, int(asked[1]))):
+        raise TellmarkError(f"{campaign.path.name} has no review {asked[1]}; check the number.")
+    if is_by_its_reviewer(campaign, parts[0]):
+        raise TellmarkError(
+            f"Review {asked[1]} is by one of its manuscript's reviewers; erase them by their name."
+        )
+    return DataSubject((), (), (), tuple(parts), (), ())
+
+
+def is_by_its_reviewer(campaign: Campaign, part: Part) -> bool:
+    return part.person_id in assigned_to_submission(campaign, part.submission_id or 0)
 
 
 def subject_of(campaign: Campaign, ids: list[int], given: list[str]) -> DataSubject:

@@ -106,13 +106,16 @@ class Directory:
             self._ids[manuscript] = [manuscript, *known]
         return self._ids[manuscript]
 
-    def remember_erased(self, names: Iterable[str], manuscripts: Iterable[str]) -> None:
+    def remember_erased(
+        self, names: Iterable[str], manuscripts: Iterable[str], *, anywhere: bool = True
+    ) -> None:
+        """Without `anywhere`, the names may be other people's on other manuscripts."""
         manuscripts = list(filter(None, manuscripts))
         tokens = {
             self.token(name, manuscript)
             for name in names
             for manuscript in ["", *manuscripts]
-            if manuscript or kind_of_name(name) is not NameKind.LABEL
+            if manuscript or (anywhere and kind_of_name(name) is not NameKind.LABEL)
         }
         people.add_erased_tokens(self._campaign, tokens)
         self._erased |= tokens

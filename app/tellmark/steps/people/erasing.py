@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from tellmark.model.names import NameKind, kind_of_name
 from tellmark.model.repeats import UNMISTAKABLE_LENGTH
 from tellmark.model.reviews import Part
 from tellmark.model.statuses import Hold
@@ -12,6 +13,7 @@ from tellmark.progress import Progress, silent
 from tellmark.steps.people.bare_names import BareNames, erase_bare_names
 from tellmark.steps.people.data_subject import DataSubject, subject_of
 from tellmark.steps.people.directory import Directory
+from tellmark.steps.people.doubtful_reviews import doubtful_reviews
 from tellmark.steps.people.mentions import ERASED, Mentions, is_surname
 from tellmark.store.campaign import Campaign
 from tellmark.store.copies import copies_of_marks
@@ -33,7 +35,7 @@ from tellmark.store.reviews import (
 )
 from tellmark.store.submissions import read_submissions, round_names
 from tellmark.store.traces import note_traces
-from tellmark.text import counted, id_key
+from tellmark.text import counted, id_key, listed
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,8 @@ class Erased:
     files: tuple[Path, ...]
     """Their own marked copies, which stay on disk."""
     bare_names: BareNames
+    may_be_theirs: tuple[tuple[int, str], ...]
+    """The number and the reviewer of each review that was kept, since it may be someone else's."""
 
     @property
     def sentences(self) -> list[str]:
@@ -58,6 +62,12 @@ class Erased:
             f"{counted(self.history, 'entry', 'entries')} of case history, and removed the name "
             f"from {counted(self.mentions, 'other place')}."
         ]
+        if kept := self.may_be_theirs:
+            reviews = [f"review {number} ({name or 'no name'})" for number, name in kept]
+            said.append(
+                f"Kept, since it may be theirs or someone else's: {listed(reviews, len(kept))}. If one "
+                f"is theirs, erase it too: give its number, as “review {kept[0][0]}”, in place of a name."
+            )
         if self.left_in_reviews:
             said.append(
                 f"The name was left in {counted(self.left_in_reviews, 'review')} by other people, "
@@ -113,15 +123,30 @@ def erase(campaign: Campaign, subject: DataSubject, progress: Progress) -> Erase
     """Within a transaction, which must then join the reviews again."""
     marks = [mark.id for mark in subject.marks]
     files = {copy.file for copy in copies_of_marks(campaign, marks)}
-    people, parts = _records_to_erase(campaign, subject)
+    doubtful = doubtful_reviews(campaign, subject)
     submissions = _remember_erased(campaign, subject)
+    subject = _with_parts(campaign, subject, doubtful.theirs)
+    people, parts = _records_to_erase(campaign, subject)
     history = delete_people(campaign, people, parts)
     named = Mentions(subject.names, subject.similar)
     mentions = scrub_records(campaign, lambda text: named.replace(text, ERASED))
     changed, left = _scrub_reviews(campaign, subject, submissions, progress)
     bare = erase_bare_names(campaign, subject.names, submissions)
     counts = (len(parts), len(marks), history, mentions + changed + bare.erased, left)
-    return Erased(*counts, subject.similar, tuple(sorted(files)), bare)
+    kept = tuple((part.id, part.reviewer) for part in read_parts(campaign, doubtful.undecided))
+    return Erased(*counts, subject.similar, tuple(sorted(files)), bare, kept)
+
+
+def _with_parts(campaign: Campaign, subject: DataSubject, more: list[Part]) -> DataSubject:
+    """The name that a doubtful review bears is theirs on its manuscript; an address, everywhere."""
+    parts, directory = (*subject.parts, *more), Directory(campaign)
+    strange = [part for part in parts if part.reviewer and part.person_id not in subject.ids]
+    for part in strange:
+        directory.remember_erased([part.reviewer], [part.manuscript], anywhere=False)
+    signed = {part.reviewer for part in strange}
+    addresses = sorted(name for name in signed if kind_of_name(name) is NameKind.ADDRESS)
+    similar = tuple(name for name in subject.similar if name not in signed)
+    return replace(subject, names=(*subject.names, *addresses), parts=parts, similar=similar)
 
 
 def _records_to_erase(campaign: Campaign, subject: DataSubject) -> tuple[list[int], list[int]]:

@@ -30,6 +30,7 @@ _REST_OF_CITATION = re.compile(
 _REST_OF_FILE_NAME = re.compile(r"[_/\\]|[^\s,;]*\.\w")
 # Surnames too, but "He denied it" must not come to say that another reviewer did.
 _OPENING_WORDS = frozenset({"He", "She", "Her", "You", "An", "So", "No", "To", "Do", "On", "In"})
+_SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 ERASED = "[erased]"
 ANOTHER_REVIEWER = "[another reviewer]"
 
@@ -57,10 +58,22 @@ def _census() -> frozenset[str]:
 def _spellings(word: str) -> set[str]:
     """As typed, as folded, with accents as a Mac's file names have them, and without any."""
     if word.isascii():
-        return {word}
+        return {word, *_with_umlauts(word)}
     apart = unicodedata.normalize("NFD", word)
     bare = "".join(char for char in apart if not unicodedata.combining(char))
-    return {word, word.casefold(), apart, bare, bare.casefold()}
+    return {word, word.casefold(), apart, bare, bare.casefold(), _spelt_out(word)}
+
+
+def _spelt_out(word: str) -> str:
+    """ "Müller" is "mueller"."""
+    return unicodedata.normalize("NFC", word.casefold()).translate(_SPELT_OUT)
+
+
+def _with_umlauts(word: str) -> set[str]:
+    """ "Mueller" may be "müller"."""
+    folded = word.casefold()
+    dotted = folded.replace("ae", "ä").replace("oe", "ö").replace("ue", "ü")
+    return {dotted, unicodedata.normalize("NFD", dotted)} - {folded}
 
 
 def _has_surname(name: str) -> bool:
@@ -150,14 +163,19 @@ def name_words(names: Iterable[str], *, surnames_only: bool = False) -> set[str]
     if surnames_only:
         names = (name for name in names if kind_of_name(name) is NameKind.FULL_NAME)
     each = (word for name in names for word in spoken_order(name)[surnames_only:])
-    return {name_key(word) for word in each if len(word) > 1}
+    return word_keys(word for word in each if len(word) > 1)
+
+
+def word_keys(of_names: Iterable[str]) -> set[str]:
+    """An umlaut gives two: one without its dots, and one spelt out."""
+    return {name_key(each) for word in of_names for each in (word, _spelt_out(word))}
 
 
 def standing_alone(text: str, keys: Collection[str]) -> Iterator[re.Match[str]]:
     """Where one of these words of a name stands with a capital, and is not cited."""
     for match in _SURNAME.finditer(text):
         pieces = unicodedata.normalize("NFC", match[0]).split("-")
-        if any(p != p.lower() and name_key(p) in keys for p in pieces):
+        if any(p != p.lower() and any(key in keys for key in word_keys([p])) for p in pieces):
             is_prose = match[0] in _OPENING_WORDS and opens_sentence(match)
             if not is_prose and not _REST_OF_CITATION.match(text, match.end()):
                 yield match

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tellmark.progress import Progress, silent
 from tellmark.steps.detect.joining import rejoin
-from tellmark.steps.people.data_subject import find_subject, not_on_record
+from tellmark.steps.people.data_subject import find_review, find_subject, not_on_record
 from tellmark.steps.people.erasing import Erased, erase, erase_as_elsewhere
 from tellmark.store.campaign import Campaign
 from tellmark.store.traces import clear_traces, note_traces
@@ -14,9 +14,9 @@ __all__ = ["Erased", "carry_out_due_erasures", "erase_person"]
 
 
 def erase_person(campaign: Campaign, names: Sequence[str], progress: Progress = silent) -> Erased:
-    """All or nothing. `names` are as for `find_subject`."""
+    """All or nothing. `names` are as for `find_subject` or `find_review`."""
     with campaign.writing():
-        subject = find_subject(campaign, names)
+        subject = find_review(campaign, names) or find_subject(campaign, names)
         erased = erase(campaign, subject, progress)
         rejoin(campaign)
         if subject.on_record or erased.mentions:
