@@ -30,10 +30,11 @@ def open_files(parent: QWidget, title: str, kinds: str) -> list[Path]:
     return [Path(name) for name in names]
 
 
-def open_file(parent: QWidget, title: str, kinds: str) -> Path | None:
-    return _chosen(
-        QFileDialog.getOpenFileName(parent, title, _start(), f"{kinds};;All files (*)")[0]
-    )
+def open_file(parent: QWidget, title: str, kinds: str, folder: Path | None = None) -> Path | None:
+    """It opens in `folder`, if given; the next dialog then still opens where the last one did."""
+    start = str(plain_path(folder)) if folder else _start()
+    name, _ = QFileDialog.getOpenFileName(parent, title, start, f"{kinds};;All files (*)")
+    return Path(name) if folder and name else _chosen(name)
 
 
 def choose_folder(parent: QWidget, title: str) -> Path | None:
@@ -68,6 +69,11 @@ def confirm(parent: QWidget, question: str, action: str) -> bool:
     box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
     box.exec()
     return box.clickedButton() is go_on
+
+
+def confirm_stop(parent: QWidget) -> bool:
+    question = "Tellmark is still working. Stop it? What is already finished is kept."
+    return confirm(parent, question, "Stop")
 
 
 def show_in_system(path: Path) -> bool:

@@ -28,6 +28,10 @@ def read_history(campaign: Campaign, review: int | None = None) -> dict[int, lis
     return dict(events)
 
 
+def newest_event(campaign: Campaign) -> int:
+    return campaign._last_id("history")
+
+
 def append_event(
     campaign: Campaign,
     review: int,

@@ -57,7 +57,7 @@ class ArrivalDialog(QDialog):
         self._mappings: dict[Path, Mapping] = {}
         self._round: int | None = None
         self._said: list[str] = []
-        self._busy = False
+        self._busy = self._closing = False
         self._next: tuple[str, object] | None = None
         self._folder = places.copies_folder(session)
         self.setWindowTitle("What Tellmark will do")
@@ -70,7 +70,8 @@ class ArrivalDialog(QDialog):
         self.go = button("Go ahead", self._go, primary=True)
         self.go.setMinimumWidth(190)
         progress = ProgressStrip(session.work_queue)
-        progress.cancel.setText("Stop")
+        self.stop = progress.cancel
+        self.stop.setText("Stop")
         self.cancel = button("Cancel", self.reject)
         layout = column(self._files_part, self._marking_part, self.trouble)
         layout.setStretch(1, 1)
@@ -307,9 +308,16 @@ class ArrivalDialog(QDialog):
         self._busy = busy
         self.cancel.setEnabled(not busy)
         self._arrange()
+        if self._closing and not busy:
+            self.reject()
 
     def reject(self) -> None:
-        if not self._busy:
+        if self._busy and not dialogs.confirm_stop(self):
+            return
+        if self._busy:  # the work may have ended while they were asked
+            self._closing = True
+            self.stop.click()
+        else:
             super().reject()
 
     def _take_as(self) -> None:

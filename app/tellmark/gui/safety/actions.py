@@ -100,11 +100,12 @@ def _restored(window: QWidget, reopen: Reopen) -> Callable[[restoring.Restored],
 
 def restore(window: QWidget, session: Session) -> None:
     assert session.path is not None
-    title = f"Choose a backup, such as one in “{backup.backups_folder(session.path).name}”"
-    if not (path := dialogs.open_file(window, title, _CAMPAIGNS)):
+    folder = backup.backups_folder(session.path)
+    if not (path := dialogs.open_file(window, "Choose a backup", _CAMPAIGNS, folder)):
         return
     question = (
-        f"Put the campaign back as it was in “{path.name}”? Today's file is kept as a backup."
+        f"Put the campaign back as it was in “{path.name}”? Later reviews, decisions and notes "
+        "are then gone from it. Today's file is kept as a backup."
     )
     if dialogs.confirm(window, question, "Restore"):
         restoring_it = job(restoring.restore, session.path, path)

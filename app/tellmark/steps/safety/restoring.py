@@ -9,13 +9,14 @@ from tellmark.long_paths import plain_path, usable_path
 from tellmark.steps.detect.ledger import standing
 from tellmark.steps.records.erasure import carry_out_due_erasures
 from tellmark.store.backup import Backup, Occasion, list_backups
-from tellmark.store.campaign import DamagedCampaign
+from tellmark.store.campaign import Campaign, DamagedCampaign
 from tellmark.store.claims import claiming
+from tellmark.store.history import newest_event, read_history
 from tellmark.store.lost_marks import LostMarks
 from tellmark.store.opening import as_it_is, open_campaign
 from tellmark.store.replacing import id_if_legible, put_back
 from tellmark.store.witness import known_places
-from tellmark.text import odds
+from tellmark.text import counted, listed, odds
 
 
 @dataclass(frozen=True)
@@ -70,8 +71,10 @@ def _check_may_replace(path: Path, backup: Path) -> None:
 def take_stock(path: Path, what_happened: str, replaced: Path | None = None) -> Restored:
     """The first change of an older file takes in what its witnesses know."""
     with open_campaign(path) as campaign:
+        last_event = newest_event(campaign)
         carry_out_due_erasures(campaign, replaced)
         said, alpha = [what_happened], standing(campaign).alpha
+        said += _lost_history(campaign, last_event, replaced)
         if LostMarks(campaign):
             said.append("It lacks marks that were drawn since, so import those assignments again.")
         said.append(
@@ -81,3 +84,26 @@ def take_stock(path: Path, what_happened: str, replaced: Path | None = None) -> 
     if replaced:
         said.append(f"The file that it replaced is kept as {plain_path(replaced)}.")
     return Restored(plain_path(path), alpha, said)
+
+
+def _lost_history(campaign: Campaign, last_event: int, replaced: Path | None) -> list[str]:
+    """As far as the file that was replaced, or else the witnesses, can tell."""
+    if replaced:
+        with suppress(TellmarkError), as_it_is(replaced) as before:
+            history = read_history(before)
+            cases = [
+                case for case in sorted(history) if max(e.id for e in history[case]) > last_event
+            ]
+            gone = (
+                f"Later decisions or notes are gone from case {listed(cases)}. To get them back, "
+                "merge the file that it replaced."
+            )
+            return [gone] if cases else []
+    if lost := newest_event(campaign) - last_event:
+        entries = counted(lost, "later decision or note", "later decisions and notes")
+        return [f"It lacks {entries} on cases, so check the cases against your letters."]
+    if LostMarks(campaign).are_unknown:
+        return [
+            "Any later decisions and notes on cases are gone, so check them against your letters."
+        ]
+    return []

@@ -1,0 +1,137 @@
+"""Work that is done again after a restore ends as it did the first time."""
+
+import shutil
+
+import pytest
+
+from safety.desks import copy_of, on, receive
+from support import HUMAN_TEXT, draw, model_text, write_pdf
+from tellmark.inputs.values import AssignmentRow
+from tellmark.model.cases import Action
+from tellmark.steps.cases.decisions import decide, list_cases
+from tellmark.steps.detect.results import read_results
+from tellmark.steps.mark.manuscripts import take_in
+from tellmark.steps.mark.marking import ALREADY_MADE, mark
+from tellmark.steps.safety.merging import merge
+from tellmark.steps.safety.restoring import restore
+from tellmark.store.backup import back_up
+from tellmark.store.copies import read_copies
+
+ROUND_2 = [("A-1", "Ann Lee", 2), ("A-1", "Bo Chen", 2)]
+TWO_ROUNDS = [
+    ("Ann Lee", 1, "not_found", None),
+    ("Bo Chen", 1, "flagged", None),
+    ("Ann Lee", 2, "flagged", None),
+    ("Bo Chen", 2, "flagged", None),
+]
+
+
+def first_round(path):
+    marks = on(path, draw, ("A-1", "Ann Lee"), ("A-1", "Bo Chen"))
+    _, bo = receive(
+        path,
+        ("A-1", "Ann Lee", HUMAN_TEXT),
+        ("A-1", "Bo Chen", model_text(marks["A-1", "Bo Chen"])),
+    )
+    on(path, decide, bo.id, Action.DISMISSED, "Ed", "A chance hit.")
+
+
+def second_reviews(path):
+    return [(*holder, model_text(each)) for holder, each in on(path, draw, *ROUND_2).items()]
+
+
+def standing(path):
+    return [(r.reviewer, r.round, r.status, r.follows) for r in on(path, read_results)]
+
+
+def lose_every_witness(path, sit_at, tmp_path):
+    """Call it at the time of the backup. It returns what loses all else, and gives that backup."""
+    saved = on(path, back_up, tmp_path / "stick" / "saved.tellmark")
+
+    def lose():
+        shutil.rmtree(path.parent)
+        sit_at("new laptop")
+        return saved
+
+    return lose
+
+
+@pytest.mark.parametrize("order", ["reviews", "sheet, reviews", "reviews, merge, sheet"])
+def test_reviews_of_a_lost_round_stay_apart_from_the_round_before(path, order):
+    first_round(path)
+    old, rows = copy_of(path, "drawer"), second_reviews(path)
+    restore(path, old)
+    steps = {
+        "reviews": lambda: receive(path, *rows),
+        "sheet": lambda: on(path, draw, *ROUND_2),
+        "merge": lambda: on(path, merge, old),
+    }
+    for step in order.split(", "):
+        steps[step]()
+    receive(path, *rows)
+    assert standing(path) == TWO_ROUNDS
+    assert sorted(case.state for case in on(path, list_cases)) == [
+        "dismissed",
+        "undecided",
+        "undecided",
+    ]
+
+
+def test_a_lost_round_casts_no_doubt_on_the_reviews_in_the_backup(path):
+    first_round(path)
+    old, before = copy_of(path, "drawer"), on(path, read_results)
+    rows = second_reviews(path)
+    restore(path, old)
+    receive(path, *rows)
+    assert [r.reason for r in on(path, read_results)[:2]] == [r.reason for r in before]
+
+
+def test_with_no_witness_the_assignments_part_the_rounds(path, sit_at, tmp_path):
+    first_round(path)
+    lose = lose_every_witness(path, sit_at, tmp_path)
+    rows, saved = second_reviews(path), lose()
+    receive(saved, *rows)
+    on(saved, draw, *ROUND_2)
+    receive(saved, *rows)
+    assert standing(saved) == TWO_ROUNDS
+
+
+def marked(path, folder, *files):
+    def step(campaign):
+        rows = [AssignmentRow(f.stem, name) for f in files for name in ("Ann Lee", "Bo Chen")]
+        return mark(campaign, take_in(campaign, files, rows).manuscripts, folder, screen=False)
+
+    return on(path, step)
+
+
+def test_marking_again_takes_the_copies_back_in_any_order(path, tmp_path):
+    old, folder = copy_of(path, "drawer"), tmp_path / "copies"
+    files = [write_pdf(tmp_path / f"{number}.pdf", 1, f"Paper {number}") for number in (41, 42, 43)]
+    marked(path, folder, *files)
+    (folder / "41_review_copy2.pdf").write_bytes(b"Somebody's notes")
+    before = {file: file.read_bytes() for file in folder.iterdir()}
+    restore(path, old)
+    *same, other = (copy for file in reversed(files) for copy in marked(path, folder, file))
+    assert [copy.reason for copy in same] == [ALREADY_MADE] * 5
+    assert other.file is None and "is not this copy" in other.reason
+    assert {file: file.read_bytes() for file in folder.iterdir()} == before
+    assert {copy.file for copy in on(path, read_copies)} == {copy.file for copy in same}
+
+
+@pytest.mark.parametrize("known_from", ["the file", "a witness", "nothing"])
+def test_a_restore_says_which_decisions_are_gone(path, sit_at, tmp_path, known_from):
+    first_round(path)
+    old, lose = copy_of(path, "drawer"), lose_every_witness(path, sit_at, tmp_path)
+    assert "decision" not in " ".join(restore(path, old).sentences)
+    (case,) = on(path, list_cases)
+    on(path, decide, case.result.id, Action.CONFIRMED, "Ed", "They admitted it.")
+    if known_from == "a witness":
+        path.write_bytes(path.read_bytes()[:100_000])
+    elif known_from == "nothing":
+        old, path = lose(), tmp_path / "anew.tellmark"
+    said = {
+        "the file": f"gone from case {case.result.id}.",
+        "a witness": "lacks 1 later decision",
+        "nothing": "Any later decisions",
+    }
+    assert said[known_from] in " ".join(restore(path, old).sentences)
