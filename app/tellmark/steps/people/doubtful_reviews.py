@@ -9,8 +9,7 @@ from typing import NamedTuple
 from tellmark.model.marks import Distribution
 from tellmark.model.names import TITLES, NameKind, kind_of_name, resemble, spoken_order
 from tellmark.model.reviews import Part, Review
-from tellmark.model.statuses import Hold
-from tellmark.steps.detect.ledger import shown_book
+from tellmark.model.statuses import Book, Hold
 from tellmark.steps.people.data_subject import DataSubject, is_by_its_reviewer
 from tellmark.steps.people.mentions import name_words, word_keys
 from tellmark.store.campaign import Campaign
@@ -32,7 +31,7 @@ def doubtful_reviews(campaign: Campaign, subject: DataSubject) -> Doubtful:
     parts = {part.id for part in parts_of_submissions(campaign, submissions)}
     parts -= {part.id for part in subject.parts}
     found = Doubtful([], [])
-    for review in read_whole_reviews(campaign, shown_book(campaign), parts):
+    for review in read_whole_reviews(campaign, Book.GUARANTEED, parts):
         first = review.parts[0]
         its_rounds = rounds[first.submission_id or 0]
         is_in_doubt = any(each.doubt is Hold.WRITER for each in review.candidates)
