@@ -1,11 +1,14 @@
 import shutil
 
 import pytest
+from PySide6.QtWidgets import QFileDialog
 
 from safety.desks import contents, copy_of, flag, on
 from support import draw
 from tellmark.gui import dialogs
+from tellmark.gui.safety import actions
 from tellmark.store import claims
+from tellmark.store.backup import backups_folder
 
 
 @pytest.fixture
@@ -58,3 +61,11 @@ def test_a_damaged_campaign_offers_its_backup(window, path, answers):
     answers.append(True)
     window.visit(path, "Cases")
     assert window.session.path == path and contents(path) == sound
+
+
+def test_a_backup_is_chosen_in_the_backups_folder(window, path, monkeypatch):
+    opened = []
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *a: (opened.append(a[2]), "")[::-1])
+    window.visit(path, "Cases")
+    actions.restore(window, window.session)
+    assert opened == [str(backups_folder(path))]

@@ -71,11 +71,6 @@ def confirm(parent: QWidget, question: str, action: str) -> bool:
     return box.clickedButton() is go_on
 
 
-def confirm_stop(parent: QWidget) -> bool:
-    question = "Tellmark is still working. Stop it? What is already finished is kept."
-    return confirm(parent, question, "Stop")
-
-
 def show_in_system(path: Path) -> bool:
     """Opens a file or a folder in the program that the system has for it, if it has one."""
     return QDesktopServices.openUrl(QUrl.fromLocalFile(plain_path(path)))

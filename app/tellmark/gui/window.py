@@ -185,7 +185,8 @@ class Window(QMainWindow):
             show_failure(self, failure)
 
     def _may_leave(self) -> bool:
-        return not self.session.work_queue.busy or dialogs.confirm_stop(self)
+        question = "Tellmark is still working. Stop it? What is already finished is kept."
+        return not self.session.work_queue.busy or dialogs.confirm(self, question, "Stop")
 
     def take_files(self, paths: list[Path], target: Target | None = None) -> None:
         if paths[0].suffix.lower() == ".tellmark":

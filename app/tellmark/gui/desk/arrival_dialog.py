@@ -57,7 +57,7 @@ class ArrivalDialog(QDialog):
         self._mappings: dict[Path, Mapping] = {}
         self._round: int | None = None
         self._said: list[str] = []
-        self._busy = self._closing = False
+        self._busy = False
         self._next: tuple[str, object] | None = None
         self._folder = places.copies_folder(session)
         self.setWindowTitle("What Tellmark will do")
@@ -308,14 +308,10 @@ class ArrivalDialog(QDialog):
         self._busy = busy
         self.cancel.setEnabled(not busy)
         self._arrange()
-        if self._closing and not busy:
-            self.reject()
 
     def reject(self) -> None:
-        if self._busy and not dialogs.confirm_stop(self):
-            return
-        if self._busy:  # the work may have ended while they were asked
-            self._closing = True
+        """While it works, closing stops the work. The dialog stays, with all that was typed."""
+        if self._busy:
             self.stop.click()
         else:
             super().reject()
