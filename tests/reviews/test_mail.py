@@ -85,6 +85,19 @@ def test_a_body_is_decoded_whatever_the_file_is_called(office, how):
     assert status(office, mail(body, **how), "12__Ann Lee.txt") is Status.FLAGGED
 
 
+@pytest.mark.parametrize(
+    "resave",
+    [
+        lambda text: text.replace("\n", "  \r\n").encode(),
+        lambda text: text.encode("utf-16"),
+        lambda text: f"\n{text}".encode("utf-8-sig"),
+    ],
+)
+def test_a_mail_saved_again_by_an_editor_is_the_same(office, resave):
+    message = mail(NOTE, word_file(model_text(office.mark)))
+    assert status(office, resave(message.as_string())) is Status.FLAGGED
+
+
 def test_a_stub_does_not_hide_the_html(office):
     message = mail("This mail needs HTML.")
     message.add_alternative(f"<p>{model_text(office.mark)}</p>", subtype="html")

@@ -32,7 +32,7 @@ _LEAD_IN = re.compile(
 _NUMBER = re.compile(
     r"(?P<id>\d{1,6})(?=$|_(?!\d+[_-]\d)| - | by |[ -](?=review|referee|report))", re.I
 )
-_WORD_WITH_A_DIGIT = re.compile(r"(?<![^\s_(])[^\s_(),]*\d[^\s_(),]*")
+_WORD_WITH_A_DIGIT = re.compile(r"(?<![^\s_(])[^\s_(),]*\d[^\s_(),]*(?: R\d\d?(?![^\s_(),]))?")
 _ROUND_FOLDER = re.compile(r"round[ _-]?([1-9]\d?)", re.I)
 _OUR_ROUND = re.compile(r"_review_round([1-9]\d?)(?![^\W_])")
 _REVISION_FOLDER = re.compile(r"revision[ _-]?(\d\d?)", re.I)
@@ -43,7 +43,9 @@ _FILLER = (
     r"|(?:round|copy|set)\d+)"
 )
 _NOT_A_PERSON = re.compile(rf"(?:{_FILLER}|r\d\d?|[\W\d_])*+", re.I)
-_AROUND_A_PERSON = re.compile(rf"^(?:{_FILLER}[ _-]+)+|(?:[ _-]+(?:{_FILLER}|\(\d+\)))+$", re.I)
+_AROUND_A_PERSON = re.compile(
+    rf"^(?:{_FILLER}[ _-]+|r\d\d? (?:- )?)+|(?:[ _-]+(?:{_FILLER}|\(\d+\))| r\d\d?)+$", re.I
+)
 _NUMBERED_PERSON = re.compile(
     r"(reviewer|referee)[ _-]?(\d+|(?-i:[A-Z]))|(?-i:Reviewer)_\w{4}", re.I
 )

@@ -74,7 +74,7 @@ _REVIEWER = re.compile(
     rf"(?:(?:#|no|number)?(?P<number>\d\d?|[a-d]|one|two|three)s??)??"
     rf"(?:assigned|invited)?(?P<after>{_ASPECT})?(?P<last>\d\d?)?"
 )
-_BARE = re.compile(rf"(?P<aspect>{_ASPECT})(?P<number>\d\d?)?")
+_BARE = re.compile(rf"(?:your)?(?P<aspect>{_ASPECT})(?P<number>\d\d?)?")
 _OTHER_PERSON = re.compile(
     r"(?!comment|remark|question|suggestion|confidential|note|feedback|message)"
     r"(\w{0,15}(author|editor|chair|submitter|shepherd|handler|autor|auteur)s?|ae|eic|contact)"
@@ -144,7 +144,7 @@ def reviewer_column(name: str) -> PersonColumn | None:
 
 
 def bare_column(name: str) -> PersonColumn | None:
-    """For "Email" and "Last name 2", which do not say whose they are."""
+    """For "Email", "Your name" and "Last name 2", which do not say whose they are."""
     match = _BARE.fullmatch(name)
     return match and PersonColumn(_aspect(match["aspect"]), match["number"] or "")
 
@@ -180,7 +180,7 @@ def may_hold_permission(header: str) -> bool:
 
 def may_hold_reviewers(name: str) -> bool:
     about_them = re.search(r"number|no$|#$|date|count|score|rating|expertise|country|instit", name)
-    hint = re.search(f"{_REVIEWER_NOUN}|assign|reviewedby|mail", name) or name == "name"
+    hint = re.search(f"{_REVIEWER_NOUN}|assign|reviewedby|mail|your(full)?name|^name$", name)
     return bool(hint and not about_them and not names_another_person(name))
 
 

@@ -83,7 +83,9 @@ def open_mail(source: Source) -> Mail:
     data = source.read(MAX_MAIL_BYTES)
     if b"\0" in data[:4]:  # an editor has saved it again as UTF-16
         data = read_text(source, MAX_DOCUMENT_BYTES).encode()
-    data = re.sub(rb"\r\n?", b"\n", data.removeprefix(codecs.BOM_UTF8).lstrip())
+    lines = data.removeprefix(codecs.BOM_UTF8).lstrip().splitlines()
+    # A space at a line's end would spoil a header or an encoding. Only "delsp" gives it a meaning.
+    data = b"\n".join(lines if b"delsp=" in data.lower() else map(bytes.rstrip, lines)) + b"\n"
     if data.startswith(b"From ") and _NEXT_MAIL.search(data):
         raise TellmarkError(f"{source.name} holds several mails; save each one by itself.")
     try:

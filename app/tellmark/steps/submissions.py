@@ -1,5 +1,6 @@
 """Finds the submission and round that an id means, however a file or a sheet spells it."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -10,11 +11,13 @@ from tellmark.inputs.values import AssignmentRow, KeyRow
 from tellmark.model.submissions import check_round, split_revision
 from tellmark.store import submissions
 from tellmark.store.campaign import Campaign
+from tellmark.store.spellings import known_ids
 from tellmark.text import clean_id, id_key
 
 Row = TypeVar("Row", AssignmentRow, KeyRow)
 
 _WIDEST_PADDING = 8
+_SEPARATOR = re.compile(r"[\s_/\u2010-\u2015\u2212\uff0d-]+")
 
 
 def with_first_rounds(rows: Sequence[Row]) -> list[Row]:
@@ -27,6 +30,10 @@ def with_first_rounds(rows: Sequence[Row]) -> list[Row]:
         else row
         for row in rows
     ]
+
+
+def _loose_key(name: str) -> str:
+    return _SEPARATOR.sub("-", name.casefold())
 
 
 class Catalogue:
@@ -55,6 +62,24 @@ class Catalogue:
         if number and (exact := self._exactly(name)) and exact != found:
             return exact, None
         return found, number
+
+    def respelt(self, name: str) -> str:
+        """The one known id that differs from an unknown one only in its dashes or spaces.
+
+        Any other is returned as it is.
+        """
+        if not _SEPARATOR.search(name) or self.find(name)[0]:
+            return name
+        base = split_revision(name)[0]
+        known = self._loosely.get(_loose_key(base), [])
+        return known[0] + name[len(base) :] if len(known) == 1 else name
+
+    @cached_property
+    def _loosely(self) -> dict[str, list[str]]:
+        by_key: dict[str, list[str]] = {}
+        for name in known_ids(self._campaign):
+            by_key.setdefault(_loose_key(name), []).append(name)
+        return by_key
 
     @cached_property
     def _offsets(self) -> dict[str, int]:

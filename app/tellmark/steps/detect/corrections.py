@@ -24,7 +24,8 @@ _MOST_CHOICES = 200
 
 def one_submission(campaign: Campaign, manuscript: str) -> tuple[int, int | None]:
     """The submission with this id, and the round if the id names a revision."""
-    found, revision = Catalogue(campaign).find(manuscript)
+    catalogue = Catalogue(campaign)
+    found, revision = catalogue.find(catalogue.respelt(manuscript))
     if len(found) != 1:
         why = Mismatch.SEVERAL_MANUSCRIPTS if found else Mismatch.UNKNOWN_MANUSCRIPT
         raise TellmarkError(why.sentence(manuscript))
@@ -112,7 +113,9 @@ def _check_has_a_copy(campaign: Campaign, submission: int, part: Part) -> None:
 
 def id_choices(campaign: Campaign, typed: str) -> tuple[list[str], list[str]]:
     """The latest manuscripts whose id holds what was typed, and the reviewers of that very one."""
-    found, _ = Catalogue(campaign).find(clean_id(typed))
+    catalogue = Catalogue(campaign)
+    typed = catalogue.respelt(clean_id(typed))
+    found, _ = catalogue.find(typed)
     assigned = {each for one in found for each in people.assigned_to_submission(campaign, one)}
     reviewers = sorted({person.name for person in people.read_people(campaign, assigned).values()})
     # A wrong id is like no other, and that is when the list is needed most.

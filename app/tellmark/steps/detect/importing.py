@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from hashlib import sha256
+from itertools import chain
 
 from tellmark.inputs.values import ReviewRow
 from tellmark.model.repeats import UNMISTAKABLE_LENGTH
@@ -71,17 +72,22 @@ def place_row(catalogue: Catalogue, row: ReviewRow) -> tuple[str, list[str], lis
     """The first of a row's manuscript ids that the campaign knows, the names that go with it, the
     submissions that it fits, and the round that the row gives."""
     if not row.other_ids:
-        found, revision = catalogue.find(row.manuscript)
-        number = catalogue.round_meant(row.manuscript, row.round, revision)
-        return row.manuscript, [row.reviewer] if row.reviewer else [], found, number
+        manuscript = row.manuscript
+        found, revision = catalogue.find(manuscript)
+        if not found:
+            found, revision = catalogue.find(manuscript := catalogue.respelt(manuscript))
+        number = catalogue.round_meant(manuscript, row.round, revision)
+        return manuscript, [row.reviewer] if row.reviewer else [], found, number
     pairs = ((row.manuscript, row.reviewer), *row.other_ids)
-    for manuscript, _ in pairs:
+    as_written = ((each, each) for each, _ in pairs)
+    respelt = ((each, catalogue.respelt(each)) for each, _ in pairs)
+    for written, manuscript in chain(as_written, respelt):  # noqa: B007
         found, revision = catalogue.find(manuscript)
         if found:
             break
     else:
-        manuscript, revision = row.manuscript, None
-    names = [name for each, name in pairs if name and each == manuscript]
+        written, manuscript, revision = row.manuscript, row.manuscript, None
+    names = [name for each, name in pairs if name and each == written]
     return manuscript, names, found, catalogue.round_meant(manuscript, row.round, revision)
 
 

@@ -12,18 +12,20 @@ from tellmark.inputs import headers
 from tellmark.inputs.mapping import Mapping, load_mapping, save_mapping
 from tellmark.inputs.preview import Preview, first_reviews, preview_sheet
 from tellmark.inputs.reading import pasted_review
-from tellmark.inputs.values import Batch
-from tellmark.model.reviews import Result
+from tellmark.inputs.values import Batch, ReviewRow
+from tellmark.model.reviews import Origin, Part, Result
 from tellmark.model.statuses import TEXTLESS
 from tellmark.progress import Progress, silent
 from tellmark.steps.detect.collecting import collect_reviews, remember_mapping, remembered_mappings
 from tellmark.steps.detect.corrections import one_submission
 from tellmark.steps.detect.detecting import detect
 from tellmark.steps.detect.importing import import_reviews, place_row
+from tellmark.steps.detect.joining import join
 from tellmark.steps.detect.ledger import Request
 from tellmark.steps.people.directory import Directory
 from tellmark.steps.submissions import Catalogue
 from tellmark.store.campaign import Campaign
+from tellmark.store.marks import newest_mark, read_distributions
 from tellmark.store.people import assigned_to_submission
 from tellmark.text import counted
 
@@ -141,6 +143,32 @@ def count_matches(campaign: Campaign, paths: list[Path], mapping: Mapping) -> Ma
                 assigned(found[0]).intersection(directory.fitting(name)) for name in names
             )
     return Matches(len(batch.reviews), manuscripts, reviewers, batch.is_whole)
+
+
+Ids = tuple[str, str, int | None]
+"""A review's manuscript, reviewer and round."""
+
+
+def left_in_doubt(campaign: Campaign, reviews: list[Ids]) -> set[Ids]:
+    """Those that their ids alone do not join to one copy. Changes nothing."""
+    catalogue, directory = Catalogue(campaign), Directory(campaign)
+    blank = Part(
+        0, b"", b"", 0, Origin.DOCUMENT, "", "", "", None, None, None, 0, newest_mark(campaign)
+    )
+
+    def is_sure(manuscript: str, reviewer: str, round_: int | None) -> bool:
+        _, _, found, number = place_row(catalogue, ReviewRow(manuscript, reviewer, "", round_))
+        if len(found) != 1:
+            return False
+        rounds = read_distributions(campaign, found)[found[0]]
+        people: list[int | None] = [*directory.fitting(reviewer)] if reviewer else []
+        joins = (
+            join(rounds, blank._replace(reviewer=reviewer, given_round=number, person_id=person))
+            for person in people or [None]
+        )
+        return any(each.is_sure and each.round_id for each in joins)
+
+    return {each for each in reviews if not is_sure(*each)}
 
 
 @dataclass(frozen=True)

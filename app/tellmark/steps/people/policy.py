@@ -41,11 +41,16 @@ def set_permitted(
                 raise TellmarkError(
                     f"“{name}” is someone else on each manuscript; say which manuscript is meant."
                 )
-            if not (known := directory.named(name)):
+            if not directory.named(name):
+                if not permitted:
+                    raise TellmarkError(
+                        f"{campaign.path.name} has no reviewer “{name}”, so nothing was withdrawn; "
+                        "check the spelling."
+                    )
                 notices.append(
                     f"{campaign.path.name} had no reviewer “{name}” so far; check the spelling."
                 )
-            if (permitted or known) and (person := directory.identify([name], None)):
+            if person := directory.identify([name], None):
                 for round_id in rounds:
                     _set(campaign, person, round_id, permitted)
     outcome = "are not tested" if permitted else "will be tested from the next test on"
