@@ -40,6 +40,19 @@ def test_a_review_goes_to_the_row_that_it_is_dropped_on(window, hands, campaign,
     ]
 
 
+def test_a_dropped_name_in_doubt_is_said_to_be_until_it_is_corrected(window, campaign, tmp_path):
+    draw(campaign, ("A", "Eva Müller"), ("A", "Bo"))
+    window.visit(campaign.path, "Manuscripts")
+    (review := tmp_path / "A__Mueller.txt").write_text(HUMAN_TEXT)
+    drop(window, review)
+    window.settle()
+    files = open_dialog(window).files
+    assert "may stay in doubt" in cells(files)[0][-1]
+    files.source.setData(files.source.index(0, 3), "Eva Müller")
+    window.settle()
+    assert cells(files)[0][-1] == "Joined to its copy"
+
+
 def test_a_pasted_review_needs_no_id_and_leaves_a_case_to_decide(window, hands, campaign):
     marks = draw(campaign, ("A", "Ann"), ("B", "Bo"))
     home = window.visit(campaign.path, "Manuscripts")

@@ -25,7 +25,7 @@ from tellmark.model.settings import Per
 from tellmark.steps.desk import taking
 from tellmark.steps.desk.sorting import Arrival, Purpose, sort_arrivals
 from tellmark.steps.desk.taking import Marked, Marking, Taken, paths_for
-from tellmark.steps.detect.intake import Sheets, preview_sheets
+from tellmark.steps.detect.intake import Ids, Sheets, left_in_doubt, preview_sheets
 from tellmark.steps.mark.manuscripts import Intake, Manuscript, sheet_key
 from tellmark.text import clean_id, counted
 
@@ -41,6 +41,11 @@ _OUTLOOKS = {
 }
 _ROWS_IN_SIGHT = 4
 _REVIEW_COLUMNS = (2, 3, 4)
+_DOUBT_LOOK = "arrivals in doubt"
+
+
+def _ids(each: Arrival) -> Ids:
+    return each.manuscript, each.reviewer, each.round
 
 
 def _set_round(each: Arrival, text: str) -> Arrival:
@@ -57,6 +62,7 @@ class ArrivalDialog(QDialog):
         self._mappings: dict[Path, Mapping] = {}
         self._round: int | None = None
         self._said: list[str] = []
+        self._doubtful: set[Ids] = set()
         self._busy = False
         self._next: tuple[str, object] | None = None
         self._folder = places.copies_folder(session)
@@ -83,6 +89,9 @@ class ArrivalDialog(QDialog):
             table.source.modelReset.connect(self._arrange)
             table.source.dataChanged.connect(self._arrange)
             table.chosen.connect(self._arrange)
+        self.files.source.modelReset.connect(self._look_for_doubt)
+        self.files.source.dataChanged.connect(self._look_for_doubt)
+        self.finished.connect(lambda: session.forget(_DOUBT_LOOK))
 
     def _build_files(self) -> QWidget:
         def of_review(value: str, each: Arrival) -> str:
@@ -243,6 +252,14 @@ class ArrivalDialog(QDialog):
             "Choose its columns" if each.purpose is Purpose.REVIEWS and unmapped and alone else ""
         )
 
+    def _look_for_doubt(self) -> None:
+        def show(doubtful: set[Ids]) -> None:
+            self._doubtful = doubtful
+            self.files.viewport().update()
+
+        if reviews := [_ids(each) for each in self.files.rows if each.purpose is Purpose.REVIEW]:
+            self._session.read(_DOUBT_LOOK, on_campaign(left_in_doubt, reviews), done=show)
+
     def _outlook(self, each: Arrival) -> str:
         if each.purpose is Purpose.NONE and each.problem:
             return each.problem
@@ -250,6 +267,8 @@ class ArrivalDialog(QDialog):
             return question
         if each.purpose is Purpose.REVIEW and not each.manuscript:
             return "Its name gives no manuscript, so it may stay unmatched"
+        if each.purpose is Purpose.REVIEW and _ids(each) in self._doubtful:
+            return "No one copy fits, so it may stay in doubt"
         chosen = self._mappings.get(each.path)
         if each.purpose is Purpose.REVIEWS and each.system and not chosen:
             return f"Read as an export of {each.system}"
@@ -261,7 +280,9 @@ class ArrivalDialog(QDialog):
     def _tone(self, each: Arrival) -> theme.Tone:
         if each.purpose is Purpose.NONE and each.problem:
             return "bad"
-        unplaced = each.purpose is Purpose.REVIEW and not each.manuscript
+        unplaced = each.purpose is Purpose.REVIEW and (
+            not each.manuscript or _ids(each) in self._doubtful
+        )
         return "warn" if unplaced or self._question(each) else "quiet"
 
     def _arrange(self) -> None:
