@@ -10,12 +10,14 @@ from tellmark.inputs.values import AssignmentRow
 from tellmark.model.cases import Action
 from tellmark.steps.cases.decisions import decide, list_cases
 from tellmark.steps.detect.results import read_results
+from tellmark.steps.keys import draw_keys
 from tellmark.steps.mark.manuscripts import take_in
 from tellmark.steps.mark.marking import ALREADY_MADE, mark
 from tellmark.steps.safety.merging import merge
 from tellmark.steps.safety.restoring import restore
 from tellmark.store.backup import back_up
 from tellmark.store.copies import read_copies
+from tellmark.store.marks import read_marks
 
 ROUND_2 = [("A-1", "Ann Lee", 2), ("A-1", "Bo Chen", 2)]
 TWO_ROUNDS = [
@@ -135,3 +137,41 @@ def test_a_restore_says_which_decisions_are_gone(path, sit_at, tmp_path, known_f
         "nothing": "Any later decisions",
     }
     assert said[known_from] in " ".join(restore(path, old).sentences)
+
+
+@pytest.mark.parametrize("has_witness", [True, False])
+@pytest.mark.parametrize("reviews_first", [True, False])
+def test_namesakes_in_another_order_are_still_found(
+    path, sit_at, tmp_path, has_witness, reviews_first
+):
+    old, lose = copy_of(path, "drawer"), lose_every_witness(path, sit_at, tmp_path)
+    sheet = [AssignmentRow("1", "Wei Li", other_names=(f"{at}@x.org",)) for at in ("wli", "lwei")]
+    on(path, draw_keys, sheet)
+    rows = [
+        ("1", row.other_names[0], model_text(mark.watermarks[0]))
+        for row, mark in zip(sheet, on(path, read_marks), strict=True)
+    ]
+    path = restore(path, old).file if has_witness else lose()
+    if reviews_first:
+        assert {result.status for result in receive(path, *rows)} <= {"untestable", "unmatched"}
+    on(path, draw_keys, sheet[::-1])
+    assert [result.status for result in receive(path, *rows)] == ["held", "held"]
+
+
+def test_with_no_witness_an_address_for_a_name_is_never_not_found(path, sit_at, tmp_path):
+    lose = lose_every_witness(path, sit_at, tmp_path)
+    marks = on(path, draw, ("1", "Ann Lee"), ("1", "Bo Chen"))
+    rows = [("1", "al@x.org", model_text(marks["1", "Ann Lee"])), ("1", "bc@x.org", HUMAN_TEXT)]
+    saved = lose()
+    on(saved, draw, ("1", "al@x.org"), ("1", "bc@x.org"))
+    assert [result.status for result in receive(saved, *rows)] == ["untestable"] * 2
+    both = [("al@x.org", "Ann Lee"), ("bc@x.org", "Bo Chen")]
+    on(saved, draw_keys, [AssignmentRow("1", name, other_names=(at,)) for at, name in both])
+    assert [result.status for result in receive(saved, *rows)] == ["flagged", "not_found"]
+
+
+def test_an_office_that_always_gave_addresses_needs_no_names(path, sit_at, tmp_path):
+    on(path, draw, ("1", "bc@x.org"))
+    saved = lose_every_witness(path, sit_at, tmp_path)()
+    on(saved, draw, ("2", "al@x.org"))
+    assert receive(saved, ("2", "al@x.org", HUMAN_TEXT))[0].status == "not_found"

@@ -96,6 +96,8 @@ class IssuedMark(NamedTuple):
     """It counts as no younger than this mark, because it was first drawn in another file."""
     voided: bool = False
     presumed: bool = False
+    name: str | None = None
+    """The reviewer's part of its label, where a namesake's mark may have taken its place."""
 
     def precedes(self, last_mark: int) -> bool:
         """Whether a text can carry it that was imported when `last_mark` was the newest."""

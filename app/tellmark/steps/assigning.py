@@ -61,11 +61,11 @@ class Assigner:
     ) -> int:
         """This person's mark, or for None the one that all share. It is drawn if there is none."""
         campaign, holder = self._campaign, self._directory.current(person)
-        if mark := find_mark(campaign, round_id, holder):
+        spelling = clean_id(self._listed[round_id][person]) if person else ""
+        if mark := find_mark(campaign, round_id, holder, spelling):
             if issued:
                 set_issued(campaign, mark)
             return mark
-        spelling = clean_id(self._listed[round_id][person]) if person else ""
         if imported:
             return add_mark(
                 campaign, round_id, holder, spelling, imported, label=None, issued=issued

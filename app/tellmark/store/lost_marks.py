@@ -134,6 +134,22 @@ def note_lost_marks(campaign: Campaign, *, unknown: bool) -> None:
         campaign._remember("unknown marks lost", now())
 
 
+def redrawn_blindly(campaign: Campaign) -> set[int]:
+    """The marks that may stand in for lost ones of which no witness tells."""
+    lost = LostMarks(campaign)
+    rows = campaign._db.execute(
+        "SELECT id, label FROM marks WHERE id > ?1 AND since = ?1 AND label NOT NULL",
+        (lost.restored_at,),
+    )
+    return {mark for mark, label in rows if keyed_hash(lost._seed, label) not in lost.tokens}
+
+
+def drew_for_addresses(campaign: Campaign, last_mark: int) -> bool:
+    """Whether the office had by then named a reviewer by an address."""
+    query = "SELECT 1 FROM marks WHERE id <= ? AND json_extract(label, '$[2]') LIKE '%@%'"
+    return bool(campaign._db.execute(query, (last_mark,)).fetchone())
+
+
 class SubmissionKeys(NamedTuple):
     papers: set[str]
     """Each id that it has, or under which one of its marks was drawn."""

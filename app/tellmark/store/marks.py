@@ -71,10 +71,26 @@ def read_watermarks(campaign: Campaign, ids: Collection[int], layer: int) -> dic
     return {mark: unseal(watermarks, seal)[layer] for mark, watermarks, seal in rows}
 
 
-def find_mark(campaign: Campaign, round_id: int, person: int | None) -> int | None:
-    """This person's own mark or, for None, the one that all the round's reviewers share."""
-    query = "SELECT min(id) FROM marks WHERE round_id = ? AND person_id IS ? AND voided_at IS NULL"
-    mark: int | None = campaign._db.execute(query, (round_id, person)).fetchone()[0]
+def find_mark(
+    campaign: Campaign, round_id: int, person: int | None, spelling: str = ""
+) -> int | None:
+    """This person's own mark or, for None, the one that all the round's reviewers share.
+
+    One that was only presumed, under another of their names than `spelling`, is not it.
+    """
+    rows = campaign._db.execute(
+        "SELECT id, iif(presumed, json_extract(label, '$[2]'), '') FROM marks"
+        " WHERE round_id = ? AND person_id IS ? AND voided_at IS NULL ORDER BY presumed, id",
+        (round_id, person),
+    ).fetchall()
+    mark: int | None = next(
+        (
+            mark
+            for mark, name in rows
+            if not (name and spelling) or name == Label.of("", 1, spelling).reviewer
+        ),
+        None,
+    )
     return mark
 
 
@@ -190,12 +206,13 @@ def read_distributions(
         rounds[round_id] = Distribution(round_id, number)
         by_submission.setdefault(submission, []).append(rounds[round_id])
     of_rounds = (as_list(rounds),)
-    for round_id, mark, person, imported, since, voided, presumed in db.execute(
-        "SELECT round_id, id, person_id, imported, since, voided_at IS NOT NULL, presumed"
+    for round_id, mark, person, imported, since, voided, presumed, name in db.execute(
+        "SELECT round_id, id, person_id, imported, since, voided_at IS NOT NULL, presumed,"
+        " iif(since IS NULL AND label LIKE '%, 1]', NULL, json_extract(label, '$[2]'))"
         f" FROM marks WHERE issued AND round_id {AMONG}",
         of_rounds,
     ):
-        issued = IssuedMark(mark, person, imported > 0, since, voided > 0, presumed > 0)
+        issued = IssuedMark(mark, person, imported > 0, since, voided > 0, presumed > 0, name)
         rounds[round_id].marks.append(issued)
     holders = f"SELECT round_id, person_id FROM {{}} WHERE round_id {AMONG}"
     for round_id, person in db.execute(holders.format("assignments"), of_rounds):

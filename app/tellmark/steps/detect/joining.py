@@ -69,7 +69,7 @@ def _in_round(round_: Distribution, part: Part) -> _Possible:
             own.append((mark, None))
             has_own_copy |= holder is not None
     if has_own_copy:
-        return own
+        return own + _of_namesakes(round_, writer)
     if writer in round_.unmarked:
         # A review that was in before that copy was made came from the shared one.
         return (
@@ -80,6 +80,16 @@ def _in_round(round_: Distribution, part: Part) -> _Possible:
     # Where the office said who shares the copy, any other name may be a chair's or a student's.
     on_shared = Hold.WRITER if part.reviewer and round_.sharers else None
     return [(mark, Hold.WRITER if mark.person_id else on_shared) for mark in round_.marks]
+
+
+def _of_namesakes(round_: Distribution, writer: int | None) -> _Possible:
+    """Only the order of a list tells namesakes' marks apart, and another file may have had another."""
+    names = {mark.name for mark in round_.marks if mark.person_id == writer and mark.name}
+    return [
+        (mark, Hold.WRITER)
+        for mark in (round_.marks if names else ())
+        if mark.name in names and mark.since is not None and mark.person_id != writer
+    ]
 
 
 def _with_presumed(round_: Distribution, part: Part) -> _Possible:

@@ -2,11 +2,18 @@
 
 from collections.abc import Iterator
 from enum import Enum
+from functools import cached_property
 
 from tellmark.model.marks import IssuedMark
 from tellmark.model.reviews import Part, Review
 from tellmark.store.campaign import Campaign
-from tellmark.store.lost_marks import LostMarks, parts_near, submission_keys
+from tellmark.store.lost_marks import (
+    LostMarks,
+    drew_for_addresses,
+    parts_near,
+    redrawn_blindly,
+    submission_keys,
+)
 from tellmark.store.marks import read_distributions
 from tellmark.store.reviews import import_time
 
@@ -18,6 +25,10 @@ class Missing(Enum):
     LOST = (
         "It could carry a mark that was lost when the campaign was restored. Import the "
         "assignments of its manuscript again, or correct its reviewer, and test again."
+    )
+    NAME = (
+        "Its mark was worked out from an address after the campaign was restored. If its copy was "
+        "made under a name, import the assignments with both name and address, then the review again."
     )
     ERASED = (
         "It could carry the mark of a reviewer who was erased. If it is another reviewer's, "
@@ -59,6 +70,8 @@ class MissingMarks:
         sure = [(n, mark) for n, mark in tested if not (doubts[mark.id] or mark.presumed)]
         if lost.are_unknown and not sure and self._is_unaccounted(part, [m for _, m in tested]):
             yield Missing.LOST
+        if lost.are_unknown and self._lacks_a_name([mark for _, mark in tested]):
+            yield Missing.NAME
         for each in missing:
             if each.erased:
                 if not (sure and part.person_id):
@@ -74,6 +87,20 @@ class MissingMarks:
                 for number, mark in sure
             ):
                 yield Missing.LOST
+
+    @cached_property
+    def _redrawn(self) -> set[int]:
+        """None is suspect in an office that is known to name its reviewers by their addresses."""
+        by_address = drew_for_addresses(self._campaign, self._lost.restored_at)
+        return set() if by_address else redrawn_blindly(self._campaign)
+
+    def _lacks_a_name(self, tested: list[IssuedMark]) -> bool:
+        """A mark was drawn again for an address, and none was tried for its holder's name."""
+        named = {mark.person_id for mark in tested if "@" not in (mark.name or "@")}
+        return any(
+            mark.id in self._redrawn and "@" in (mark.name or "") and mark.person_id not in named
+            for mark in tested
+        )
 
     def _is_unaccounted(self, part: Part, tested: list[IssuedMark]) -> bool:
         """With no witness, only assignments that were imported again say who had which copy."""

@@ -14,7 +14,7 @@ from tellmark.steps.deriving import Deriver
 from tellmark.steps.detect.joining import rejoin
 from tellmark.steps.submissions import Catalogue
 from tellmark.store.campaign import Campaign
-from tellmark.store.lost_marks import LostMarks, submission_keys
+from tellmark.store.lost_marks import LostMarks, redrawn_blindly, submission_keys
 from tellmark.store.lost_permissions import grant_due_permissions
 from tellmark.store.marks import label_is_taken
 from tellmark.store.people import assign, names_of
@@ -40,8 +40,14 @@ def _derive(campaign: Campaign, parts: Sequence[int], lost: LostMarks) -> None:
         read_candidates(campaign, parts),
         campaign.settings.per == Per.REVIEWER,
     )
+    redrawn = redrawn_blindly(campaign) if lost.are_unknown else set()
     matched = {each.part_id for each in candidates}
-    sure = {each.part_id for each in candidates if each.doubt is None}
+    # A mark that was drawn again proves nothing: the sheet may have named them another way.
+    sure = {
+        each.part_id
+        for each in candidates
+        if each.doubt is None and not (per_reviewer and each.mark_id in redrawn)
+    }
     for part in read_parts(campaign, parts):
         if not (part.manuscript and part.has_text):
             continue
