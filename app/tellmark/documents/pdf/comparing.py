@@ -18,7 +18,7 @@ from tellmark.documents.pdf.snapshot import Snapshot
 from tellmark.model.findings import Box
 from tellmark.model.marks import Placed
 
-_SECONDS = 40
+COMPARING_SECONDS = 40
 _SAME_GREY = 2  # levels
 _NAME_KEPT = 24  # characters of a font's name that MuPDF gives with the text
 _FEWEST_LETTERS = 10
@@ -44,7 +44,7 @@ class Comparison:
 def compare(
     file: Specimen, reference: Specimen, placed: tuple[Placed, ...], deadline: float | None = None
 ) -> Comparison:
-    deadline = deadline or time.monotonic() + _SECONDS
+    deadline = deadline or time.monotonic() + COMPARING_SECONDS
     pairs: dict[int, int] = {}
     changed, uncompared, added = [], [], []
     expected = 0

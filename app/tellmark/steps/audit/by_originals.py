@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from functools import lru_cache
 
-from tellmark.documents.pdf.comparing import Comparison, compare
+from tellmark.documents.pdf.comparing import COMPARING_SECONDS, Comparison, compare
 from tellmark.documents.pdf.identifying import Specimen
 from tellmark.documents.word.fingerprint import is_of_word
 from tellmark.model.marks import Copy
@@ -16,7 +16,6 @@ from tellmark.store.campaign import Campaign
 MOST_OPENED = 40
 _MOSTLY = 0.85
 _COVER_SHEETS = 2
-_SECONDS = 40
 
 
 def by_inner_words(campaign: Campaign, specimen: Specimen, versions: list[Copy]) -> list[Copy]:
@@ -36,7 +35,7 @@ def by_looks(campaign: Campaign, specimen: Specimen, versions: list[Copy]) -> li
     pages = len(specimen.pages)
     if 2 * len(specimen.illegible) < pages:
         return []
-    deadline = time.monotonic() + _SECONDS
+    deadline = time.monotonic() + COMPARING_SECONDS
     return [
         copy
         for copy, original in _originals(campaign, specimen, versions)
@@ -50,7 +49,7 @@ def best_of(campaign: Campaign, specimen: Specimen, found: list[Copy]) -> list[C
     versions = list({copy.source_digest: copy for copy in found}.values())
     if len(versions) < 2:
         return found
-    deadline = time.monotonic() + _SECONDS
+    deadline = time.monotonic() + COMPARING_SECONDS
     fits = {}
     for copy, original in _originals(campaign, specimen, versions):
         comparison = compare(specimen, original, copy.placed, deadline)
