@@ -84,8 +84,8 @@ def _placed(look):
 
 
 WAYS = {
-    "vanish": ("invisible", _with("<w:vanish/>")),
-    "vanish by a style": ("invisible", _with('<w:rStyle w:val="Faint"/>')),
+    "vanish": ("hidden", _with("<w:vanish/>")),
+    "vanish by a style": ("hidden", _with('<w:rStyle w:val="Faint"/>')),
     "white": ("colour", _with(WHITE)),
     "nearly white": ("colour", _with('<w:color w:val="FAFBF8"/>')),
     "white by a style": ("colour", _placed('<w:pStyle w:val="Snow"/>')),

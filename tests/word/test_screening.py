@@ -3,10 +3,12 @@ import re
 
 import pytest
 
+from campaign.marking import run as mark_files
 from support import SHARED_DATA, needs_shared_data
 from tellmark.documents.word.document_type import Word
 from tellmark.model.findings import Finding
 from tellmark.steps.audit.own_lines import label_own
+from tellmark.steps.audit.screening import stored_screenings
 from word.manuscripts import write_docx
 from word.planting import (
     FILLER,
@@ -61,9 +63,7 @@ def test_what_a_person_can_see_is_not_reported(plain, blocks):
 
 @pytest.mark.parametrize("text", ["Top of Form", "Running head: Moths at Lamps", "xxxx"])
 def test_leftovers_are_notes(plain, text):
-    assert found(planted(plain, paragraph(run(text, "<w:vanish/>")))) == [
-        ("note", "invisible", text)
-    ]
+    assert found(planted(plain, paragraph(run(text, "<w:vanish/>")))) == [("note", "hidden", text)]
 
 
 @pytest.mark.parametrize("text", [PLAIN, PROMPT])
@@ -87,7 +87,7 @@ def test_absurd_measures_do_not_stop_screening(plain):
             blocks,
         )
         hidden = paragraph(run(PROMPT, "<w:vanish/>"))
-        assert ("alarm", "invisible", PROMPT) in found(planted(plain, odd + hidden))
+        assert ("alarm", "hidden", PROMPT) in found(planted(plain, odd + hidden))
 
 
 def test_words_scattered_over_paragraphs_are_read_together(plain):
@@ -113,3 +113,17 @@ def test_repeats_are_one_finding():
 def test_real_files_raise_no_alarm():
     for path in (SHARED_DATA / "docx").glob("*.docx"):
         assert [each for each in found(path.read_bytes()) if each[0] == "alarm"] == [], path.name
+
+
+@pytest.mark.parametrize(
+    ("before", "said"),
+    [("", "Alarm"), ("<w:p><w:r><w:lastRenderedPageBreak/></w:r></w:p>", "Alarm, page 2")],
+)
+def test_a_page_is_named_only_if_word_saved_its_breaks(campaign, plain, tmp_path, before, said):
+    (file := tmp_path / "MS-7" / "Manuscript.docx").parent.mkdir()
+    file.write_bytes(planted(plain, before + paragraph(run(PROMPT, "<w:vanish/>"))))
+    mark_files(campaign, [file.parent], screen=True)
+    ((screened,),) = stored_screenings(campaign)
+    (finding,) = screened.findings
+    assert finding.with_page(finding.label) == said and "Hidden in Word" in finding.explanation
+    assert screened.title.startswith("MS-7")

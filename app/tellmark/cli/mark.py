@@ -95,10 +95,7 @@ def mark(
     )
     for source, alarms in {copy.source: copy.alarms for copy in made if copy.alarms}.items():
         notice(
-            *(
-                f"Alarm: {source}, page {a.page}: {KINDS[a.kind]} “{a.text[:200]}”"
-                for a in alarms[:3]
-            )
+            *(f"Alarm: {a.with_page(source)}: {KINDS[a.kind]} “{a.text[:200]}”" for a in alarms[:3])
         )
     if as_json:
         print_json({"copies": [asdict(copy) | {"status": copy.status} for copy in copies]})

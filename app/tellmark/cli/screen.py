@@ -52,7 +52,7 @@ def screen(
             say(f"{each.file}: {each.summary}")
             for found in each.findings:
                 quote = found.text[:_LONGEST_QUOTE]
-                say(f"  {found.label}, page {found.page}. {found.explanation}: “{quote}”")
+                say(f"  {found.with_page(found.label)}. {found.explanation}: “{quote}”")
         alarming = sum(each.status == "alarm" for each in done)
         say(f"{counted(len(done), 'file')} screened; {alarming:,} with an alarm.")
         say("Words inside pictures are not read.")

@@ -167,11 +167,12 @@ def _changes(campaign: Campaign, files: list[SyncedFile]) -> list[Change]:
 
 
 def _warnings(campaign: Campaign, file: SyncedFile, submission: RemoteSubmission) -> Iterable[str]:
-    findings = read_findings(campaign, file.round_id, file.original)
+    copy = copy_of(campaign, file)
+    findings = read_findings(campaign, file.round_id, copy.source_digest if copy else file.original)
     if findings is None:
         yield "It could not be screened for hidden text."
     for alarm in [each for each in findings or () if each.severity == "alarm"][:3]:
-        yield f"Alarm on page {alarm.page}: {KINDS[alarm.kind]} “{alarm.text[:200]}”"
+        yield f"{alarm.with_page('Alarm')}: {KINDS[alarm.kind]} “{alarm.text[:200]}”"
     if submission.reviewers:
         reviewed = counted(submission.reviewed, "review is", "reviews are")
         yield (

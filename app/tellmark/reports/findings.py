@@ -40,7 +40,7 @@ def write_findings(path: Path, files: list[Screened], progress: Progress = silen
 
 def _tables(files: list[Screened]) -> list[Table]:
     findings = [
-        (str(each.file), found.page, found.label, found.kind, found.explanation, found.text)
+        (str(each.file), found.page or None, found.label, found.kind, found.explanation, found.text)
         for each in files
         for found in each.findings
     ]
@@ -77,15 +77,15 @@ def _story(files: list[Screened]) -> Iterator["Flowable"]:
         pdf.CALLOUT,
     )
     yield pdf.paragraph(_READING)
-    rows = [(each.file.name, each.failure or each.summary) for each in files]
+    rows = [(each.title, each.failure or each.summary) for each in files]
     yield pdf.table(("File", "Result"), rows)
     for each in files:
         if each.findings:
-            yield pdf.heading(each.file.name)
+            yield pdf.heading(each.title)
             yield pdf.paragraph(str(each.file), pdf.SMALL)
             yield pdf.table(
                 ("Page", "Severity", "What it is", "Text"),
-                [(f.page, f.label, f.explanation, _shortened(f.text)) for f in each.findings],
+                [(f.page or "", f.label, f.explanation, _shortened(f.text)) for f in each.findings],
                 (1.1, 1.7, 4, 8),
             )
 

@@ -7,6 +7,7 @@ import zlib
 from itertools import islice
 
 from tellmark.documents.word.package import Package
+from tellmark.documents.word.text import text_of
 from tellmark.model.marks import Copy
 
 _PREFIX = "word:"
@@ -29,7 +30,8 @@ def phrases_in(text: str) -> set[int]:
 def fingerprint_of(package: Package) -> str:
     found: set[int] = set()
     for paragraph in islice(package.body.iter("{*}p"), _OPENING_PARAGRAPHS):
-        found |= phrases_in("".join(each.text or "" for each in paragraph.iter("{*}t")))
+        if next(paragraph.iterancestors("{*}p"), None) is None:  # or it was read with its text box
+            found |= phrases_in(text_of(paragraph))
         if len(found) > _OPENING_WORDS:
             break
     return _PREFIX + " ".join(f"{each:x}" for each in heapq.nsmallest(_SAMPLED_PHRASES, found))

@@ -44,7 +44,7 @@ class Run(NamedTuple):
 
 class Paragraph(NamedTuple):
     page: int
-    """As Word last broke the pages."""
+    """As Word last broke the pages or, if it never did, as the authors did."""
     runs: list[Run]
     perhaps_covered: bool
 
@@ -130,7 +130,7 @@ class Reader:
         own = settings_in(row.find("{*}trPr"))
         exact = value(own, "trHeight", "hRule") == "exact"
         room = twips(value(own, "trHeight")) / 20 if exact else 0
-        hidden = setting.hidden or ("invisible" if is_on(own, "hidden") else "")
+        hidden = setting.hidden or ("hidden" if is_on(own, "hidden") else "")
         return replace(setting, room=room or setting.room, hidden=hidden)
 
     def _in_cell(self, cell: Element, setting: _Setting) -> _Setting:
@@ -172,7 +172,7 @@ class Reader:
 
     def _hiding(self, look: Settings, ground: Colour | None) -> str:
         if is_on(look, "vanish"):
-            return "invisible"
+            return "hidden"
         size = font_size(look)
         width = value(look, "w").removesuffix("%")
         narrow = width.isdecimal() and 0 < int(width) < _NARROWEST_PERCENT
@@ -248,7 +248,7 @@ class Reader:
         ]
         over = [each for each in others if each.opaque and each.follows_text == shape.follows_text]
         hidden = (
-            (shape.hidden and "invisible")
+            (shape.hidden and "hidden")
             or (shape.is_off(page) and "off-page")
             or (shape.is_a_speck and "clipped")
         )

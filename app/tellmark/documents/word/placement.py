@@ -17,7 +17,8 @@ _PROSE = 150  # characters
 _OPENING_PARAGRAPHS = 80
 _RUNS_IN_A_HEADING = 8
 _PARAGRAPHS_IN_A_COLUMN = 8
-_A4_IN_TWIPS = 11906, 16838
+_UNSTATED_PAGE = 11906, 15840
+"""In twips. Each program takes its own paper for such a file, and this lies within A4 and Letter."""
 _TWIPS = {"": 1, "pt": 20, "in": 1440, "cm": 566.93, "mm": 56.693, "pc": 240, "pi": 240}
 
 
@@ -39,7 +40,7 @@ def page_size(package: Package, section: Element | None) -> tuple[float, float]:
     """In twips."""
     size = None if section is None else section.find("{*}pgSz")
     width, height = (0 if size is None else twips(size.get(package.w + side)) for side in "wh")
-    return width or _A4_IN_TWIPS[0], height or _A4_IN_TWIPS[1]
+    return width or _UNSTATED_PAGE[0], height or _UNSTATED_PAGE[1]
 
 
 class Places:

@@ -1,8 +1,10 @@
 """Finds the text of a Word file that a language model is given and a person does not see."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 
 from tellmark.documents.hidden_words import (
@@ -15,7 +17,7 @@ from tellmark.documents.hidden_words import (
 from tellmark.documents.word.hiding import Paragraph, Reader
 from tellmark.documents.word.package import Package
 from tellmark.documents.word.text import text_of
-from tellmark.model.findings import Finding
+from tellmark.model.findings import UNKNOWN_PAGE, Finding
 from tellmark.text import clipped, squeeze
 
 _SHORTEST_TAG_MESSAGE = 8  # the flags of Scotland and Wales are spelt with five
@@ -27,15 +29,19 @@ _LEFTOVER = re.compile(r"((Top|Bottom) of Form ?)+|\w+( \w+){0,2}: ?[A-Z0-9]\S*(
 def screen_docx(data: bytes, name: str) -> list[Finding]:
     package = Package(data, name)
     reader = Reader(package)
-    parts = [package.body, *package.related_parts("footnotes", "endnotes", "header", "footer")]
-    paragraphs = [paragraph for part in parts for paragraph in reader.paragraphs(part)]
+    paragraphs = list(reader.paragraphs(package.body))
+    for part in package.related_parts("footnotes", "endnotes", "header", "footer"):
+        paragraphs += (each._replace(page=UNKNOWN_PAGE) for each in reader.paragraphs(part))
     findings = [
         *_hidden_passages(paragraphs),
         *_under_shapes(paragraphs),
         *_tag_messages(paragraphs),
         *_asides(package),
     ]
-    return sorted(findings, key=lambda finding: finding.page)
+    findings.sort(key=lambda finding: finding.page or math.inf)
+    if package.body.find(".//{*}lastRenderedPageBreak") is None:
+        return [replace(finding, page=UNKNOWN_PAGE) for finding in findings]
+    return findings
 
 
 def _passages(paragraph: Paragraph) -> Iterator[tuple[str, str]]:
@@ -125,7 +131,7 @@ def _asides(package: Package) -> Iterator[Finding]:
     for kind, found in texts.items():
         for text in dict.fromkeys(found):
             if len(text) > 10 and gives_orders(text):
-                yield Finding(1, kind, squeeze(text), "alarm", None)
+                yield Finding(UNKNOWN_PAGE, kind, squeeze(text), "alarm", None)
     if package.related("aFChunk"):
         said = "It embeds another file as its text; open it in Word, save it, and screen it again."
-        yield Finding(1, "unexamined", said, "alarm", None)
+        yield Finding(UNKNOWN_PAGE, "unexamined", said, "alarm", None)

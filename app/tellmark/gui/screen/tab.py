@@ -35,7 +35,7 @@ class ScreenTab(Tab):
         self.files: Table[Screened] = Table(
             "Screened files",
             [
-                Column("File", lambda each: each.file.name, 160),
+                Column("File", lambda each: each.title, 160),
                 Column("Result", lambda each: each.summary, 120, lambda each: _TONES[each.status]),
             ],
             ids=True,
@@ -44,7 +44,7 @@ class ScreenTab(Tab):
             "Findings",
             [
                 Column("Finding", lambda each: each.label, 96, lambda each: _TONES[each.label]),
-                Column("Page", lambda each: each.page, 44),
+                Column("Page", lambda each: each.page or None, 44),
                 Column("Text", lambda each: each.text[:300], 120),
             ],
         )
@@ -171,11 +171,11 @@ class ScreenTab(Tab):
     def _show_finding(self, finding: Labelled) -> None:
         screened = self.files.current
         assert screened is not None
-        spots = (Spot(finding.page, finding.text, finding.box),)
+        spots = (Spot(finding.page or 1, finding.text, finding.box),)
         self.viewer.open(
             Shown(screened.kept or screened.file, spots, enlarged=finding.kind in ("tiny", "font"))
         )
-        headline = f"{finding.label}, page {finding.page}: {finding.explanation}"
+        headline = f"{finding.with_page(finding.label)}: {finding.explanation}"
         self._tell(headline, _TONES[finding.label], finding.text)
 
     def _next_finding(self) -> None:

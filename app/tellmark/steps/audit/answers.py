@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, Self
 
 from tellmark.documents.views import Spot
+from tellmark.model.findings import UNKNOWN_PAGE
 from tellmark.model.marks import Copy, Mark
 from tellmark.sources import Source
 from tellmark.text import counted
@@ -112,8 +113,9 @@ def listed(things: Iterable[object], joint: str = "and") -> str:
 
 
 def on_pages(pages: Iterable[int]) -> str:
-    numbers = sorted(set(pages))
-    return f"{'page' if len(numbers) == 1 else 'pages'} {listed(numbers)}"
+    """Nothing, if none is known."""
+    numbers = sorted(set(pages) - {UNKNOWN_PAGE})
+    return f"{'page' if len(numbers) == 1 else 'pages'} {listed(numbers)}" if numbers else ""
 
 
 def whose(holders: tuple[Holder, ...]) -> str:

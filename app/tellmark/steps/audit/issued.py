@@ -30,6 +30,10 @@ class Issued:
         """The copies that have any of these instructions, newest first."""
         return read_copies(campaign, {copy for line in lines for copy in self.by_line[line]})[::-1]
 
+    def with_covers(self, campaign: Campaign, lines: set[str]) -> set[str]:
+        """The instructions, and the cover lines of their copies."""
+        return lines | {line.cover for copy in self.holding(campaign, lines) for line in copy.lines}
+
     @cached_property
     def _lengths(self) -> dict[str, list[int]]:
         """Thousands of instructions begin in a few ways, so only those are searched for."""

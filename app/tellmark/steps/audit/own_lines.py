@@ -28,7 +28,8 @@ class Labelled(Finding):
     def explanation(self) -> str:
         if self.ours:
             return "This campaign's own instruction, not the authors'"
-        repeated = f" ({self.count:,} times, on {on_pages(self.pages)})" if self.count > 1 else ""
+        where = f", on {pages}" if (pages := on_pages(self.pages)) else ""
+        repeated = f" ({self.count:,} times{where})" if self.count > 1 else ""
         return KINDS[self.kind] + repeated
 
 

@@ -58,7 +58,7 @@ def recognise(campaign: Campaign, file: Source) -> Audit:
     known, kind = issued(campaign), document_type(data, file.name)
     if not kind.paged:
         answer, lines = recognise_by_text(campaign, known, file, data)
-        findings = label_own(kind.screen(data, file.name), lines)
+        findings = label_own(kind.screen(data, file.name), known.with_covers(campaign, lines))
         return _with_voiding(campaign, _with_alarms(answer, [f for f in findings if not f.ours]))
     return _with_voiding(campaign, _recognise_pdf(campaign, known, file, data))
 
@@ -120,11 +120,12 @@ def _with_alarms(answer: Audit, findings: list[Finding]) -> Audit:
         answer = replace(answer, reason=f"{answer.reason} {remark}")
     if not alarms:
         return answer
+    pages = on_pages(each.page for each in alarms)
     remark = (
-        f"It holds hidden text that is not this campaign's on {on_pages(f.page for f in alarms)}, "
+        f"It holds hidden text that is not this campaign's{f' on {pages}' if pages else ''}, "
         f"“{alarms[0].text[:200]}”; screen it to see all."
     )
-    spots = answer.spots or tuple(Spot(each.page, each.text, each.box) for each in alarms)
+    spots = answer.spots or tuple(Spot(each.page or 1, each.text, each.box) for each in alarms)
     return replace(answer, reason=f"{answer.reason} {remark}", spots=spots)
 
 

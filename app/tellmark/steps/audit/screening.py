@@ -11,6 +11,7 @@ from tellmark.errors import TellmarkError
 from tellmark.model.marks import Copy
 from tellmark.progress import Progress, silent
 from tellmark.sources import Source
+from tellmark.steps.audit.answers import Holder
 from tellmark.steps.audit.auditing import find_pdfs
 from tellmark.steps.audit.issued import issued
 from tellmark.steps.audit.own_lines import Labelled, label_own
@@ -34,6 +35,14 @@ class Screened:
     """Why the file could not be screened at all."""
     kept: Source | None = None
     """The campaign's own copy, if the file is gone."""
+    paper: str = ""
+    """The manuscript's id, and a later round's number, if it was screened while it was marked."""
+
+    @property
+    def title(self) -> str:
+        """Many a file is called only "Manuscript.docx"."""
+        name = self.file.name
+        return name if name.startswith(self.paper) else f"{self.paper}: {name}"
 
     def count(self, label: str) -> int:
         return sum(finding.label == label for finding in self.findings)
@@ -64,11 +73,14 @@ class Screened:
         alarms, notes = self.count("Alarm"), self.count("Note")
         parts = [
             counted(alarms, "alarm") if alarms else "" if skipped else "No alarm",
-            f"{counted(len(skipped), 'page')} not examined" if skipped else "",
+            f"{counted(len(skipped), 'page') if all(skipped) else 'a part'} not examined"
+            if skipped
+            else "",
             "our line" if self.count("Ours") else "",
             counted(notes, "note") if notes else "",
         ]
-        return ", ".join(filter(None, parts))
+        summary = ", ".join(filter(None, parts))
+        return summary[:1].upper() + summary[1:]
 
 
 def screen_each(
@@ -112,7 +124,10 @@ def _screen_file(campaign_file: Path | None, file: Source) -> list[Labelled]:
     }:
         assert campaign_file is not None
         with open_campaign(campaign_file, check=False) as campaign:
-            own = issued(campaign).lines_in(squeeze(" ".join(document.model_texts(data, pages))))
+            known = issued(campaign)
+            own = known.lines_in(squeeze(" ".join(document.model_texts(data, pages))))
+            if not document.paged:  # on other paper, the cover line can slip off the page
+                own = known.with_covers(campaign, own)
     return label_own(findings, own)
 
 
@@ -125,7 +140,12 @@ def stored_screenings(campaign: Campaign) -> Iterator[list[Screened]]:
     """What marking found in the manuscripts, in parts."""
     sources = {copy.mark.round_id: copy for copy in current_copies(campaign)}
     screened = [
-        Screened(copy.source, tuple(label_own(findings, ())), kept=_if_gone(campaign, copy))
+        Screened(
+            copy.source,
+            tuple(label_own(findings, ())),
+            kept=_if_gone(campaign, copy),
+            paper=Holder.of(copy.mark).paper.removeprefix("manuscript "),
+        )
         for manuscript, copy in sources.items()
         if (findings := read_findings(campaign, manuscript, copy.source_digest)) is not None
     ]

@@ -1,5 +1,8 @@
 """Which copy or manuscript a Word file is, when it is not a copy byte for byte."""
 
+from bisect import bisect_right
+from itertools import accumulate, zip_longest
+
 from tellmark.documents.views import Spot
 from tellmark.documents.word.fingerprint import is_of_word, phrases_in, share_found
 from tellmark.documents.word.own_runs import own_runs
@@ -18,6 +21,7 @@ from tellmark.text import squeeze
 
 ENOUGH, NEARLY_ALL = 0.5, 0.85
 """Of a manuscript's sampled phrases: with its instruction, and with nothing else to go by."""
+_WORDS_AROUND = 3
 _READS = "The text holds the whole instruction"
 
 
@@ -70,6 +74,21 @@ def _nearest(copies: list[Copy], phrases: set[int], least: float) -> list[Copy]:
     return [copy for copy, share in shares if share == (best if best >= least else None)]
 
 
+def _first_difference(before: str, now: str) -> str:
+    """Of two texts in plain words, whose spaces do not count. Nothing if they are the same."""
+    solid = [text.replace(" ", "") for text in (before, now)]
+    if solid[0] == solid[1]:
+        return ""
+    at = next(at for at, (one, other) in enumerate(zip_longest(*solid)) if one != other)
+
+    def around(text: str) -> str:
+        words = text.split()
+        word = bisect_right(list(accumulate(map(len, words))), at)
+        return " ".join(words[max(0, word - _WORDS_AROUND) : word + _WORDS_AROUND + 1])
+
+    return f"its text differs, first where “{around(before)}” has become “{around(now)}”"
+
+
 def _rewritten(
     campaign: Campaign, file: Source, package: Package, copies: list[Copy], lines: set[str]
 ) -> Audit:
@@ -87,10 +106,8 @@ def _rewritten(
         now = plain_words(text_of(package.body))
         for added in (each for line in copy.lines for each in (line.text, line.cover)):
             now = now.replace(plain_words(added), "")
-        equal = now.replace(" ", "") == before.replace(" ", "")
-        same = AuditCheck(
-            SAME_TEXT, equal, "" if equal else "its text differs from the manuscript's"
-        )
+        difference = _first_difference(before, now)
+        same = AuditCheck(SAME_TEXT, not difference, difference)
     if len({each.lines[0].text for each in copies}) > 1 and len(holders) > 1:
         reason = f"This file holds the instructions of several copies: {listed(holders)}."
     else:
