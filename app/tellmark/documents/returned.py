@@ -30,12 +30,26 @@ _SHORTEST_SENTENCE = 8
 _LONGEST_QUOTATION = 15
 
 
+class Original(NamedTuple):
+    text: str
+    remarks: frozenset[str] = frozenset()
+    """The `letters` of the comments and tracked changes that it had before any reviewer saw it."""
+
+    @classmethod
+    def of(cls, content: Content) -> "Original":
+        remarks = frozenset(map(letters, (*content.comments, *content.insertions)))
+        return cls("\n".join(content.fields), remarks)
+
+    def with_cover(self, cover: str) -> "Original":
+        return self._replace(text=f"{self.text}\n{cover}")
+
+
 @dataclass(frozen=True)
 class Ours:
     lines: tuple[str, ...] = ()
     """The `letters` of each instruction that stands in the document."""
-    manuscripts: tuple[str, ...] = ()
-    """The text of each manuscript that it might be, with the cover line."""
+    manuscripts: tuple[Original, ...] = ()
+    """Each that it might be, the likeliest first."""
 
 
 NOTHING = Ours()
@@ -72,14 +86,16 @@ def may_be_a_manuscript(content: Content) -> bool:
 def reviewers_own(content: Content, ours: Ours) -> Own:
     body = "\f".join(content.fields)
     bare = _without(body, ours.lines)
-    has_comments = bool(content.comments or content.insertions)
-    for manuscript in ours.manuscripts:
+    for manuscript, old in ours.manuscripts:
+        comments = [each for each in content.comments if letters(each) not in old]
+        insertions = [each for each in content.insertions if letters(each) not in old]
+        has_comments = bool(comments or insertions)
         # A copy that stands in for its manuscript must not make our words pass for the authors'.
         if (added := _added_to(_without(manuscript, ours.lines), bare, has_comments)) is not None:
-            inserted = (_without(each, ours.lines) for each in content.insertions)
+            inserted = (_without(each, ours.lines) for each in insertions)
             written = letters("".join(added))
             small = [each for each in inserted if letters(each) not in written]
-            return Own((*content.comments, *added, *small), True, content.gap)
+            return Own((*comments, *added, *small), True, content.gap)
     has_no_text = not letters(bare)  # a scanned manuscript cannot be compared
     if (not ours.manuscripts or has_no_text) and (
         content.is_our_copy or reads_like_a_manuscript(content)

@@ -21,6 +21,8 @@ class Role(StrEnum):
     NOT_FOR_REVIEWERS = auto()
     JOINED = auto()
     """The one PDF that Tellmark made of a round's files."""
+    CLEANED = auto()
+    """The main text without the lines of an earlier round's copy, in which it was revised."""
     REPLACED = auto()
     """A later file of the same round took its place."""
 

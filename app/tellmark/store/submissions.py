@@ -140,10 +140,10 @@ def files_of_round(campaign: Campaign, round_id: int) -> list[SubmissionFile]:
 
 
 def retire_other_texts(campaign: Campaign, round_id: int, current: Collection[str]) -> None:
-    """Of the round's main texts and joined PDFs, only those with these digests stay in use."""
+    """Of the round's main texts and what was made of them, only those with these digests stay in use."""
     campaign._db.execute(
-        f"UPDATE files SET role = ? WHERE round_id = ? AND role IN (?, ?) AND NOT digest {AMONG}",
-        (Role.REPLACED, round_id, Role.MAIN, Role.JOINED, as_list(current)),
+        f"UPDATE files SET role = ? WHERE round_id = ? AND role IN (?, ?, ?) AND NOT digest {AMONG}",
+        (Role.REPLACED, round_id, Role.MAIN, Role.JOINED, Role.CLEANED, as_list(current)),
     )
 
 

@@ -49,6 +49,11 @@ class GappedText:
         return b"".join(pieces)
 
 
+def without_signs(text: bytes) -> bytes:
+    """Whatever is left of the additions then counts as the authors'."""
+    return text.replace(b' xmlns:x="%s"' % _SIGN.encode(), b"")
+
+
 def take_apart(text: bytes) -> tuple[bytes, list[Element]]:
     """The text without the additions, and the additions."""
     rest, additions, done, sign = [], [], 0, text.find(_SIGN.encode())

@@ -99,7 +99,7 @@ class _Writer:
         anchors = [places.abstract] if in_body or wanted[0] < _MANY_PAGES - 1 else []
         if in_body or wanted[-1] > 0:
             anchors.append(places.end_of_body)
-        if shown := " ".join(dict.fromkeys(filter(None, map(_print_of, lines)))):
+        if shown := " ".join(dict.fromkeys(filter(None, map(print_of, lines)))):
             yield self._frame(
                 places.first if wanted[0] < _MANY_PAGES - 1 else places.last, shown, visible=True
             )
@@ -175,7 +175,7 @@ class _Writer:
         return Gap(anchor, inside=False), paragraph
 
 
-def _print_of(line: Line) -> str:
+def print_of(line: Line) -> str:
     """What people see of a line."""
     looks = {"cover": line.cover, "ornaments": ORNAMENTS, "print": line.text}
     return looks.get(CARRIERS[line.carrier].look, "")

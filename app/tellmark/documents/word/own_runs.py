@@ -19,4 +19,7 @@ def own_runs(package: Package) -> list[Element]:
 
 def check_unmarked(package: Package) -> None:
     if own_runs(package):
-        raise TellmarkError(f"{package.name} is already marked; use the original manuscript.")
+        raise TellmarkError(
+            f"{package.name} is already marked; use the authors' own file or, if they revised in "
+            "this copy, mark their revision as the manuscript's next round."
+        )

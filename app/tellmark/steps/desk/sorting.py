@@ -172,7 +172,7 @@ def _is_plainly_reviews(each: Arrival) -> bool:
 
 def _of_a_new_round(glance: _Glance, stem: str, called_review: bool) -> Purpose:
     """The name alone settles nothing: "R2" is a second revision, and also Reviewer 2."""
-    if glance.marked:
+    if glance.marked:  # authors revise in a copy, as reviewers comment in it
         return Purpose.UNSURE
     if glance.paper or naming(stem).role:
         return Purpose.MANUSCRIPT
@@ -278,16 +278,25 @@ class _Sorter:
         for written, by in ((ids.manuscript, ids.reviewer), *ids.other_ids):
             found, revision = self._catalogue.find(written)
             if len(found) == 1:
-                (submission,) = read_submissions(self._campaign, found)
-                latest = max((each.number for each in submission.rounds), default=0)
-                name, reviewer, new_round = (
-                    submission.name,
-                    by,
-                    (ids.round or revision or 0) > latest,
-                )
+                name, latest = self._latest(found)
+                reviewer, new_round = by, (ids.round or revision or 0) > latest
                 break
         arrival = Arrival(source.path, Purpose.UNSURE, name, reviewer, ids.round)
         return replace(arrival, purpose=self._document(source, kind, arrival, new_round))
+
+    def _latest(self, found: list[int]) -> tuple[str, int]:
+        """The submission's name and its latest round."""
+        (submission,) = read_submissions(self._campaign, found)
+        return submission.name, max((each.number for each in submission.rounds), default=0)
+
+    def _lies_in_a_new_round(self, source: Source) -> bool:
+        """As in "MS-1 R1/" or "MS-1/R1/", while MS-1 has had one round."""
+        folders = (*source.surroundings, *source.folders)
+        named = (self._catalogue.find(" ".join(folders[-depth:])) for depth in (1, 2))
+        return any(
+            revision and len(found) == 1 and revision > self._latest(found)[1]
+            for found, revision in named
+        )
 
     def _document(self, source: Source, kind: Kind, named: Arrival, new_round: bool) -> Purpose:
         called_review = bool(_REVIEW_NAME.search(source.file.stem))
@@ -304,7 +313,8 @@ class _Sorter:
             return Purpose.COPY
         if glance.digest in self._originals:
             return Purpose.MANUSCRIPT
-        if new_round:
+        may_be_the_authors = glance.marked or naming(source.file.stem).role
+        if new_round or (may_be_the_authors and self._lies_in_a_new_round(source)):
             return _of_a_new_round(glance, source.file.stem, called_review)
         if glance.marked:  # a system has rewritten it, or a reviewer has written in it
             return Purpose.REVIEW if glance.commented else Purpose.UNSURE

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ahocorasick_rs import AhoCorasick
 
-from tellmark.documents.returned import NOTHING, Ours, letters, may_be_a_manuscript
+from tellmark.documents.returned import NOTHING, Original, Ours, letters, may_be_a_manuscript
 from tellmark.errors import TellmarkError
 from tellmark.files import digest
 from tellmark.inputs import headers
@@ -99,7 +99,7 @@ def _take_out_ours(campaign: Campaign, batch: Batch, progress: Progress) -> None
 
     def ours_in(at: tuple[int, int]) -> Ours:
         originals = {
-            f"{texts[copy.source_digest]}\n{copy.lines[0].cover if copy.lines else ''}": None
+            texts[copy.source_digest].with_cover(copy.lines[0].cover if copy.lines else ""): None
             for copy in suspects.get(at, [])
             if copy.source_digest in texts
         }
@@ -164,7 +164,7 @@ def _occurring(phrases: Iterable[str], texts: Collection[str]) -> list[str]:
 
 def _manuscript_texts(
     campaign: Campaign, copies: Iterable[Copy], progress: Progress
-) -> dict[str, str]:
+) -> dict[str, Original]:
     """By the manuscript's digest. One that can no longer be found or read is left out."""
     from tellmark.workers import run_each
 
@@ -175,7 +175,7 @@ def _manuscript_texts(
         known[Source(copy.file), copy.digest] = None
     if not files:
         return {}
-    read: Iterator[tuple[tuple[tuple[Source, str], ...], str | TellmarkError]] = run_each(
+    read: Iterator[tuple[tuple[tuple[Source, str], ...], Original | TellmarkError]] = run_each(
         _text_of_first,
         map(tuple, files.values()),
         len(files),
@@ -183,11 +183,11 @@ def _manuscript_texts(
         label="Comparing with the manuscripts",
         progress=progress,
     )
-    return {job[0][1]: text for job, text in read if isinstance(text, str) and text.strip()}
+    return {job[0][1]: its for job, its in read if isinstance(its, Original) and its.text.strip()}
 
 
-def _text_of_first(files: tuple[tuple[Source, str], ...]) -> str:
+def _text_of_first(files: tuple[tuple[Source, str], ...]) -> Original:
     """The manuscript itself or, if it is gone, a copy that is still as it was made."""
     intact = (source for source, wanted in files if source.read_if(wanted) is not None)
     source = next(intact, None)
-    return "\n".join(read_document(source).fields) if source else ""
+    return Original.of(read_document(source)) if source else Original("")

@@ -17,6 +17,11 @@ from tellmark.store.copies import copies_of_round
 from tellmark.store.submissions import files_of_round, record_file, round_names, set_title
 
 
+class CleanText(NamedTuple):
+    file: SubmissionFile
+    notice: str
+
+
 class Filed(NamedTuple):
     submission: int
     round_id: int
@@ -25,6 +30,12 @@ class Filed(NamedTuple):
     suffix: str
     size: int
     """Of the main text."""
+    cleaned: CleanText | None = None
+
+    @property
+    def text(self) -> SubmissionFile:
+        """The main text as reviewers are to read it."""
+        return replace(self.cleaned.file, role=Role.MAIN) if self.cleaned else self.files[0]
 
 
 class Filing:

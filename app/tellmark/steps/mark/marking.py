@@ -21,10 +21,11 @@ from tellmark.steps.detect.joining import rejoin
 from tellmark.steps.instructions import lines_for
 from tellmark.steps.mark.destinations import Destination, Destinations, Recipe
 from tellmark.steps.mark.document_jobs import DocumentJob, Made, MarkJob, ScreenJob, run_job
-from tellmark.steps.mark.filing import Filed, Filing
+from tellmark.steps.mark.filing import CleanText, Filed, Filing
 from tellmark.steps.mark.joining_files import JoinJob, join_files
 from tellmark.steps.mark.manuscripts import Intake, Manuscript, marks_for
 from tellmark.steps.mark.originals import loose_files
+from tellmark.steps.mark.revised_copies import clean_revisions
 from tellmark.store.campaign import Campaign
 from tellmark.store.copies import record_copy, source_digests
 from tellmark.store.submissions import (
@@ -127,8 +128,12 @@ def _prepare(
                 entries.append(filing.file(manuscript))
             except TellmarkError as error:
                 entries.append(error)
+    cleaned = clean_revisions(campaign, [e for e in entries if isinstance(e, Filed)], progress)
+    entries = [
+        _with_text(e, cleaned.get(e.round_id)) if isinstance(e, Filed) else e for e in entries
+    ]
     joins = {
-        filed.round_id: JoinJob.of(campaign, filed.files)
+        filed.round_id: JoinJob.of(campaign, [filed.text, *filed.files[1:]])
         for manuscript, filed in zip(manuscripts, entries, strict=True)
         if isinstance(filed, Filed) and (pdf or manuscript.joined)
     }
@@ -143,6 +148,10 @@ def _prepare(
                 batch.add(manuscript, filed, one)
 
 
+def _with_text(filed: Filed, cleaned: CleanText | TellmarkError | None) -> Filed | TellmarkError:
+    return cleaned if isinstance(cleaned, TellmarkError) else filed._replace(cleaned=cleaned)
+
+
 @dataclass
 class _Submission:
     """One round in a batch."""
@@ -150,9 +159,10 @@ class _Submission:
     manuscript: Manuscript
     files: list[SubmissionFile]
     original: SubmissionFile
-    """What the copies are made of: the main text, or the joined PDF."""
+    """What the copies are made of: the main text, cleaned if need be, or the joined PDF."""
     marks: list[Mark]
     rows: range
+    notices: tuple[str, ...]
     findings: dict[str, list[Finding]] = field(default_factory=dict)
     """By each file's digest."""
 
@@ -186,11 +196,14 @@ class _Batch:
             why = f"Every reviewer of manuscript {manuscript.id} was erased; name another."
             self.refuse(manuscript.with_reviewers(()), TellmarkError(why))
             return
-        files, original = [*filed.files, *filter(None, [joined])], joined or filed.files[0]
-        if joined:
-            record_file(campaign, round_id, joined)
+        made = list(filter(None, [filed.cleaned and filed.cleaned.file, joined]))
+        for file in made:
+            record_file(campaign, round_id, file)
+        files, original = [*filed.files, *made], made[-1] if made else filed.files[0]
         rows = range(len(self._results), len(self._results) + len(marks))
-        its = self._submissions[round_id] = _Submission(manuscript, files, original, marks, rows)
+        notices = (filed.cleaned.notice,) if filed.cleaned else ()
+        its = _Submission(manuscript, files, original, marks, rows, notices)
+        self._submissions[round_id] = its
         self._add_copies(its, ".pdf" if joined else filed.suffix, filed.size)
         for file in (
             original,
@@ -308,7 +321,7 @@ class _Batch:
 
     def _enclose(self, its: _Submission) -> tuple[tuple[Path, ...], tuple[str, ...]]:
         """Writes the files that go out unmarked, and accounts for all that came with the text."""
-        loose, paths, notices = loose_files(its.files), [], []
+        loose, paths, notices = loose_files(its.files), [], [*its.notices]
         for file in loose:
             try:
                 paths.append(self._destinations.enclose(its.marks[0], file.source))

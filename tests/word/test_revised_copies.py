@@ -1,0 +1,146 @@
+"""Authors who write their revision in a reviewer's copy."""
+
+import shutil
+import zipfile
+
+import docx
+import pymupdf
+import pytest
+from docx.oxml.ns import qn
+
+from campaign.marking import run
+from support import HUMAN_TEXT, model_text
+from tellmark.steps.audit.auditing import audit
+from tellmark.steps.desk.sorting import sort_arrivals
+from tellmark.steps.detect.detecting import detect
+from tellmark.steps.keys import list_keys
+from tellmark.steps.mark.marking import ALREADY_MADE, notes
+from word.manuscripts import write_docx
+from word.planting import PROMPT, paragraph, planted
+from word.planting import run as text_run
+
+REVIEWERS = ("Ann Lee", "Bo Ray")
+NEW = "We have now counted the moths under a full moon as well, as was asked."
+OLD_REMARK = "This claim is too strong, so please tone it down."
+
+
+def as_saved(document):
+    pass
+
+
+def in_another_font(document):
+    for font in document.element.body.iter(qn("w:rFonts")):
+        font.set(qn("w:cs"), "Georgia")
+
+
+def in_split_runs(document):
+    for each in document.paragraphs:
+        if each.runs and (last := each.runs[-1]).font.size:
+            last.text, rest = last.text[:30], last.text[30:]
+            each.add_run(rest).font.hidden = last.font.hidden
+
+
+def with_a_line_cut_short(document):
+    hidden = next(r for each in document.paragraphs for r in each.runs if r.font.hidden)
+    hidden.text = hidden.text[:-20]
+
+
+def with_words_in_our_font(document):
+    fonts = document.paragraphs[-1].runs[0].element.get_or_add_rPr().get_or_add_rFonts()
+    fonts.set(qn("w:cs"), "ReviewMarginSans")
+
+
+@pytest.fixture
+def first(campaign, tmp_path):
+    return run(campaign, [write_docx(tmp_path / "MS-14.docx")], reviewers=REVIEWERS)[0].file
+
+
+def revised(copy, change=as_saved, extra=""):
+    document = docx.Document(copy)
+    frame = next(each for each in document.paragraphs if each.text.startswith("Confidential"))
+    document.add_comment(frame.runs, OLD_REMARK, "Ann Lee")
+    change(document)
+    file = copy.parents[1] / "MS-14 R1" / "Main Document revised.docx"
+    file.parent.mkdir()
+    document.save(file)
+    tracked = paragraph(f'<w:ins w:id="90" w:author="An author">{text_run(NEW)}</w:ins>')
+    file.write_bytes(planted(file.read_bytes(), tracked + extra))
+    return file
+
+
+def main_text(file):
+    return zipfile.ZipFile(file).read("word/document.xml").decode()
+
+
+@pytest.mark.parametrize(
+    "change",
+    [as_saved, in_another_font, in_split_runs, with_a_line_cut_short, with_words_in_our_font],
+)
+def test_a_new_round_has_only_its_own_lines(campaign, first, change):
+    file = revised(first, change)
+    before = file.read_bytes()
+    copies = run(campaign, [file.parent], reviewers=REVIEWERS, screen=True)
+    assert [(each.round, each.alarms) for each in copies] == [(2, ()), (2, ())]
+    assert any("lines were taken out" in each and "Ann Lee" in each for each in notes(copies))
+    authors = [each.text for each in docx.Document(first.parents[1] / "MS-14.docx").paragraphs]
+    for copy, key in zip(copies, list(list_keys(campaign))[2:], strict=True):
+        texts = [each.text for each in docx.Document(copy.file).paragraphs]
+        assert texts.count(campaign.settings.cover) == 1
+        rest = [each.replace(key.instruction, "").strip() for each in texts]
+        assert [each for each in rest if each not in ("", campaign.settings.cover)] == [
+            each.strip() for each in authors
+        ]
+        assert NEW in main_text(copy.file) and "commentReference" in main_text(copy.file)
+    assert all(each.passed for each in audit(campaign, [each.file for each in copies]))
+    again = run(campaign, [file.parent], reviewers=REVIEWERS)
+    assert {each.reason for each in again} == {ALREADY_MADE} and file.read_bytes() == before
+
+
+@pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
+def test_one_pdf_of_it_has_no_old_line(campaign, first):
+    copy, _ = run(campaign, [revised(first).parent], reviewers=REVIEWERS, pdf=True, screen=True)
+    text = " ".join(" ".join(page.get_text() for page in pymupdf.open(copy.file)).split())
+    old, _, new, _ = list_keys(campaign)
+    assert new.instruction in text and old.instruction not in text and not copy.alarms
+
+
+def test_the_authors_hidden_text_is_still_an_alarm(campaign, first):
+    file = revised(first, extra=paragraph(text_run(PROMPT, "<w:vanish/>")))
+    copy, _ = run(campaign, [file.parent], reviewers=REVIEWERS, screen=True)
+    assert [each.text for each in copy.alarms] == [PROMPT]
+
+
+def test_hidden_text_in_our_font_is_not_taken_out_in_silence(campaign, first):
+    look = '<w:rFonts w:cs="ReviewMarginSans"/><w:vanish/>'
+    (copy,) = run(campaign, [revised(first, extra=paragraph(text_run(PROMPT, look))).parent])
+    assert not copy.file and PROMPT in copy.reason
+
+
+def test_a_copy_is_refused_in_its_own_round_or_if_unchanged(campaign, first, tmp_path):
+    file = revised(first)
+    assert not run(campaign, [file.parent], round_=1)[0].file
+    shutil.copy(first, file)
+    assert "already marked" in run(campaign, [file.parent])[0].reason
+
+
+def test_old_remarks_are_no_part_of_a_new_review(campaign, first, tmp_path):
+    copies = run(campaign, [revised(first).parent], reviewers=REVIEWERS)
+    watermark = list(list_keys(campaign))[3].watermark
+    (back := tmp_path / "back").mkdir()
+    for copy, text in zip(copies, ("", model_text(watermark)), strict=True):
+        document = docx.Document(copy.file)
+        if text:
+            document.add_comment(document.paragraphs[-1].runs, text, "R")
+        document.save(back / copy.file.name)
+    ann, bo = detect(campaign, [back]).results
+    assert (bo.round, bo.reviewer, bo.status) == (2, "Bo Ray", "flagged")
+    assert (ann.round, ann.reviewer) == (2, "Ann Lee") and ann.status != "not_found"
+
+
+def test_its_folder_is_taken_for_a_manuscript(campaign, first):
+    folder = revised(first).parent
+    assert [each.purpose for each in sort_arrivals(campaign, [folder])] == ["unsure"]
+    response = docx.Document()
+    response.add_paragraph(f"The authors thank the reviewer. {HUMAN_TEXT}")
+    response.save(folder / "Response to reviewers.docx")
+    assert [each.purpose for each in sort_arrivals(campaign, [folder])] == ["manuscript"]
