@@ -276,7 +276,7 @@ class _Sorter:
         ids = document_ids(source.folders, source.file.stem, source.surroundings)
         name, reviewer, new_round = "", ids.reviewer, False
         for written, by in ((ids.manuscript, ids.reviewer), *ids.other_ids):
-            found, revision = self._catalogue.find(written)
+            found, revision = self._catalogue.find(self._catalogue.respelt(written))
             if len(found) == 1:
                 name, latest = self._latest(found)
                 reviewer, new_round = by, (ids.round or revision or 0) > latest
