@@ -7,6 +7,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
+from tellmark.documents.pdf import IDENTIFYING_MODULE, MARKING_MODULE, SCREENING_MODULE
 from tellmark.errors import TellmarkError
 from tellmark.faults import Fault, fault_of
 from tellmark.logs import be_verbose, log_file, start_log
@@ -43,11 +44,7 @@ _COMMANDS = {
     "letters": "letters:app",
 }
 """Where each command, or group of commands, is in this package."""
-_ENGINE_OF = {
-    "mark": "tellmark.documents.pdf.marking",
-    "screen": "tellmark.documents.pdf.screening.screen",
-    "audit": "tellmark.documents.pdf.identifying",
-}
+_ENGINE_OF = {"mark": MARKING_MODULE, "screen": SCREENING_MODULE, "audit": IDENTIFYING_MODULE}
 """The commands that always need a worker, and what it takes longest to import."""
 
 

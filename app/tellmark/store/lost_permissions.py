@@ -16,7 +16,7 @@ from tellmark.store.lost_marks import paper_anchor
 from tellmark.store.people import assign, permit_everywhere, withdraw_permission
 from tellmark.store.secret import keyed_hash
 
-_DUE, _STAMP, _WITHDRAWN = "permissions due", "permissions changed", "permission withdrawn "
+_DUE, _STAMP, _WITHDRAWN = "permissions due", "permissions dated", "permission withdrawn "
 _GIVEN = "permissions given"
 _ROUNDS = (
     "SELECT rounds.id, name, number, (SELECT uid FROM marks WHERE round_id = rounds.id"

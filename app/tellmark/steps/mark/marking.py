@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from tellmark.batches import in_batches
+from tellmark.documents.pdf import MARKING_MODULE, SCREENING_MODULE
 from tellmark.documents.repeats import repeats
 from tellmark.documents.table import DOCUMENT_TYPES
 from tellmark.errors import TellmarkError
@@ -41,8 +42,6 @@ from tellmark.workers import head_start, run_in_waves
 _COPIES_PER_JOB = 8
 _BYTES_PER_JOB = 100_000_000
 _FILES_AT_ONCE = 8
-_PDF_MARKING = "tellmark.documents.pdf.marking"
-_PDF_SCREENING = "tellmark.documents.pdf.screening.screen"
 _SUPERSEDES = "{} takes the place of {}, which was left as it is; both carry the same mark."
 _LIKE_A_SCAN = (
     "{} seems to be a scan, so a model may read it as pictures and miss the instruction; "
@@ -97,7 +96,7 @@ def mark(
 ) -> list[CopyResult]:
     """Makes what is missing or out of date, so running it again resumes. Failures stop nothing."""
     pdfs = pdf or any(each.file.file.suffix.lower() == ".pdf" for each in manuscripts)
-    engines = [_PDF_MARKING, *[_PDF_SCREENING] * screen] if pdfs else []
+    engines = [MARKING_MODULE, *[SCREENING_MODULE] * screen] if pdfs else []
     with head_start(len(manuscripts) * (1 + screen), *engines):
         batch = _Batch(campaign, folder, keep_names, screen)
         _prepare(campaign, batch, manuscripts, pdf, progress)
