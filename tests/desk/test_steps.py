@@ -155,6 +155,12 @@ def test_a_copy_counts_as_sent_once_it_is_recorded_or_its_review_is_in(campaign,
     assert today == ({"sending": 1}, 1, False)
 
 
+def test_a_review_whose_writer_is_in_doubt_is_not_counted_as_come(campaign):
+    draw(campaign, ("A", "Ann"), ("A", "Bo"))
+    detect(campaign, Batch([ReviewRow("A", "Ann", HUMAN_TEXT), ReviewRow("A", "", REPORT)]))
+    assert tallies(campaign)[1]["A"].tally.reviews == 1
+
+
 def test_the_list_counts_what_a_random_office_did(campaign):
     rng = random.Random(3)
     marks = draw(campaign, *((f"M{n}", f"p{k}@example.org") for n in range(30) for k in range(3)))

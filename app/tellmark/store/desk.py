@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from tellmark.model.statuses import TEXTLESS, Book, Gap
+from tellmark.model.statuses import TEXTLESS, Book, Gap, Hold
 from tellmark.store.accounts import HAS_TEXT
 from tellmark.store.campaign import AMONG, Campaign, as_list
 from tellmark.store.stored_paths import find_path
@@ -30,7 +30,7 @@ class Tally(NamedTuple):
 
 # A copy whose review has come back was sent, whether or not anyone recorded that. A copy for all
 # is a spare once reviewers have their own, unless it went out. Whoever declined or was given an
-# unmarked copy needs none.
+# unmarked copy needs none. A review whose writer is in doubt is nobody's yet.
 _HOLDER = "round_id << 32 | person_id"  # one number is far quicker to look up than a pair
 _TALLIES = f"""
 WITH latest AS (
@@ -38,6 +38,10 @@ WITH latest AS (
 ), written AS NOT MATERIALIZED (
     SELECT * FROM parts
     WHERE round_id AND (gap IS NULL OR gap NOT IN (SELECT value FROM json_each(:textless)))
+), unsigned AS MATERIALIZED (
+    SELECT part_id FROM candidates
+    WHERE part_id IN (SELECT part_id FROM candidates WHERE doubt = '{Hold.WRITER}')
+    GROUP BY part_id HAVING min(doubt IS '{Hold.WRITER}')
 ), excused AS (
     SELECT {_HOLDER} FROM unmarked_copies UNION ALL SELECT {_HOLDER} FROM parts
     WHERE gap IN (SELECT value FROM json_each(:declined)) AND round_id AND person_id
@@ -61,6 +65,7 @@ SELECT id, name, title, round_id, number, (
 ), coalesce(copies, 0), coalesce(sent, 0), coalesce(unmade, 0), (
     SELECT count(DISTINCT coalesce(follows, id)) FROM written
     WHERE submission_id = latest.submission_id AND round_id = latest.round_id
+        AND coalesce(follows, id) NOT IN unsigned
 ), (
     SELECT count(*) FROM files, json_each(findings)
     WHERE round_id = latest.round_id AND json_extract(value, '$.severity') = 'alarm' AND digest IN (
