@@ -4,7 +4,6 @@ import pytest
 
 import tellmark
 from support import HUMAN_TEXT, draw, model_text, write_csv
-from tellmark.errors import TellmarkError
 from tellmark.inputs.values import AssignmentRow
 from tellmark.model.statuses import Status
 from tellmark.steps.detect.corrections import id_choices
@@ -90,8 +89,9 @@ def test_doubt_is_known_before_the_import(campaign, marks):
     assert left_in_doubt(campaign, sure + doubtful) == set(doubtful)
 
 
-def test_withdrawing_from_an_unknown_name_is_refused_whole(campaign, marks):
+def test_withdrawing_from_an_unknown_name_is_not_called_done(campaign, marks):
     set_permitted(campaign, ["Cy Dunn"])
-    with pytest.raises(TellmarkError, match="no reviewer “Nunez”, so nothing was withdrawn"):
-        set_permitted(campaign, ["Cy Dunn", "Nunez"], False)
-    assert permitted_reviewers(campaign) == ["Cy Dunn"]
+    assert set_permitted(campaign, ["Nunez"], False).sentence == "Nothing was changed."
+    change = set_permitted(campaign, ["Cy Dunn", "Nunez"], False)
+    assert "Nunez" in change.notices[0] and "Nunez" not in change.sentence
+    assert permitted_reviewers(campaign) == []

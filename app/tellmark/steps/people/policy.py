@@ -32,7 +32,7 @@ def set_permitted(
     """
     if not all(map(id_key, reviewers)):
         raise TellmarkError("Name the reviewer whose policy should change.")
-    notices = []
+    notices, changed = [], []
     with campaign.writing():
         directory = Directory(campaign)
         rounds = _rounds_of(campaign, manuscript) if manuscript else [None]
@@ -41,21 +41,18 @@ def set_permitted(
                 raise TellmarkError(
                     f"“{name}” is someone else on each manuscript; say which manuscript is meant."
                 )
-            if not directory.named(name):
-                if not permitted:
-                    raise TellmarkError(
-                        f"{campaign.path.name} has no reviewer “{name}”, so nothing was withdrawn; "
-                        "check the spelling."
-                    )
+            if not (known := directory.named(name)):
                 notices.append(
                     f"{campaign.path.name} had no reviewer “{name}” so far; check the spelling."
                 )
-            if person := directory.identify([name], None):
+            if (permitted or known) and (person := directory.identify([name], None)):
+                changed.append(name)
                 for round_id in rounds:
                     _set(campaign, person, round_id, permitted)
     outcome = "are not tested" if permitted else "will be tested from the next test on"
     of = f" of manuscript {manuscript}" if manuscript else ""
-    return PolicyChange(f"Reviews{of} by {', '.join(reviewers)} {outcome}.", notices)
+    said = f"Reviews{of} by {', '.join(changed)} {outcome}." if changed else "Nothing was changed."
+    return PolicyChange(said, notices)
 
 
 def _rounds_of(campaign: Campaign, manuscript: str) -> list[int | None]:
