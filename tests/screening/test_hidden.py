@@ -20,7 +20,8 @@ def test_each_method_is_found_on_upright_and_rotated_pages(method):
 
 
 def test_the_methods_cover_every_kind():
-    assert {method.kind for method in METHODS} == set(KINDS) - {"unexamined", "ocr-layer"}
+    not_planted = {"unexamined", "ocr-layer", "hidden"}  # only Word has the last
+    assert {method.kind for method in METHODS} == set(KINDS) - not_planted
 
 
 @pytest.mark.parametrize(("carrier", "kind"), planting.CARRIER_KINDS.items())
