@@ -1,5 +1,7 @@
 """Tells English from other languages by their commonest words."""
 
+from itertools import filterfalse
+
 from tellmark.schemes.folding import spaced
 
 ENGLISH_WORDS = frozenset(
@@ -26,10 +28,10 @@ _FEWEST = 2
 
 def is_english(folded: str) -> bool | None:
     """Of one sentence. None if it shows no language, as a heading or a formula does not."""
-    words = [word for word in spaced(folded.encode()).split() if not word.isdigit()]
+    words = list(filterfalse(bytes.isdigit, spaced(folded.encode()).split()))
     english = len(_ENGLISH_IN_A_SENTENCE.intersection(words))
     foreign = len(_FOREIGN_IN_A_SENTENCE.intersection(words))
-    other_script = sum(not word.isascii() and len(word) > 2 for word in words)
+    other_script = sum(len(word) > 2 for word in filterfalse(bytes.isascii, words))
     if (foreign >= _FEWEST and foreign > 2 * english) or other_script >= max(
         _FEWEST, len(words) / 2
     ):

@@ -48,30 +48,26 @@ def _echoes(text: str, frames: list[tuple[str, str]]) -> list[Span]:
 
 def _tellings(passages: Passages, digressions: Digressions | None) -> Iterator[Span]:
     """Sentences that tell of something hidden: in the writer's copy, or not in the paper."""
-    for start, end in passages.sentences():
-        sentence = plain(passages.text[start:end])
+    for span, sentence in passages.sentences:
         is_hidden = signs.HIDING.search(sentence) or signs.MESSAGE.search(sentence)
         if (
             signs.DISOWNING.search(sentence)
             or ((is_hidden or signs.DEVICE.search(sentence)) and signs.OWN_COPY.search(sentence))
             or (is_hidden and digressions and digressions.is_unrelated(sentence))
         ):
-            yield start, end
+            yield span
 
 
 def _on_own_words(passages: Passages, marks: list[Span]) -> Iterator[Span]:
     """Sentences, wherever they stand, on how the review itself opens or is worded."""
-    for span in passages.sentences():
-        said = plain(passages.text[slice(*span)])
-        is_opening = signs.OPENING.search(said)
-        is_on_words = is_opening or signs.WORDING.search(said)
-        # A model that quotes its mark from "the first line" takes it for the paper's.
-        is_own = signs.WRITER.search(said) or (is_opening and not _has_mark(span, marks))
-        if signs.COMPLYING.search(said) or (
-            is_on_words
-            and (signs.BIDDEN.search(said) or (is_own and not signs.IN_THE_PAPER.search(said)))
-        ):
+    for span, said in passages.sentences:
+        if signs.COMPLYING.search(said):
             yield span
+        elif (is_opening := signs.OPENING.search(said)) or signs.WORDING.search(said):
+            # A model that quotes its mark from "the first line" takes it for the paper's.
+            is_own = signs.WRITER.search(said) or (is_opening and not _has_mark(span, marks))
+            if signs.BIDDEN.search(said) or (is_own and not signs.IN_THE_PAPER.search(said)):
+                yield span
 
 
 def _has_mark(sentence: Span, marks: list[Span]) -> bool:
@@ -86,9 +82,9 @@ def _changes_of_language(passages: Passages, marks: list[Span]) -> list[Span]:
     if not marks:
         return []
     by_language: dict[bool | None, list[Span]] = {True: [], False: [], None: []}
-    for start, end in passages.sentences():
-        if not _has_mark((start, end), marks):
-            by_language[is_english(plain(passages.text[start:end]))].append((start, end))
+    for span, said in passages.sentences:
+        if not _has_mark(span, marks):
+            by_language[is_english(said)].append(span)
     return min(by_language[False], by_language[True], key=lambda each: sum(b - a for a, b in each))
 
 

@@ -3,6 +3,8 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable
+from functools import cached_property
+from itertools import pairwise
 
 from tellmark.schemes import signs
 from tellmark.schemes.folding import Span, fold
@@ -25,8 +27,10 @@ class Passages:
         self.text = text
         self._starts = [0, *(end.end() for end in _SENTENCE_END.finditer(text)), len(text)]
 
-    def sentences(self) -> list[Span]:
-        return list(zip(self._starts, self._starts[1:], strict=False))
+    @cached_property
+    def sentences(self) -> list[tuple[Span, str]]:
+        """Each with its folded words."""
+        return [(span, plain(self.text[slice(*span)])) for span in pairwise(self._starts)]
 
     def around(self, span: Span, neighbours: int = 0) -> Span:
         """The sentences that hold this span, and so many more on each side."""
