@@ -33,7 +33,7 @@ def read_reviews(
     """
     found = _sources(paths, progress)
     batches: dict[int, Batch] = {}
-    pdfs: dict[Source, int] = {}
+    for_workers: dict[Source, int] = {}
     lists: dict[int, NoReviews] = {}
     for position, source in enumerate(found):
         progress("Reading reviews", position, len(found))
@@ -42,7 +42,7 @@ def read_reviews(
                 raise source
             kind = kind_of(source)
             if kind in (Kind.PDF, Kind.MAIL):  # a mail may have a PDF attached
-                pdfs[source] = position
+                for_workers[source] = position
             elif export := read_export(source, kind):
                 batches[position] = _exported(source, export)
             elif is_sheet(source, kind):
@@ -55,8 +55,11 @@ def read_reviews(
             lists[position] = listing
         except TellmarkError as error:
             batches[position] = Batch([], [str(error)])
-    if pdfs:
-        batches |= {pdfs[source]: batch for source, batch in _read_pdfs([*pdfs], progress).items()}
+    if for_workers:
+        batches |= {
+            for_workers[source]: batch
+            for source, batch in _read_in_workers([*for_workers], progress).items()
+        }
     # Profiles go by paper number, so the lists that give the numbers come first.
     for position, each in sorted(lists.items(), key=lambda each: not each[1].export.numbers):
         batches[position] = _link([*batches.values()], each)
@@ -115,7 +118,7 @@ def _link(batches: list[Batch], listing: NoReviews) -> Batch:
     return Batch([], [str(listing)])
 
 
-def _read_pdfs(sources: list[Source], progress: Progress) -> dict[Source, Batch]:
+def _read_in_workers(sources: list[Source], progress: Progress) -> dict[Source, Batch]:
     from tellmark.workers import run_each
 
     batches = {}
