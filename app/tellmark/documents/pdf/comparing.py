@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import reduce
 from operator import and_
 
-import numpy as np
 import pymupdf
 
 from tellmark.documents.carriers import CARRIERS
@@ -14,12 +13,11 @@ from tellmark.documents.legibility import legible, without_debris
 from tellmark.documents.pdf.identifying import SAME_LAYOUT, Specimen
 from tellmark.documents.pdf.page_fingerprint import phrases, whole_hash
 from tellmark.documents.pdf.print_changes import Prints
-from tellmark.documents.pdf.snapshot import Snapshot
+from tellmark.documents.pdf.snapshot import Snapshot, changed_pixels
 from tellmark.model.findings import Box
 from tellmark.model.marks import Placed
 
 COMPARING_SECONDS = 40
-_SAME_GREY = 2  # levels
 _NAME_KEPT = 24  # characters of a font's name that MuPDF gives with the text
 _FEWEST_LETTERS = 10
 _BOX_SLACK = 4
@@ -161,11 +159,11 @@ def _drawn_alike(now: Snapshot, before: Snapshot, bands: list[Box]) -> bool:
     """A quick look, which settles every page that was only copied into another file."""
     if now.grey.shape != before.grey.shape:
         return False
-    unlike = np.maximum(now.grey, before.grey) - np.minimum(now.grey, before.grey)
+    unlike = changed_pixels(now.grey, before.grey)
     for band in bands:
         left, top, right, bottom = (max(0, int(edge * now.scale)) for edge in band)
-        unlike[top:bottom, left:right] = 0
-    return bool(unlike.max() <= _SAME_GREY)
+        unlike[top:bottom, left:right] = False
+    return not unlike.any()
 
 
 def _counterpart(

@@ -14,6 +14,7 @@ from tellmark.model.findings import Box
 
 _SCALE = 0.75
 _MAX_SIDE = 1500
+_GREY_TOLERANCE = 2  # MuPDF draws white slightly off-white inside a transparency group
 
 
 @contextmanager
@@ -24,6 +25,10 @@ def rough_colours() -> Iterator[None]:
         yield
     finally:
         mupdf.fz_enable_icc()
+
+
+def changed_pixels(one: NDArray[np.uint8], other: NDArray[np.uint8]) -> NDArray[np.bool_]:
+    return np.maximum(one, other) - np.minimum(one, other) > _GREY_TOLERANCE
 
 
 class Block(NamedTuple):

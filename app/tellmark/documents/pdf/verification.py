@@ -13,12 +13,11 @@ from tellmark.documents.pdf.document import open_pdf, save_in_full
 from tellmark.documents.pdf.embedding import lift_lines
 from tellmark.documents.pdf.engines import page_texts
 from tellmark.documents.pdf.page_objects import drawn_alike
-from tellmark.documents.pdf.snapshot import Snapshot
+from tellmark.documents.pdf.snapshot import Snapshot, changed_pixels
 from tellmark.documents.views import ENGINES
 from tellmark.model.marks import Copy, Line, Placed
 from tellmark.text import squeeze
 
-GREY_TOLERANCE = 2  # MuPDF draws white slightly off-white inside a transparency group
 _BOX_SLACK = 2  # points, for anti-aliasing and accents
 
 
@@ -151,7 +150,7 @@ def _check_look(original: Snapshot, marked: Snapshot, here: list[Placed]) -> Che
     before, now = original.grey, marked.grey
     if before.shape != now.shape:
         return Check(_title(visible), page, False, "the page changed size")
-    changed = np.maximum(before, now) - np.minimum(before, now) > GREY_TOLERANCE
+    changed = changed_pixels(before, now)
     return _check_changes(changed, marked.scale, visible, page)
 
 

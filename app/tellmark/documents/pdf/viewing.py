@@ -8,7 +8,7 @@ import pymupdf
 from numpy.typing import NDArray
 
 from tellmark.documents.pdf.engines import page_texts, text_without_margins
-from tellmark.documents.pdf.verification import GREY_TOLERANCE
+from tellmark.documents.pdf.snapshot import changed_pixels
 from tellmark.documents.views import BODY_READER, MAX_PIXELS, MAX_SIDE, REVEALED, Picture
 from tellmark.model.findings import Box
 
@@ -54,7 +54,7 @@ def difference(marked: Picture, original: Picture) -> Picture:
     now, before = _pixels(marked), _pixels(original)
     rows, columns = min(marked.height, original.height), min(marked.width, original.width)
     one, other = now[:rows, :columns], before[:rows, :columns]
-    apart = np.maximum(one, other) - np.minimum(one, other) > GREY_TOLERANCE
+    apart = changed_pixels(one, other)
     shown = 204 + now // 5
     shown[:rows, :columns][apart[..., 0] | apart[..., 1] | apart[..., 2]] = _CHANGED
     return Picture(shown.tobytes(), marked.width, marked.height, marked.box)
