@@ -9,7 +9,7 @@ from tellmark.model.statuses import Status
 from tellmark.progress import Progress, silent
 from tellmark.reports import pdf
 from tellmark.reports.paths import check_output_path
-from tellmark.steps.cases.dossier import ASK_FIRST, Dossier, read_dossier, without_others
+from tellmark.steps.cases.dossier import Dossier, read_dossier, without_others
 from tellmark.steps.detect.evidence import Found, score_in_words
 from tellmark.store.campaign import Campaign
 from tellmark.text import clipped, now
@@ -78,8 +78,7 @@ def _meaning(dossier: Dossier) -> Iterator[Flowable]:
     if dossier.guarantee:
         yield pdf.paragraph(dossier.guarantee, pdf.CALLOUT)
     yield pdf.paragraph(_LIMITS)
-    # The limits say that too, in words that the reviewer may read.
-    yield from (pdf.paragraph(said) for said in dossier.cautions if said != ASK_FIRST)
+    yield from map(pdf.paragraph, dossier.circumstances)
 
 
 def _found(found: Found) -> Iterator[tuple[str, str]]:

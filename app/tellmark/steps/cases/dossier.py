@@ -93,6 +93,12 @@ class Dossier:
     @property
     def cautions(self) -> list[str]:
         """What a person should weigh before they decide."""
+        is_flagged = self.case.result.status is Status.FLAGGED
+        return [ASK_FIRST, *self.circumstances] if is_flagged else self.circumstances
+
+    @property
+    def circumstances(self) -> list[str]:
+        """The cautions that the reviewer may read too."""
         said = []
         if self.case.lapsed:
             said.append(
@@ -101,8 +107,6 @@ class Dossier:
             )
         if self.case.result.status is Status.HELD:
             said.append(HELD_MEANS)
-        elif self.case.result.status is Status.FLAGGED:
-            said.append(ASK_FIRST)
         if self.mark.voided_at:
             said.append(f"This copy was voided on {self.mark.voided_at}.")
         if self.mark.shared:
