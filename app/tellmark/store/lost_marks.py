@@ -134,9 +134,8 @@ def note_lost_marks(campaign: Campaign, *, unknown: bool) -> None:
         campaign._remember("unknown marks lost", now())
 
 
-def redrawn_blindly(campaign: Campaign) -> set[int]:
+def redrawn_blindly(campaign: Campaign, lost: "LostMarks") -> set[int]:
     """The marks that may stand in for lost ones of which no witness tells."""
-    lost = LostMarks(campaign)
     rows = campaign._db.execute(
         "SELECT id, label FROM marks WHERE id > ?1 AND since = ?1 AND label NOT NULL",
         (lost.restored_at,),

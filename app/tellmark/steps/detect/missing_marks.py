@@ -92,7 +92,7 @@ class MissingMarks:
     def _redrawn(self) -> set[int]:
         """None is suspect in an office that is known to name its reviewers by their addresses."""
         by_address = drew_for_addresses(self._campaign, self._lost.restored_at)
-        return set() if by_address else redrawn_blindly(self._campaign)
+        return set() if by_address else redrawn_blindly(self._campaign, self._lost)
 
     def _lacks_a_name(self, tested: list[IssuedMark]) -> bool:
         """A mark was drawn again for an address, and none was tried for its holder's name."""

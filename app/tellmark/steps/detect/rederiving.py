@@ -40,7 +40,7 @@ def _derive(campaign: Campaign, parts: Sequence[int], lost: LostMarks) -> None:
         read_candidates(campaign, parts),
         campaign.settings.per == Per.REVIEWER,
     )
-    redrawn = redrawn_blindly(campaign) if lost.are_unknown else set()
+    redrawn = redrawn_blindly(campaign, lost) if lost.are_unknown else set()
     matched = {each.part_id for each in candidates}
     # A mark that was drawn again proves nothing: the sheet may have named them another way.
     sure = {

@@ -14,7 +14,7 @@ from tellmark.steps.mark.filing import CleanText, Filed
 from tellmark.steps.mark.originals import keep, kept_original
 from tellmark.store.campaign import Campaign
 from tellmark.store.copies import copies_of_submission
-from tellmark.store.submissions import round_names
+from tellmark.store.marks import round_name
 from tellmark.workers import run_each
 
 if TYPE_CHECKING:
@@ -37,9 +37,9 @@ def clean_revisions(
 ) -> dict[int, CleanText | TellmarkError]:
     """By the round's id, each main text that held an earlier round's lines, or why it failed."""
     rounds = [filed for filed in rounds if filed.suffix == Word.suffix]
-    names, jobs = round_names(campaign) if rounds else {}, []
+    jobs = []
     for filed in rounds:
-        main, (_, number) = filed.files[0], names[filed.round_id]
+        main, (_, number) = filed.files[0], round_name(campaign, filed.round_id)
         copies = copies_of_submission(campaign, filed.submission) if number > 1 else []
         lines = frozenset(line for c in copies if c.mark.round < number for line in c.lines)
         # A copy that nobody has changed is no revision, and marking refuses it.
