@@ -11,7 +11,6 @@ from tellmark.inputs.values import AssignmentRow, KeyRow
 from tellmark.model.submissions import check_round, split_revision
 from tellmark.store import submissions
 from tellmark.store.campaign import Campaign
-from tellmark.store.spellings import known_ids
 from tellmark.text import clean_id, id_key
 
 Row = TypeVar("Row", AssignmentRow, KeyRow)
@@ -77,7 +76,7 @@ class Catalogue:
     @cached_property
     def _loosely(self) -> dict[str, list[str]]:
         by_key: dict[str, list[str]] = {}
-        for name in known_ids(self._campaign):
+        for name in submissions.known_ids(self._campaign):
             by_key.setdefault(_loose_key(name), []).append(name)
         return by_key
 

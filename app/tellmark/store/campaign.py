@@ -30,6 +30,11 @@ def as_list(values: Iterable[object]) -> str:
     return json.dumps(list(values))
 
 
+def among_or_any(values: Iterable[object] | None) -> tuple[str, tuple[str, ...]]:
+    """SQL to follow a column, and its parameters. None lets every value through."""
+    return ("IS NOT NULL", ()) if values is None else (AMONG, (as_list(values),))
+
+
 class Campaign:
     """As a context manager it closes the file and explains its errors.
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from tellmark.model.marks import Distribution, IssuedMark, Mark
 from tellmark.model.secret import Label
-from tellmark.store.campaign import AMONG, Campaign, DamagedCampaign, as_list
+from tellmark.store.campaign import AMONG, Campaign, DamagedCampaign, among_or_any, as_list
 from tellmark.store.meta import campaign_seed, forget_search
 from tellmark.store.secret import keyed_hash
 from tellmark.text import now
@@ -194,9 +194,7 @@ def read_distributions(
 ) -> dict[int, list[Distribution]]:
     """Who was given what in these submissions, or in all: by submission, in the order of rounds."""
     db = campaign._db
-    wanted, values = (
-        ("IS NOT NULL", ()) if submissions is None else (AMONG, (as_list(submissions),))
-    )
+    wanted, values = among_or_any(submissions)
     by_submission: dict[int, list[Distribution]] = {}
     rounds = {}
     for submission, round_id, number in db.execute(

@@ -5,13 +5,13 @@ from collections.abc import Collection
 
 from tellmark.model.names import name_key
 from tellmark.model.people import Assignment, Person
-from tellmark.store.campaign import AMONG, Campaign, as_list
+from tellmark.store.campaign import AMONG, Campaign, among_or_any, as_list
 from tellmark.text import now
 
 
 def read_people(campaign: Campaign, ids: Collection[int] | None = None) -> dict[int, Person]:
     """These, or all, by id."""
-    wanted, values = ("IS NOT NULL", ()) if ids is None else (AMONG, (as_list(ids),))
+    wanted, values = among_or_any(ids)
     db, names = campaign._db, defaultdict(list)
     for person, name in db.execute(
         f"SELECT person_id, name FROM names WHERE person_id {wanted}", values
@@ -89,7 +89,7 @@ def assign(campaign: Campaign, round_id: int, person: int, permitted: bool | Non
 
 def read_assigned(campaign: Campaign, people: Collection[int] | None = None) -> list[Assignment]:
     """The assignments of these people, or of all, oldest first."""
-    wanted, values = ("IS NOT NULL", ()) if people is None else (AMONG, (as_list(people),))
+    wanted, values = among_or_any(people)
     rows = campaign._db.execute(
         f"SELECT * FROM assignments WHERE person_id {wanted} ORDER BY rowid", values
     )

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
 from tellmark.model.statuses import Book, Status
-from tellmark.store.campaign import AMONG, Campaign, as_list
+from tellmark.store.campaign import Campaign, among_or_any
 from tellmark.store.reviews import PERMITTED_REVIEWS
 
 
@@ -17,13 +17,9 @@ class Sieved(NamedTuple):
     """The plain parts that wait or were set aside."""
 
 
-def _among(parts: Collection[int] | None) -> tuple[str, tuple[str, ...]]:
-    return ("IS NOT NULL", ()) if parts is None else (AMONG, (as_list(parts),))
-
-
 def sieve(campaign: Campaign, book: Book, parts: Collection[int] | None = None) -> Sieved:
     """These parts, or all. Each query is one pass, which is far quicker than asking about each."""
-    wanted, values = _among(parts)
+    wanted, values = among_or_any(parts)
 
     def ids(query: str) -> set[int]:
         return {row[0] for row in campaign._db.execute(query, values * query.count("?"))}
@@ -71,7 +67,7 @@ def count_testable_parts(campaign: Campaign) -> int:
 def read_facts(campaign: Campaign, parts: Collection[int] | None = None) -> Iterator[Any]:
     """Of these parts, or of all, oldest first: the id, manuscript, reviewer, round number, place,
     and the ids of the writer and the round."""
-    wanted, values = _among(parts)
+    wanted, values = among_or_any(parts)
     return campaign._db.execute(
         "SELECT parts.id, manuscript, reviewer, coalesce(number, given_round), found_in, person_id, round_id"
         f" FROM parts LEFT JOIN rounds ON rounds.id = round_id WHERE parts.id {wanted} ORDER BY 1",

@@ -7,7 +7,7 @@ from typing import Any
 from tellmark.batches import in_batches
 from tellmark.model.reviews import Candidate, Origin, Part, Review, Verdict
 from tellmark.model.statuses import Book, Gap, Hold, Mismatch, Status, Unfit
-from tellmark.store.campaign import AMONG, Campaign, as_list
+from tellmark.store.campaign import AMONG, Campaign, among_or_any, as_list
 from tellmark.text import now
 
 PERMITTED_REVIEWS = (
@@ -68,7 +68,7 @@ def corrected_parts(campaign: Campaign) -> list[Part]:
 
 
 def read_candidates(campaign: Campaign, parts: Collection[int] | None = None) -> list[Candidate]:
-    wanted, values = ("IS NOT NULL", ()) if parts is None else (AMONG, (as_list(parts),))
+    wanted, values = among_or_any(parts)
     rows = campaign._db.execute(f"SELECT * FROM candidates WHERE part_id {wanted}", values)
     return [Candidate(part, mark, _HOLDS[doubt]) for part, mark, doubt in rows]
 
@@ -87,7 +87,7 @@ def read_whole_reviews(
         firsts = as_list({first for (first,) in rows})
         found = _parts(campaign, f"id {AMONG} OR follows {AMONG}", firsts, firsts)
         ids = [part.id for part in found]
-    wanted, values = ("IS NOT NULL", ()) if ids is None else (AMONG, (as_list(ids),))
+    wanted, values = among_or_any(ids)
     permitted = {first for (first,) in db.execute(f"{PERMITTED_REVIEWS} AND id {wanted}", values)}
     rounds = as_list({part.round_id for part in found})
     numbers = dict(db.execute(f"SELECT id, number FROM rounds WHERE id {AMONG}", (rounds,)))

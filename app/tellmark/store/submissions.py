@@ -8,7 +8,7 @@ from dataclasses import asdict
 from tellmark.model.findings import Finding
 from tellmark.model.submissions import Role, Round, Submission, SubmissionFile
 from tellmark.sources import Source
-from tellmark.store.campaign import AMONG, Campaign, as_list
+from tellmark.store.campaign import AMONG, Campaign, among_or_any, as_list
 from tellmark.store.stored_paths import find_path, store_path
 from tellmark.text import clean_id, id_key
 
@@ -27,6 +27,12 @@ def submissions_aliased(campaign: Campaign, keys: Collection[str]) -> dict[str, 
     return found
 
 
+def known_ids(campaign: Campaign) -> list[str]:
+    """Of an alias, only the key is kept."""
+    query = "SELECT name FROM submissions UNION ALL SELECT key FROM aliases"
+    return [name for (name,) in campaign._db.execute(query)]
+
+
 def round_offsets(campaign: Campaign) -> dict[str, int]:
     """For the id of each resubmission that became a later round: how many rounds came before it."""
     return dict(campaign._db.execute("SELECT key, rounds_later FROM aliases WHERE rounds_later"))
@@ -35,7 +41,7 @@ def round_offsets(campaign: Campaign) -> dict[str, int]:
 def read_submissions(campaign: Campaign, ids: Collection[int] | None = None) -> list[Submission]:
     """These, or all, in the order in which they were added."""
     db = campaign._db
-    wanted, values = ("IS NOT NULL", ()) if ids is None else (AMONG, (as_list(ids),))
+    wanted, values = among_or_any(ids)
     files, rounds, aliases = defaultdict(list), defaultdict(list), defaultdict(list)
     for round_id, path, member, digest, role in db.execute(
         "SELECT round_id, path, member, digest, role FROM files JOIN rounds ON rounds.id = round_id"
