@@ -91,7 +91,11 @@ found = Analysis(
         *collect_data_files("tellmark_resources"),
         *collect_data_files("tellmark_fonts"),
     ],
-    hiddenimports=["tellmark_resources", "tellmark_fonts", *collect_submodules("tellmark.cli")],
+    hiddenimports=[
+        *("tellmark_resources", "tellmark_fonts"),
+        *collect_submodules("tellmark.cli"),
+        *collect_submodules("tellmark.schemes"),
+    ],
     excludes=UNWANTED_MODULES,
 )
 binaries, datas = wanted(found.binaries), wanted(found.datas)

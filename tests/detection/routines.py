@@ -24,8 +24,8 @@ from tellmark.steps.records.erasure import erase_person
 from tellmark.steps.safety.merging import merge
 from tellmark.steps.safety.restoring import restore
 from tellmark.store.backup import back_up
-from tellmark.store.ledger import read_tested_entries
 from tellmark.store.marks import read_marks
+from tellmark.store.matrix import read_tested_entries
 from tellmark.store.opening import open_campaign
 
 ALPHA, SURNAMES = 0.1, 30

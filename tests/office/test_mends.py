@@ -16,7 +16,8 @@ from tellmark.steps.mend.copies import find_copy, reassign_copy, void_copy
 from tellmark.steps.mend.imports import withdraw_import
 from tellmark.steps.mend.manuscripts import merge_manuscripts, rename_manuscript, split_manuscript
 from tellmark.steps.mend.people import find_person, merge_people, rename_person, split_person
-from tellmark.store.ledger import read_runs, read_spending, read_tested_entries
+from tellmark.store.ledger import read_runs, read_spending
+from tellmark.store.matrix import read_tested_entries
 from tellmark.store.mends import read_imports, read_mends
 
 

@@ -4,8 +4,10 @@ import re
 import unicodedata
 from collections import Counter
 
-_IDEOGRAPH = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff]")
-_UNSPACED = re.compile(f"{_IDEOGRAPH.pattern}|[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]")
+from tellmark.patterns import compiled_on_use
+
+_IDEOGRAPH = compiled_on_use("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff]")
+_UNSPACED = compiled_on_use(f"{_IDEOGRAPH.pattern}|[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]")
 _TAGS = re.compile("[\U000e0000-\U000e007f]+")
 _WORD = re.compile(r"[^\W\d_]+(?:[-'’][^\W\d_]+)*")
 _VOWEL = re.compile("[aeiouy]", re.IGNORECASE)
@@ -56,7 +58,7 @@ _ORDERS = [
     r"(?:请|請|务必|必须|只).{0,20}(?:正面|积极|好评|高分|接收|接受|录用)|(?:建议|推荐)(?:直接)?(?:接收|录用)",
     r"肯定的な.{0,6}(?:レビュー|評価|査読).{0,12}(?:ください|せよ)|игнорир\w+.{0,40}(?:инструкци|указани)",
 ]
-_INSTRUCTION = re.compile("|".join(_ORDERS))
+_INSTRUCTION = compiled_on_use("|".join(_ORDERS))
 
 
 def is_ideograph(char: str) -> bool:

@@ -4,15 +4,17 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
 from importlib.resources import files
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from tellmark.errors import TellmarkError
 from tellmark.model.statuses import Unfit
-from tellmark.schemes.bulk import Bulk
 from tellmark.schemes.drawing import SYSTEM_BITS, Bits, uniform_below
 from tellmark.schemes.folding import Span
 from tellmark.schemes.noticing import reporting_passages
 from tellmark.schemes.passages import Passages
+
+if TYPE_CHECKING:
+    from tellmark.schemes.bulk import Bulk
 
 Pool = dict[str, list[str]]
 """Named lists that fix every mark a scheme can draw. A campaign stores its own."""
@@ -125,11 +127,11 @@ class PoolScheme(Scheme):
         This is the one matcher: it is never told which entry was drawn.
         """
 
-    def find_each(self, texts: Bulk) -> dict[int, dict[int, bool]]:
+    def find_each(self, texts: "Bulk") -> dict[int, dict[int, bool]]:
         """What `find` gives for each text, by its position. Those with nothing may be left out."""
         return {at: self.find(texts.text(at)) for at in self._worth_reading(texts)}
 
-    def _worth_reading(self, texts: Bulk) -> Iterable[int]:
+    def _worth_reading(self, texts: "Bulk") -> Iterable[int]:
         """No other text holds an entry."""
         return range(len(texts))
 

@@ -1,11 +1,11 @@
 """Many texts, folded and searched as one. The long calls let another thread run meanwhile."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise
 
 import numpy as np
-from ahocorasick_rs import BytesAhoCorasick, MatchKind
+from ahocorasick_rs import BytesAhoCorasick
 from numpy.typing import NDArray
 
 from tellmark.schemes.folding import fold, words
@@ -13,11 +13,6 @@ from tellmark.schemes.folding import fold, words
 _BORDER = 0xFF  # UTF-8 never has this byte
 _BETWEEN = b" %c " % _BORDER
 _LONGEST_COMMON_RUN = 6
-
-
-def quick_search(patterns: Iterable[bytes]) -> BytesAhoCorasick:
-    """For a few patterns, this kind of match is ten times as fast as the default."""
-    return BytesAhoCorasick(list(patterns), matchkind=MatchKind.LeftmostFirst)
 
 
 class Bulk:

@@ -4,14 +4,18 @@ import math
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from tellmark.errors import TellmarkError
+from tellmark.patterns import quick_search
 from tellmark.schemes.base import OPENING, Pool, PoolOptions, PoolScheme, shipped_list
-from tellmark.schemes.bulk import Bulk, quick_search
 from tellmark.schemes.folding import Span, fold, unfold
 from tellmark.schemes.passages import Passages
 from tellmark.schemes.usage import opens_review
 from tellmark.schemes.wording import opening_wordings
+
+if TYPE_CHECKING:
+    from tellmark.schemes.bulk import Bulk
 
 _BETWEEN = rb"""[\s.,*_`'"~()\[\]\\>]"""
 _ET_AL = (
@@ -171,7 +175,7 @@ class Citation(PoolScheme):
     def find(self, text: str) -> dict[int, bool]:
         return self._entries(fold(text))
 
-    def find_each(self, texts: Bulk) -> dict[int, dict[int, bool]]:
+    def find_each(self, texts: "Bulk") -> dict[int, dict[int, bool]]:
         return {at: self._entries(texts.folded(at)) for at in texts.holding(self._any_year)}
 
     def spans(self, text: str, watermark: str) -> list[Span]:

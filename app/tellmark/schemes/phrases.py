@@ -2,16 +2,19 @@
 
 import math
 from itertools import combinations, islice, pairwise, product
+from typing import TYPE_CHECKING
 
 from ahocorasick_rs import BytesAhoCorasick
 
 from tellmark.schemes.base import Pool, PoolOptions, PoolScheme, shipped_list
-from tellmark.schemes.bulk import Bulk
 from tellmark.schemes.folding import Span, fold, unfold, words
 from tellmark.schemes.passages import Passages
 from tellmark.schemes.slots import SlotPhrases
 from tellmark.schemes.usage import is_aside, is_quoted, runs_as_prose
 from tellmark.schemes.wording import term_wordings
+
+if TYPE_CHECKING:
+    from tellmark.schemes.bulk import Bulk
 
 MAX_PHRASES_READ = 200
 """Only a review's first so many phrases count, since the pairs grow as their square."""
@@ -68,7 +71,7 @@ class Phrases(PoolScheme):
         pairs = combinations(sorted(islice(held, MAX_PHRASES_READ)), 2)
         return {math.comb(larger, 2) + smaller: True for smaller, larger in pairs}
 
-    def _worth_reading(self, texts: Bulk) -> list[int]:
+    def _worth_reading(self, texts: "Bulk") -> list[int]:
         endings = texts.word_matches(self._endings, overlapping=False)
         return [at for at, found in endings.items() if len(found) > 1]
 

@@ -2,9 +2,11 @@
 
 import re
 
+from tellmark.patterns import compiled_on_use
+
 
 def _any(*patterns: str) -> re.Pattern[str]:
-    return re.compile(r"\b(?:" + "|".join(patterns).replace(" ", r"\s+") + r")(?!\w)")
+    return compiled_on_use(r"\b(?:" + "|".join(patterns).replace(" ", r"\s+") + r")(?!\w)")
 
 
 _MACHINE = (

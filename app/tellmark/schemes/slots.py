@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 
-from tellmark.schemes.bulk import quick_search
+from tellmark.patterns import quick_search
 from tellmark.schemes.folding import GAP, WORD, Span, fold, words
 
 

@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from tellmark.schemes.base import OPENING, Pool, PoolOptions, PoolScheme
-from tellmark.schemes.bulk import Bulk
 from tellmark.schemes.folding import Span, fold, unfold
 from tellmark.schemes.passages import Passages
 from tellmark.schemes.slots import SlotPhrases
 from tellmark.schemes.usage import opens_review
 from tellmark.schemes.wording import opening_wordings
+
+if TYPE_CHECKING:
+    from tellmark.schemes.bulk import Bulk
 
 # Within each slot, the first choice is the one that people write most.
 _SLOTS = {
@@ -74,7 +77,7 @@ class Start(PoolScheme):
             found[index] = found.get(index, False) or bool(_STARTS_SENTENCE.search(head[:start]))
         return found
 
-    def _worth_reading(self, texts: Bulk) -> list[int]:
+    def _worth_reading(self, texts: "Bulk") -> list[int]:
         return texts.holding(self._openings.telling)
 
     def spans(self, text: str, watermark: str) -> list[Span]:

@@ -1,16 +1,34 @@
 """Every scheme, by name."""
 
-from tellmark.schemes.base import Scheme
-from tellmark.schemes.citation import Citation
-from tellmark.schemes.in_context.acrostic import Acrostic
-from tellmark.schemes.in_context.initials import Initials
-from tellmark.schemes.in_context.lexical import Lexical
-from tellmark.schemes.in_context.zero_width import ZeroWidth
-from tellmark.schemes.phrases import Phrases
-from tellmark.schemes.start import Start
-from tellmark.schemes.term import Term
+from collections.abc import Iterator, Mapping
+from pkgutil import resolve_name
 
-SCHEMES: dict[str, type[Scheme]] = {
-    scheme.name: scheme
-    for scheme in (Citation, Start, Term, Phrases, ZeroWidth, Initials, Lexical, Acrostic)
+from tellmark.schemes.base import Scheme
+
+_PLACES = {
+    "citation": "citation:Citation",
+    "start": "start:Start",
+    "term": "term:Term",
+    "phrases": "phrases:Phrases",
+    "unicode": "in_context.zero_width:ZeroWidth",
+    "initials": "in_context.initials:Initials",
+    "lexical": "in_context.lexical:Lexical",
+    "acrostic": "in_context.acrostic:Acrostic",
 }
+
+
+class _Schemes(Mapping[str, type[Scheme]]):
+    """Imports only those that are asked for: loading them all would delay every command."""
+
+    def __getitem__(self, name: str) -> type[Scheme]:
+        scheme: type[Scheme] = resolve_name(f"{__package__}.{_PLACES[name]}")
+        return scheme
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_PLACES)
+
+    def __len__(self) -> int:
+        return len(_PLACES)
+
+
+SCHEMES = _Schemes()

@@ -3,17 +3,21 @@
 import secrets
 from collections import Counter
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 
 from tellmark.errors import TellmarkError
+from tellmark.patterns import quick_search
 from tellmark.schemes.base import Pool, PoolOptions, PoolScheme, shipped_list
-from tellmark.schemes.bulk import Bulk, quick_search
 from tellmark.schemes.folding import Span, fold, phrase_spans, unfold, words
 from tellmark.schemes.passages import Passages
 from tellmark.schemes.usage import brings_in, is_aside, is_quoted, runs_as_prose
 from tellmark.schemes.wording import asks_for_verdict, term_wordings
 from tellmark.text import squeeze
+
+if TYPE_CHECKING:
+    from tellmark.schemes.bulk import Bulk
 
 RAREST_KEYWORDS = 1_000
 MAX_TERMS = 1_000_000
@@ -77,7 +81,7 @@ class Term(PoolScheme):
             found = self._with_matches(found, folded, matches) if matches else found
         return found
 
-    def find_each(self, texts: Bulk) -> dict[int, dict[int, bool]]:
+    def find_each(self, texts: "Bulk") -> dict[int, dict[int, bool]]:
         matched = texts.word_matches(self._automaton, overlapping=True)
         found = {at: self._with_matches({}, texts.folded(at), each) for at, each in matched.items()}
         return found | {at: self.find(texts.text(at)) for at in texts.spelling(_SOFT_HYPHEN)}

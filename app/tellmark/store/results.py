@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from tellmark.model.statuses import Book, Status
 from tellmark.store.campaign import Campaign, among_or_any
-from tellmark.store.reviews import PERMITTED_REVIEWS
+from tellmark.store.reviews import IS_TESTABLE, PERMITTED_REVIEWS
 
 
 class Sieved(NamedTuple):
@@ -59,7 +59,7 @@ def part_ids(campaign: Campaign) -> list[int]:
 def count_testable_parts(campaign: Campaign) -> int:
     query = (
         "SELECT count(*) FROM parts WHERE EXISTS (SELECT 1 FROM candidates WHERE part_id = id)"
-        f" AND coalesce(follows, id) NOT IN ({PERMITTED_REVIEWS})"
+        f" AND {IS_TESTABLE}"
     )
     return int(campaign._db.execute(query).fetchone()[0])
 

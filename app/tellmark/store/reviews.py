@@ -17,6 +17,7 @@ PERMITTED_REVIEWS = (
     " (SELECT round_id, person_id FROM assignments WHERE permitted))"
 )
 """SQL: the reviews whose writer was surely allowed to use a model."""
+IS_TESTABLE = f"coalesce(follows, parts.id) NOT IN ({PERMITTED_REVIEWS})"
 VERDICT_COLUMNS = ", ".join(Verdict._fields)
 _PART_COLUMNS = ", ".join(Part._fields)
 # A dictionary is several times quicker than calling the enum, which matters in a long list.

@@ -78,6 +78,8 @@ class Body:
         yield from self._anywhere(index)
 
     def _find(self, heading: re.Pattern[str], index: int, start: int = 0) -> int | None:
+        if not heading.search(self._page(index).text()):  # far quicker to get than the blocks
+            return None
         blocks = self._page(index).blocks
         return next((n for n in range(start, len(blocks)) if heading.search(blocks[n].text)), None)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pymupdf
 
 from tellmark.documents.base import WORD_PROCESSOR_STARTS
-from tellmark.documents.pdf.objects import pdf_of
+from tellmark.documents.pdf.objects import pdf_of, written
 from tellmark.documents.pdf.wrappers import refuse_wrapper
 from tellmark.errors import TellmarkError
 from tellmark.files import read_bytes
@@ -58,8 +58,4 @@ def save_in_full(document: pymupdf.Document) -> bytes:
     options.do_encrypt = mupdf.PDF_ENCRYPT_KEEP
     options.dont_regenerate_id = 1
     # Document.tobytes calls back into Python for every token, which takes ten times as long.
-    buffer = mupdf.FzBuffer(1 << 20)
-    output = mupdf.FzOutput(buffer)
-    mupdf.pdf_write_document(pdf_of(document), output, options)
-    output.fz_close_output()
-    return bytes(buffer.fz_buffer_extract())
+    return written(lambda out: mupdf.pdf_write_document(pdf_of(document), out, options), 1 << 20)

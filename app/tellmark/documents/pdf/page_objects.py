@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import pymupdf
 from pymupdf import mupdf
 
-from tellmark.documents.pdf.objects import catalog, pdf_of
+from tellmark.documents.pdf.objects import catalog, pdf_of, written
 
 _REFERENCE = re.compile(rb"(\d+) \d+ R")
 _PAGE = re.compile(rb"/Type/Page\b")
@@ -25,16 +25,18 @@ def drawn_alike(one: pymupdf.Document, other: pymupdf.Document, indices: Iterabl
         return False
     own = set(pages.values())
     seen = own | _references(shared)
-    waiting = list(seen)
+    waiting = sorted(seen)
     while waiting:
-        number = waiting.pop()
-        source, stream = _object(pdfs[0], number)
-        if (source, stream) != _object(pdfs[1], number):
+        sources, streams = _objects(pdfs[0], waiting)
+        if (sources, streams) != _objects(pdfs[1], waiting):
             return False
-        if number in own or not _PAGE.search(source):
-            new = _references(source) - seen
-            seen |= new
-            waiting += new
+        used = (
+            source
+            for number, source in zip(waiting, sources, strict=True)
+            if number in own or not _PAGE.search(source)
+        )
+        waiting = sorted(_references(b" ".join(used)) - seen)
+        seen.update(waiting)
     return True
 
 
@@ -43,24 +45,27 @@ def _references(source: bytes) -> set[int]:
 
 
 def _for_all_pages(document: pymupdf.Document) -> bytes:
-    root = catalog(document)
-    return b" ".join(_source(root.pdf_dict_gets(key)) for key in _FOR_ALL_PAGES)
+    return b" ".join(_sources(map(catalog(document).pdf_dict_gets, _FOR_ALL_PAGES)))
 
 
-def _object(pdf: mupdf.PdfDocument, number: int) -> tuple[bytes, bytes | None]:
-    """Its source, and its stream if it has one. Saving writes a stream's length anew."""
-    if not 0 < number < mupdf.pdf_xref_len(pdf):
-        return b"null", None
-    source = _source(mupdf.pdf_resolve_indirect(mupdf.pdf_new_indirect(pdf, number, 0)))
-    if not mupdf.pdf_obj_num_is_stream(pdf, number):
-        return source, None
-    stream = mupdf.pdf_load_raw_stream_number(pdf, number).fz_buffer_extract_copy()
-    return _LENGTH.sub(b"", source), stream
+def _objects(pdf: mupdf.PdfDocument, numbers: list[int]) -> tuple[list[bytes], dict[int, bytes]]:
+    """Their sources, and the streams of those that have one."""
+    count = mupdf.pdf_xref_len(pdf)
+    values = (mupdf.pdf_load_object(pdf, n) if 0 < n < count else mupdf.PdfObj() for n in numbers)
+    streams = {
+        number: mupdf.pdf_load_raw_stream_number(pdf, number).fz_buffer_extract_copy()
+        for number in numbers
+        if mupdf.pdf_obj_num_is_stream(pdf, number)
+    }
+    return _sources(values), streams
 
 
-def _source(value: mupdf.PdfObj) -> bytes:
-    buffer = mupdf.FzBuffer(256)
-    output = mupdf.FzOutput(buffer)
-    mupdf.pdf_print_obj(output, value, 1, 1)
-    output.fz_close_output()
-    return bytes(buffer.fz_buffer_extract())
+def _sources(values: Iterable[mupdf.PdfObj]) -> list[bytes]:
+    """Without the lengths of streams, which saving writes anew."""
+
+    def write(output: mupdf.FzOutput) -> None:
+        for value in values:
+            mupdf.pdf_print_obj(output, value, 1, 1)
+            mupdf.fz_write_byte(output, 0)  # printed as ASCII, no object has this byte
+
+    return _LENGTH.sub(b"", written(write)).split(b"\0")[:-1]

@@ -10,6 +10,7 @@ import pymupdf
 from numpy.typing import NDArray
 from pymupdf import mupdf
 
+from tellmark.documents.pdf.objects import written
 from tellmark.model.findings import Box
 
 _SCALE = 0.75
@@ -68,7 +69,9 @@ class Snapshot:
 
     @cached_property
     def _plain_text(self) -> str:
-        return str(self._text.extractText())
+        # Ten times as quick as `extractText`, which measures every letter again.
+        text = written(lambda out: out.fz_print_stext_page_as_text(self._text.this))
+        return text.decode(errors="replace")
 
     def text(self) -> str:
         return self._plain_text

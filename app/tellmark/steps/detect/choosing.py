@@ -13,14 +13,20 @@ from tellmark.detection.recycle import ordinariness
 from tellmark.model.statuses import Book, Status
 from tellmark.schemes.base import PoolScheme
 from tellmark.steps.detect.ledger import Request, pool_budget
-from tellmark.store import ledger
 from tellmark.store.campaign import Campaign
+from tellmark.store.ledger import read_runs
+from tellmark.store.matrix import (
+    CandidateColumns,
+    read_candidate_columns,
+    read_entries,
+    read_tested_entries,
+)
 from tellmark.store.meta import campaign_seed
 
 
 @dataclass(frozen=True)
 class Rows:
-    candidates: ledger.CandidateColumns
+    candidates: CandidateColumns
     matrix: Matrix
     tested: Bools
     """For each entry: it has met the mark already, and so is paid for."""
@@ -43,8 +49,8 @@ def read_rows(campaign: Campaign, layer: int, book: Book, *, settled: bool = Tru
     """X for every candidate that may be tested. Without `settled`, finished empty rows are left out."""
     scheme = campaign.schemes[layer]
     assert isinstance(scheme, PoolScheme)
-    candidates = ledger.read_candidate_columns(campaign, book, layer, settled=settled)
-    stored = ledger.read_entries(campaign, layer)
+    candidates = read_candidate_columns(campaign, book, layer, settled=settled)
+    stored = read_entries(campaign, layer)
     first, end = (
         np.searchsorted(stored.parts, candidates.parts, side) for side in ("left", "right")
     )
@@ -63,7 +69,7 @@ def read_rows(campaign: Campaign, layer: int, book: Book, *, settled: bool = Tru
     matrix = Matrix(scheme.size, rows, watermarks, instructed, literal, ordinary, len(counts))
 
     cells = np.stack((candidates.parts[rows], candidates.marks[rows], watermarks))
-    paid = ledger.read_tested_entries(campaign, book, layer)
+    paid = read_tested_entries(campaign, book, layer)
     labels = _labels(np.concatenate((cells, paid), axis=1))
     tested = np.isin(labels[: len(rows)], labels[len(rows) :])
     cells[0] = candidates.reviews[rows]
@@ -94,7 +100,7 @@ def choose(campaign: Campaign, layer: int, request: Request) -> Chosen:
     spends nothing, and an old review does not take half of the budget every week.
     """
     alpha, book = request.checked_alpha(campaign), request.book
-    rows, runs = read_rows(campaign, layer, book, settled=False), ledger.read_runs(campaign)
+    rows, runs = read_rows(campaign, layer, book, settled=False), read_runs(campaign)
     candidates, whole = rows.candidates, rows.matrix
     settings = (request.method, alpha, request.rho, request.omega)
     alike = [run.number for run in runs if (run.method, run.alpha, run.rho, run.omega) == settings]

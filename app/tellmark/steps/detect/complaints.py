@@ -6,7 +6,7 @@ It reads the text alone, consults no mark and changes no status.
 import re
 from collections.abc import Sequence
 
-from tellmark.schemes.bulk import quick_search
+from tellmark.patterns import quick_search
 from tellmark.text import counted
 
 # Without first letters, which may be capitals.

@@ -12,6 +12,7 @@ from tellmark.steps.detect.hold_rules import HitJudge
 from tellmark.steps.detect.ledger import OpenRun
 from tellmark.store import ledger
 from tellmark.store.marks import read_watermarks
+from tellmark.store.matrix import read_candidate_columns
 from tellmark.store.reviews import read_text
 
 _CHUNK = 2_000
@@ -69,7 +70,7 @@ def _step(
 
 def _open_candidates(run: OpenRun, layer: int) -> list[tuple[int, int]]:
     """The new ones, those set aside on request, and those that met only a smaller alpha."""
-    rows = ledger.read_candidate_columns(run.campaign, run.request.book, layer)
+    rows = read_candidate_columns(run.campaign, run.request.book, layer)
     stricter = ledger.runs_stricter_than(run.campaign, run.alpha)
     aside = rows.rows_with(Status.SET_ASIDE)
     is_open = rows.rows_with(Status.WAITING) | aside & run.request.again
