@@ -3,7 +3,7 @@
 import json
 import sqlite3
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, lru_cache
 from itertools import chain
@@ -30,9 +30,14 @@ def as_list(values: Iterable[object]) -> str:
     return json.dumps(list(values))
 
 
-def among_or_any(values: Iterable[object] | None) -> tuple[str, tuple[str, ...]]:
+def among_or_any(ids: Collection[int] | None) -> tuple[str, tuple[str, ...]]:
     """SQL to follow a column, and its parameters. None lets every value through."""
-    return ("IS NOT NULL", ()) if values is None else (AMONG, (as_list(values),))
+    if ids is None:
+        return "IS NOT NULL", ()
+    # What was added together has no gaps, and a range is several times as quick as a list.
+    if ids and (last := max(ids)) - (first := min(ids)) + 1 == len(ids) == len(set(ids)):
+        return f"BETWEEN {first:d} AND {last:d}", ()
+    return AMONG, (as_list(ids),)
 
 
 class Campaign:

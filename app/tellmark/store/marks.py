@@ -203,18 +203,18 @@ def read_distributions(
     ):
         rounds[round_id] = Distribution(round_id, number)
         by_submission.setdefault(submission, []).append(rounds[round_id])
-    of_rounds = (as_list(rounds),)
+    wanted, values = among_or_any(rounds)
     for round_id, mark, person, imported, since, voided, presumed, name in db.execute(
         "SELECT round_id, id, person_id, imported, since, voided_at IS NOT NULL, presumed,"
         " iif(since IS NULL AND label LIKE '%, 1]', NULL, json_extract(label, '$[2]'))"
-        f" FROM marks WHERE issued AND round_id {AMONG}",
-        of_rounds,
+        f" FROM marks WHERE issued AND round_id {wanted}",
+        values,
     ):
         issued = IssuedMark(mark, person, imported > 0, since, voided > 0, presumed > 0, name)
         rounds[round_id].marks.append(issued)
-    holders = f"SELECT round_id, person_id FROM {{}} WHERE round_id {AMONG}"
-    for round_id, person in db.execute(holders.format("assignments"), of_rounds):
+    holders = f"SELECT round_id, person_id FROM {{}} WHERE round_id {wanted}"
+    for round_id, person in db.execute(holders.format("assignments"), values):
         rounds[round_id].assigned.add(person)
-    for round_id, person in db.execute(holders.format("unmarked_copies"), of_rounds):
+    for round_id, person in db.execute(holders.format("unmarked_copies"), values):
         rounds[round_id].unmarked.add(person)
     return by_submission

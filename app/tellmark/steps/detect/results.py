@@ -51,11 +51,10 @@ class Results:
         return {status: counts[status] for status in Status if counts[status]}
 
     def every(self) -> list[Result]:
-        results, ids, make = self.judged.copy(), self._ids, Result._make
-        plain = None if ids is None else [part for part in ids if part not in results]
+        results, make = self.judged.copy(), Result._make
         meanings, usual = {status: status.meaning for status in Status}, Status.NOT_FOUND
         for part, manuscript, reviewer, number, place, person, round_id in read_facts(
-            self._campaign, plain
+            self._campaign, self._ids
         ):
             if part not in results:
                 status = self._unfinished.get(part, usual)
