@@ -51,17 +51,18 @@ class Snapshot:
 
     @cached_property
     def grey(self) -> NDArray[np.uint8]:
-        return self._pixels(alpha=False)[..., 0]
+        return self._pixels(mupdf.fz_device_gray(), alpha=False)
 
     def inked(self) -> NDArray[np.bool_]:
         """Where anything is painted, even in white."""
-        return self._pixels(alpha=True).view(np.uint16)[..., 0] > 0  # grey and alpha at once
+        return self._pixels(mupdf.FzColorspace(), alpha=True) > 0
 
-    def _pixels(self, *, alpha: bool) -> NDArray[np.uint8]:
-        pixmap = self._drawing.get_pixmap(
-            matrix=pymupdf.Matrix(self.scale, self.scale), colorspace=pymupdf.csGRAY, alpha=alpha
-        )
-        return np.frombuffer(pixmap.samples, np.uint8).reshape(pixmap.height, pixmap.width, -1)
+    def _pixels(self, colours: mupdf.FzColorspace, *, alpha: bool) -> NDArray[np.uint8]:
+        """Of one channel."""
+        scale = mupdf.fz_scale(self.scale, self.scale)
+        pixmap = mupdf.fz_new_pixmap_from_display_list(self._drawing.this, scale, colours, alpha)
+        samples = np.array(mupdf.fz_pixmap_samples_memoryview(pixmap), np.uint8)
+        return samples.reshape(pixmap.h(), pixmap.w())
 
     @cached_property
     def _text(self) -> pymupdf.TextPage:
