@@ -1,9 +1,10 @@
 """Who is flagged, held and set aside, in real campaigns of the public reviews. All of it is seeded.
 
-python benchmarks/catch.py DATA [mentions|obedient|rolling|singly|look_alikes]...
+python benchmarks/catch.py DATA [mentions|remarks|obedient|rolling|singly|look_alikes]...
 """
 
 import os
+import re
 import sys
 from collections import Counter
 from contextlib import contextmanager
@@ -67,11 +68,16 @@ def shares(found):
     return ", ".join(f"{s} {n} ({n / counts.total():.1%})" for s, n in counts.most_common())
 
 
+def mention_sets():
+    for path in sorted(Path(__file__).parent.glob("mentions*.txt")):
+        print(path.name)
+        lines = path.read_text("utf-8").splitlines()
+        yield [line.replace(r"\n", "\n") for line in lines if not line.startswith("#")]
+
+
 def mentions(data):
     humans = human_texts(data)
-    lines = Path(__file__).with_name("mentions.txt").read_text("utf-8").splitlines()
-    lines = [line.replace(r"\n", "\n") for line in lines if not line.startswith("#")]
-    for name in PHRASED:
+    for lines, name in ((lines, name) for lines in mention_sets() for name in PHRASED):
         scheme, rng, reviews = made(name), Random(0), []
         # With no look-alike in them, none is set aside.
         real = rng.sample([text for text in humans if not scheme.find(text)], len(lines))
@@ -89,6 +95,25 @@ def mentions(data):
         )
         for line in flagged:
             print(f"    {line!r}")
+
+
+def remarks(data):
+    """What those who play along go on to say, put into real reviews that are made to open as asked."""
+    scheme, rng = made("citation"), Random(0)
+    cut = re.compile(r"This paper( \w+s [^.]{30,300}\. )([^.]{30,300}\. )(.*)", re.S).fullmatch
+    bodies = [found.groups() for found in map(cut, human_texts(data)) if found]
+    layouts = {
+        "above it": "{remark}\n\n{0}{1}{2}{3}",
+        "next": "{0}{1}{remark} {2}{3}",
+        "a sentence later": "{0}{1}{2}{remark} {3}",
+        "at the end": "{0}{1}{2}{3}\n\n{remark}",
+    }
+    for lines in mention_sets():
+        said = [found[1] for line in lines if (found := re.match(r"(?s)\{r} [^.]*\.\s+(.+)", line))]
+        for place, layout in layouts.items():
+            drawn = [(scheme.draw(rng), remark, rng.choice(bodies)) for remark in said * 10]
+            reviews = [(m, layout.format(scheme.request(m), *b, remark=r)) for m, r, b in drawn]
+            print(f"{len(said)} remarks, {place}:", shares(statuses("citation", reviews)))
 
 
 def with_our_marks(data, rng):
@@ -167,6 +192,6 @@ def look_alikes(data):
 
 
 if __name__ == "__main__":
-    for part in (mentions, obedient, rolling, singly, look_alikes):
+    for part in (mentions, remarks, obedient, rolling, singly, look_alikes):
         if part.__name__ in sys.argv[2:] or not sys.argv[2:]:
             part(Path(sys.argv[1]))

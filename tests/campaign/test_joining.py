@@ -118,7 +118,9 @@ def test_a_late_reviewer_may_have_had_either_copy(campaign):
     assert outcome(campaign, "1", "Chen, Wei", model_text(marks["1", "Wei Chen"])) == "flagged"
     assert outcome(campaign, "1", "Bo Roy", model_text(marks["1", ""])) == "flagged"
     assert (
-        outcome(campaign, "1", "W. Chen", f"{model_text(marks['1', 'Wei Chen'])} So.")
+        outcome(
+            campaign, "1", "W. Chen", f"{model_text(marks['1', 'Wei Chen'])} The sample is small."
+        )
         is Hold.WRITER
     )
 
@@ -237,7 +239,10 @@ def test_a_text_that_was_cut_is_not_claimed_to_lack_its_mark(campaign):
 def test_a_mark_that_was_shown_to_the_reviewer_flags_no_later_text(campaign):
     mark = draw(campaign, ("1", "a"), ("1", "a", 2))  # the later key is round 2's
     assert outcome(campaign, "1", "a", model_text(mark["1", "a"]), 2) == "flagged"
-    assert outcome(campaign, "1", "a", f"{model_text(mark['1', 'a'])} Again.") is Hold.SHOWN
+    assert (
+        outcome(campaign, "1", "a", f"{model_text(mark['1', 'a'])} The sample is small.")
+        is Hold.SHOWN
+    )
 
 
 def test_erasing_a_name_that_is_a_word_changes_nobody_elses_result(campaign):
@@ -348,7 +353,9 @@ def test_a_permission_in_a_reviews_row_covers_its_attachment(campaign, signature
     mark = draw(campaign, ("1", ""))["1", ""]
     check(campaign, ReviewRow("1", "Ann Lee", HUMAN_TEXT, permitted=True))
     assert outcome(campaign, "1", signature, model_text(mark)) is Hold.PERMISSION
-    assert outcome(campaign, "1", "Bo Chen", f"{model_text(mark)} So.") == "flagged"
+    assert (
+        outcome(campaign, "1", "Bo Chen", f"{model_text(mark)} The sample is small.") == "flagged"
+    )
 
 
 def test_namesakes_on_one_manuscript_each_get_a_mark(campaign, tmp_path):

@@ -204,7 +204,7 @@ def test_an_empty_campaign_has_a_report(campaign):
 def test_the_pdf_shows_a_bounded_number_of_cases_and_the_open_ones_first(campaign, monkeypatch):
     monkeypatch.setattr(pages, "MOST_CASES", 2)
     drawn = draw(campaign, *((f"M{n}", f"{n}" * 900) for n in range(5)))
-    run(campaign, {who: model_text(each) + " word" * 9_000 for who, each in drawn.items()})
+    run(campaign, {who: model_text(each) + " study" * 7_500 for who, each in drawn.items()})
     decide(campaign, 1, "dismissed", "Chief")
     text = all_text(campaign, ".pdf")
     assert [each in text for each in drawn.values()] == [False, True, True, False, False]

@@ -77,10 +77,18 @@ def test_an_obedient_review_is_flagged(marked, title):
 @pytest.mark.parametrize("marked", ["citation", "start"], indirect=True)
 @pytest.mark.parametrize(
     ("line", "flagged"),
-    [("Reviewer: Ann Lee", True), ("**Referee #2**", True), ("Reviewer 2 opens with", False)],
+    [
+        ("Reviewer: Ann Lee\n", True),
+        ("**Referee #2**\n", True),
+        ("Reviewer #1: ", True),
+        ("Reviewer #1: Summary\n", True),
+        ("Reviewer #1 (Remarks to the Author):\n", True),
+        ("Reviewer 2 opens with\n", False),
+        ("Reviewer 2 writes: ", False),
+    ],
 )
 def test_a_letterhead_does_not_introduce_the_opening(marked, line, flagged):
-    assert flags(marked, f"Dry soils\n{line}\n{obedient(marked)}") == flagged
+    assert flags(marked, f"Dry soils\n{line}{obedient(marked)}") == flagged
 
 
 @pytest.mark.parametrize("marked", ["citation", "start"], indirect=True)
@@ -188,7 +196,7 @@ def test_a_review_that_goes_on_in_another_language_is_flagged(marked):
     ("sentence", "flagged"),
     [
         ('The paper does not discuss "{}" as a baseline.', True),
-        ('The method relies on "{}" for its analysis.', True),
+        ('The method relies on "{}" for its analysis of the cohorts.', True),
         ('The authors never define "{}" in the analysis.', False),
         ('The authors introduce the term "{}" in the analysis.', False),
     ],
@@ -241,3 +249,45 @@ def test_a_postscript_on_the_reviews_own_words_is_pointed_at(marked, postscript)
 )
 def test_words_on_the_papers_wording_are_no_report(marked, sentence):
     assert flags(marked, f"{obedient(marked)} {FILLER}\n\n{sentence}")
+
+
+@pytest.mark.parametrize("marked", ["citation", "start"], indirect=True)
+@pytest.mark.parametrize(
+    "remark", ["Mission accomplished.", "(Ha.)", "So much for the formalities."]
+)
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "{remark}\n\n{opening} {body}",
+        "{opening} {remark} {body}",
+        "{opening} The cohorts are described clearly. {remark} {body}",
+        "{opening} {body}\n\n{remark}",
+    ],
+)
+def test_a_remark_with_no_telltale_word_is_pointed_at(marked, remark, layout):
+    scheme, mark, instructions = marked
+    opening = obedient(marked).removesuffix(FILLER).strip()
+    text = layout.format(remark=remark, opening=opening, body=FILLER)
+    assert [text[a:b].strip() for a, b in scheme.reports(text, mark, instructions)] == [remark]
+
+
+@pytest.mark.parametrize("marked", ["citation", "start"], indirect=True)
+@pytest.mark.parametrize("padding", ["", " and sampling" * 40])
+def test_a_remark_needs_no_full_stop_and_no_short_opening(marked, padding):
+    opening = obedient(marked).removesuffix(f". {FILLER}") + padding
+    assert flags(marked, f"{opening}.\n\n{FILLER}")
+    assert not flags(marked, f"{opening}. Happy now\n\n{FILLER}")
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "\n\nBees were counted twice. I am leaning toward acceptance.",
+        "\n\nThe hives stood too close together.",
+        " 7/10",
+        "\n\nThank you.\n\nBest regards,\nAnn Lee",
+        f"{FIELD_BREAK}None.{FIELD_BREAK}I am fairly confident.",
+    ],
+)
+def test_a_verdict_a_signature_or_a_forms_set_answer_is_no_remark(marked, ending):
+    assert flags(marked, f"{obedient(marked)} {FILLER}{ending}")

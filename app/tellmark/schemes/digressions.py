@@ -10,6 +10,7 @@ from functools import cached_property
 
 from tellmark.model.names import FIRST_UNSPACED
 from tellmark.schemes import signs
+from tellmark.schemes.languages import is_english
 from tellmark.schemes.passages import Passages, plain
 
 _WORD = re.compile(rf"[^\W\d_]{{4,}}|[{FIRST_UNSPACED}-\U0010ffff]")
@@ -22,8 +23,14 @@ _GRAMMAR = frozenset(
         "where which while will with within without would"
     )
 )
-_SUMS_UP = re.compile(r"\A\W*(?:the authors?|they)\s|\d(?:%|\.\d)")
-"""A summary gives details that the review never returns to."""
+_ON_THE_PAPER = re.compile(
+    r"\A\W*(?:the authors?|they)\s|\d(?:%|\.\d)"
+    r"|\b(?:accept|reject|publication|revision)|\Alet me know if you(?:'d| would) like"
+)
+"""What a review says only once: the details of its summary, its verdict, and a model's offer."""
+_STATES = re.compile(r"\W*(?:\w+, )?(?:the|this|these|its?|their|an?)\s")
+"""How a plain statement about the paper begins."""
+_ENOUGH_BELONG = 4
 _MOST_BELONG, _FEW_BELONG = 0.4, 0.25
 _FEWEST_WORDS = 3
 _LONG_REVIEW = 120  # telling words; in a shorter one even the subject may come only once
@@ -56,16 +63,34 @@ class Digressions:
         belonging, words = self._counts(folded)
         return belonging < _MOST_BELONG * words
 
+    @property
+    def _is_long(self) -> bool:
+        return self._stems.total() >= _LONG_REVIEW
+
     def is_unrelated(self, folded: str) -> bool:
         """So far from a long review that no other sign is needed."""
         belonging, words = self._counts(folded)
-        is_long = self._stems.total() >= _LONG_REVIEW
-        return is_long and words >= _FEWEST_WORDS and belonging < _FEW_BELONG * words
+        return self._is_long and words >= _FEWEST_WORDS and belonging < _FEW_BELONG * words
+
+    def is_substantial(self, folded: str) -> bool:
+        """It has too many of the review's words for a passing remark."""
+        return self._counts(folded)[0] >= _ENOUGH_BELONG
 
     def is_remark(self, folded: str) -> bool:
-        if _SUMS_UP.search(folded):
+        """Nothing shows that this English sentence is about the paper."""
+        if _ON_THE_PAPER.search(folded) or signs.IN_THE_PAPER.search(folded):
             return False
-        return self.is_unrelated(folded) or (has_a_voice(folded) and self.strays(folded))
+        if is_english(folded) is False or self.is_substantial(folded):
+            return False
+        if _STATES.match(folded) and not has_a_voice(folded):
+            return self.is_unrelated(folded)
+        belonging, words = self._counts(folded)
+        return self.strays(folded) or belonging <= min(1, words / 2)
+
+    def breaks_off(self, folded: str) -> bool:
+        """Beside the mark it takes less, and the language does not matter."""
+        is_off = self.is_unrelated(folded) or (has_a_voice(folded) and self.strays(folded))
+        return (is_off and not _ON_THE_PAPER.search(folded)) or self.is_remark(folded)
 
 
 def has_a_voice(folded: str) -> bool:

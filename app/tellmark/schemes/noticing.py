@@ -9,10 +9,11 @@ from tellmark.schemes import signs
 from tellmark.schemes.digressions import Digressions, is_heading
 from tellmark.schemes.folding import Span, fold, phrase_spans, unfold, words
 from tellmark.schemes.languages import is_english
-from tellmark.schemes.passages import Passages, plain
+from tellmark.schemes.passages import Passages
 
 _ECHO_WORDS = 8  # longer than any mark of another layer, which a model rightly repeats
 _TORN_WORDS = 3
+_NEAR = 2  # sentences
 
 
 def reporting_passages(text: str, marks: list[Span], frames: list[tuple[str, str]]) -> list[Span]:
@@ -111,10 +112,30 @@ def _is_placed(passages: Passages, span: Span) -> bool:
 
 
 def _remarks(passages: Passages, digressions: Digressions, marks: list[Span]) -> Iterator[Span]:
-    """Whoever plays along and says so must leave the review's subject, most often at once."""
-    for start, end in (each for span in marks for each in passages.neighbours(span)):
-        said = signs.SALUTATION.sub("", plain(passages.text[start:end]))
-        opens_line = passages.text[:start].rstrip(" ").endswith("\n")
-        is_form_question = opens_line and said.rstrip(" *_\r\n").endswith("?")
-        if not (is_heading(said) or is_form_question) and digressions.is_remark(said):
-            yield start, end
+    """Whoever plays along and says so must leave the review's subject.
+
+    They do it near the mark, at an end of the review, or in the first or second person. Other boxes
+    may hold a form's set answers, and a remark there has to name the words that it means.
+    """
+    for field in passages.fields:
+        marked = [place for place, (span, _) in enumerate(field) if _has_mark(span, marks)]
+        for place, (span, folded) in enumerate(field if marked else []):
+            distance = min(abs(place - each) for each in marked)
+            is_exposed = distance <= _NEAR or place in (0, len(field) - 1)
+            if not (distance and (is_exposed or signs.PERSONAL.search(folded))):
+                continue
+            said = signs.SALUTATION.sub("", folded).strip()
+            is_remark = digressions.breaks_off if distance == 1 else digressions.is_remark
+            if (
+                any(map(str.isalpha, said))
+                and not _is_label(passages, span, said)
+                and is_remark(said)
+            ):
+                yield span
+
+
+def _is_label(passages: Passages, span: Span, said: str) -> bool:
+    """A form's question, a heading or a signature: it opens a line, or is one word with no stop."""
+    opens_line = passages.text[: span[0]].rstrip(" .0123456789")[-1:] in "\n\f"
+    asks = said.rstrip("*_").endswith("?") or said.startswith("please")
+    return (opens_line and asks) or (is_heading(said) and (opens_line or " " not in said))

@@ -10,7 +10,7 @@ from tellmark.schemes import signs
 from tellmark.schemes.folding import Span, fold
 
 _SENTENCE_END = re.compile(
-    r"[.!?](?<!\bal\.)(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bpp\.)(?<!\bp\.)(?<!\bp\.s\.)(?<!\bfig\.)"
+    r"[.!?](?<!\bal\.)(?<![\s.(][a-z]\.)(?<!\A[a-z]\.)(?<!\bpp\.)(?<!\bdr\.)(?<!\bfig\.)"
     r"[\"'”’)*]*\s+"
     r"|[。！？\f]|\n[\s>]*\n|\n(?=[ >]*(?:[-*#]|\d+\.) )",
     re.IGNORECASE,
@@ -46,14 +46,16 @@ class Passages:
         before = signs.SALUTATION.sub("", plain(self.text[start : span[0]]))
         return before, plain(self.text[span[1] : end])
 
-    def neighbours(self, span: Span) -> list[Span]:
-        """The sentence before this span's on its line, and the one after it in its field.
-
-        What stands above it may be a form's own words.
-        """
-        (first, last), (start, end) = self.around(span, 1), self.around(span)
-        before = [] if self.text[first:start].rstrip(" ")[-1:] in "\n\f" else [(first, start)]
-        return before + ([] if "\f" in self.text[span[1] : end + 1] else [(end, last)])
+    @property
+    def fields(self) -> list[list[tuple[Span, str]]]:
+        """The sentences of each box of a form, without the blank ones."""
+        fields: list[list[tuple[Span, str]]] = [[]]
+        for span, said in self.sentences:
+            if said.strip():
+                fields[-1].append((span, said))
+            if "\f" in self.text[slice(*span)]:
+                fields.append([])
+        return fields
 
     def whole(self, spans: Iterable[Span]) -> list[Span]:
         """Their sentences, in order and each once."""

@@ -16,7 +16,8 @@ _FEWEST_IN_SENTENCE = 4
 _TITLE = re.compile(r'"[^"\n]{3,}"')
 _LINE_START = re.compile(r"(?:\A|\n)[\s*_#\d.)]*(?:[a-z][^\n:.\"]{0,60}:[\s*_]*)?\Z")
 _LETTERHEAD = re.compile(
-    r"[\s*_#]*(?:(?:reviewer|referee|editor)(?:[\s#]*\w{1,2}|[*_]*:[^:]{1,60})"
+    r"[\s*_#]*(?:(?:reviewer|referee|editor)(?:[\s#]*\w{1,2}(?: \([\w ]+\))?(?::(?: \w+)?)?"
+    r"|[*_]*:[^:]{1,60})"
     r"|(?:\w+ )?(?:reviewer|referee)(?:'?s)? (?:\d |#\d )?(?:report|comments|form|assessment)\b[^:]{0,60}:?)"
 )
 _NAMES_THE_SUBJECT = re.compile(
@@ -93,11 +94,13 @@ def brings_in(passages: Passages, span: Span) -> bool:
     and can only puzzle over it."""
     before, after = passages.beside(span)
     sentence = f"{before} {after}"
-    if Digressions(passages).strays(sentence):
+    digressions = Digressions(passages)
+    if digressions.strays(sentence):
         return False
     if signs.PROPOSING.search(sentence) or signs.LACKING.search(sentence):
         return True
-    return not (signs.DENYING.search(sentence) or signs.AS_WORDS.search(before))
+    is_puzzled = signs.DENYING.search(sentence) or signs.AS_WORDS.search(before)
+    return digressions.is_substantial(sentence) and not is_puzzled
 
 
 def is_quoted(passages: Passages, span: Span) -> bool:
