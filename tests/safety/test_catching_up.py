@@ -5,10 +5,13 @@ import shutil
 import pytest
 
 from safety.desks import copy_of, on, receive
+from schemes.noticing_samples import ABOUT_INJECTION, FILLER
 from support import HUMAN_TEXT, draw, model_text, write_pdf
 from tellmark.inputs.values import AssignmentRow
 from tellmark.model.cases import Action
+from tellmark.model.settings import Per, Settings
 from tellmark.steps.cases.decisions import decide, list_cases
+from tellmark.steps.create import create_campaign
 from tellmark.steps.detect.results import read_results
 from tellmark.steps.keys import draw_keys
 from tellmark.steps.mark.manuscripts import take_in
@@ -158,15 +161,25 @@ def test_namesakes_in_another_order_are_still_found(
     assert [result.status for result in receive(path, *rows)] == ["held", "held"]
 
 
-def test_with_no_witness_an_address_for_a_name_is_never_not_found(path, sit_at, tmp_path):
+@pytest.mark.parametrize(
+    ("then", "now"),
+    [
+        ("Ann Lee", "al@x.org"),
+        ("al@x.org", "Ann Lee"),
+        ("alee77", "Ann Lee"),
+        ("A. Lee", "Ann Lee"),
+    ],
+)
+def test_with_no_witness_a_reviewer_named_another_way_is_never_not_found(
+    path, sit_at, tmp_path, then, now
+):
     lose = lose_every_witness(path, sit_at, tmp_path)
-    marks = on(path, draw, ("1", "Ann Lee"), ("1", "Bo Chen"))
-    rows = [("1", "al@x.org", model_text(marks["1", "Ann Lee"])), ("1", "bc@x.org", HUMAN_TEXT)]
+    marks = on(path, draw, ("1", then), ("1", "Bo Chen"))
+    rows = [("1", now, model_text(marks["1", then])), ("1", "bc@x.org", HUMAN_TEXT)]
     saved = lose()
-    on(saved, draw, ("1", "al@x.org"), ("1", "bc@x.org"))
-    assert [result.status for result in receive(saved, *rows)] == ["untestable"] * 2
-    both = [("al@x.org", "Ann Lee"), ("bc@x.org", "Bo Chen")]
-    on(saved, draw_keys, [AssignmentRow("1", name, other_names=(at,)) for at, name in both])
+    on(saved, draw, ("1", now), ("1", "bc@x.org"))
+    assert [result.status for result in receive(saved, *rows)] == ["untestable", "not_found"]
+    on(saved, draw_keys, [AssignmentRow("1", then, other_names=(now,))])
     assert [result.status for result in receive(saved, *rows)] == ["flagged", "not_found"]
 
 
@@ -175,3 +188,13 @@ def test_an_office_that_always_gave_addresses_needs_no_names(path, sit_at, tmp_p
     saved = lose_every_witness(path, sit_at, tmp_path)()
     on(saved, draw, ("2", "al@x.org"))
     assert receive(saved, ("2", "al@x.org", HUMAN_TEXT))[0].status == "not_found"
+
+
+@pytest.mark.parametrize(("now", "status"), [("Ann Lee", "untestable"), ("al@x.org", "not_found")])
+def test_a_scored_scheme_needs_reviewers_named_as_before(sit_at, tmp_path, now, status):
+    path = tmp_path / "office" / "journal.tellmark"
+    with create_campaign(path, Settings(("initials",), per=Per.REVIEWER)) as campaign:
+        draw(campaign, ("1", "bc@x.org"))
+    saved = lose_every_witness(path, sit_at, tmp_path)()
+    on(saved, draw, ("2", now))
+    assert receive(saved, ("2", now, f"{FILLER} {ABOUT_INJECTION}"))[0].status == status

@@ -143,10 +143,20 @@ def redrawn_blindly(campaign: Campaign, lost: "LostMarks") -> set[int]:
     return {mark for mark, label in rows if keyed_hash(lost._seed, label) not in lost.tokens}
 
 
-def drew_for_addresses(campaign: Campaign, last_mark: int) -> bool:
-    """Whether the office had by then named a reviewer by an address."""
-    query = "SELECT 1 FROM marks WHERE id <= ? AND json_extract(label, '$[2]') LIKE '%@%'"
-    return bool(campaign._db.execute(query, (last_mark,)).fetchone())
+def ways_of_naming(campaign: Campaign, last_mark: int) -> set[bool]:
+    """Whether each reviewer whom the office had named by then was named by an address."""
+    query = (
+        "SELECT DISTINCT json_extract(label, '$[2]') LIKE '%@%' FROM marks"
+        " WHERE id <= ? AND json_extract(label, '$[2]') != ''"
+    )
+    return {bool(way) for (way,) in campaign._db.execute(query, (last_mark,))}
+
+
+def has_entries(campaign: Campaign, part: int) -> bool:
+    """Whether it holds any watermark of a pool."""
+    query = f"SELECT 1 FROM entries WHERE layer {AMONG} AND part_id = ?"
+    layers = as_list(range(len(campaign.schemes)))
+    return bool(campaign._db.execute(query, (layers, part)).fetchone())
 
 
 class SubmissionKeys(NamedTuple):

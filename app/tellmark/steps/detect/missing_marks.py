@@ -6,13 +6,15 @@ from functools import cached_property
 
 from tellmark.model.marks import IssuedMark
 from tellmark.model.reviews import Part, Review
+from tellmark.schemes.base import ScoredScheme
 from tellmark.store.campaign import Campaign
 from tellmark.store.lost_marks import (
     LostMarks,
-    drew_for_addresses,
+    has_entries,
     parts_near,
     redrawn_blindly,
     submission_keys,
+    ways_of_naming,
 )
 from tellmark.store.marks import read_distributions
 from tellmark.store.reviews import import_time
@@ -27,8 +29,8 @@ class Missing(Enum):
         "assignments of its manuscript again, or correct its reviewer, and test again."
     )
     NAME = (
-        "Its mark was worked out from an address after the campaign was restored. If its copy was "
-        "made under a name, import the assignments with both name and address, then the review again."
+        "Its mark was worked out again after a restore, and its copy may have been made under "
+        "another name or address. Import the assignments with all of those, then the review again."
     )
     ERASED = (
         "It could carry the mark of a reviewer who was erased. If it is another reviewer's, "
@@ -70,7 +72,7 @@ class MissingMarks:
         sure = [(n, mark) for n, mark in tested if not (doubts[mark.id] or mark.presumed)]
         if lost.are_unknown and not sure and self._is_unaccounted(part, [m for _, m in tested]):
             yield Missing.LOST
-        if lost.are_unknown and self._lacks_a_name([mark for _, mark in tested]):
+        if lost.are_unknown and self._may_be_misnamed(part, [mark for _, mark in tested]):
             yield Missing.NAME
         for each in missing:
             if each.erased:
@@ -90,17 +92,24 @@ class MissingMarks:
 
     @cached_property
     def _redrawn(self) -> set[int]:
-        """None is suspect in an office that is known to name its reviewers by their addresses."""
-        by_address = drew_for_addresses(self._campaign, self._lost.restored_at)
-        return set() if by_address else redrawn_blindly(self._campaign, self._lost)
+        return redrawn_blindly(self._campaign, self._lost)
 
-    def _lacks_a_name(self, tested: list[IssuedMark]) -> bool:
-        """A mark was drawn again for an address, and none was tried for its holder's name."""
-        named = {mark.person_id for mark in tested if "@" not in (mark.name or "@")}
-        return any(
-            mark.id in self._redrawn and "@" in (mark.name or "") and mark.person_id not in named
-            for mark in tested
-        )
+    @cached_property
+    def _ways_of_naming(self) -> set[bool]:
+        return ways_of_naming(self._campaign, self._lost.restored_at) or {False}
+
+    def _may_be_misnamed(self, part: Part, tested: list[IssuedMark]) -> bool:
+        """Nothing says that a mark which was drawn again is the one that went out.
+
+        That does not matter for a text that holds no watermark of the pool. A scored scheme has no
+        pool, so there the reviewer must have been named in each way that the office has used.
+        """
+        if not any(mark.id in self._redrawn and mark.name for mark in tested):
+            return False
+        if has_entries(self._campaign, part.id):
+            return True
+        is_scored = any(isinstance(scheme, ScoredScheme) for scheme in self._campaign.schemes)
+        return is_scored and not self._ways_of_naming <= {"@" in m.name for m in tested if m.name}
 
     def _is_unaccounted(self, part: Part, tested: list[IssuedMark]) -> bool:
         """With no witness, only assignments that were imported again say who had which copy."""
