@@ -57,6 +57,15 @@ def sorted_out(intake):
         ("Manuscript with figures", "", MAIN),
         ("Manuscript_without_author_details", "", MAIN),
         ("Manuscript with author details", "Manuscript with", OFFICE),
+        ("Manuscript_nonanonymous", "Manuscript", OFFICE),
+        ("Supplementary file NOT for review", "Supplementary file", OFFICE),
+        ("Table 2 for the editor", "Table 2", OFFICE),
+        ("Supplement 1 - confidential", "Supplement 1", OFFICE),
+        ("Smith_headshot", "Smith", OFFICE),
+        ("Manuscript marked-up", "Manuscript", OFFICE),
+        ("Supplementary material, tracked changes", "", SUPPLEMENT),
+        ("Supplementary file for review", "", SUPPLEMENT),
+        ("Advice for editors of small journals", "Advice for editors of small journals", None),
         ("paper12", "paper12", None),
         ("Supplementary feeding of urban birds", "Supplementary feeding of urban birds", None),
         ("Moths and the water table", "Moths and the water table", None),
@@ -105,7 +114,7 @@ def test_what_a_name_says(stem, paper, role):
         (
             ["bees_tracked_changes.pdf", "wasps.pdf", "wasps_tracked_changes.pdf"],
             {
-                ("wasps", None): ["wasps.pdf", SUPPLEMENT],
+                ("wasps", None): ["wasps.pdf", OFFICE],
                 ("bees_tracked_changes", None): ["bees_tracked_changes.pdf"],
             },
         ),
@@ -130,6 +139,13 @@ def test_files_make_submissions_in_a_folder_and_in_a_zip(campaign, tmp_path, nam
     archive = shutil.make_archive(tmp_path / "all", "zip", folder)
     for given in (folder, tmp_path / archive):
         assert sorted_out(take_in(campaign, [given])) == expected
+
+
+def test_a_revision_that_a_system_named_is_a_round_of_its_manuscript(campaign, tmp_path):
+    for name, pages in (("JX-D-27-00001_reviewer.pdf", 2), ("JX-D-27-00001_R1_reviewer.pdf", 3)):
+        run(campaign, [write_pdf(tmp_path / name, pages)])
+    (submission,) = read_submissions(campaign)
+    assert [each.number for each in submission.rounds] == [1, 2]
 
 
 def test_every_file_is_accounted_for_and_no_letter_goes_out(campaign, tmp_path):

@@ -194,7 +194,8 @@ def _without_own_output(campaign: Campaign, files: list[Source]) -> list[Source]
 
 
 def _named(group: Group, known: set[str], ids_from_names: bool, round_: int | None) -> Manuscript:
-    unknown = group.ids[-1] if ids_from_names else group.ids[0]
+    # A revision that went by its file's name would be a second manuscript with the first one's id.
+    unknown = group.ids[-1] if ids_from_names or group.ids[-1][1] else group.ids[0]
     name, revision = next((each for each in group.ids if sheet_key(each[0]) in known), unknown)
     return Manuscript(
         group.main,

@@ -31,10 +31,13 @@ _PHRASES = {
         r"|authors? (?:details|info(?:rmation)?|bio\w*|list|agreement|statement|contributions?|photo)"
         r"|(?:conflicts?|declarations?) of (?:competing )?interests?|competing interests?"
         r"|(?:suggested|opposed|recommended) (?:reviewers|referees)|reviewer suggestions"
-        r"|copyright (?:form|transfer|agreement)|(?:un|non |not )(?:blind(?:ed)?|anonym\w+)"
+        r"|copyright (?:form|transfer|agreement)|(?:un|non ?|not )(?:blind(?:ed)?|anonym\w+)"
+        r"|not (?:for|to be sent to) (?:the |peer )?(?:review\w*|referees?)|editors? only"
+        r"|for (?:the )?editor(?:s|ial office)?$|with authors?(?: names?)?$|with affiliations?"
         r"|carta de presentaci\w+|lettre d accompagnement|anschreiben|titelseite|page de titre",
         r"cover|letter|title|coi|disclosures?|declarations?|icmje|copyright|licen[cs]e|invoice"
-        r"|acknowledge?ments?|funding|biograph(?:y|ies)|cv|consent(?: form)?|signatures?|authors",
+        r"|acknowledge?ments?|funding|biograph(?:y|ies)|cv|consent(?: form)?|signatures?|authors"
+        r"|confidential|headshots?|portraits?|passport|receipts?|certificates?",
     ),
     Role.SUPPLEMENT: (
         rf"{_EXTRA} ?{_MATTER}|(?:response|reply|answer)s? to (?:the )?(?:review\w*|referees?)"
@@ -67,7 +70,8 @@ _PLAIN = {
 _CONTENTS = re.compile(
     r" (?:without|no|excluding) .*| (?:with|and|including|incl|plus) (?:fig|table|supp|append).*"
 )
-_A_VERSION = re.compile(r"track|marked up")
+_A_VERSION = re.compile(r"track|marked up|confidential")
+"""Such a file may be the whole text again, which must not go out unmarked beside its copy."""
 _ORDINARY = re.compile(
     r"tables|figures|plates|schemes?|response|funding|licen[cs]e|authors|consent"
 )
@@ -101,9 +105,10 @@ def naming(name: str) -> Naming:
             # "The water table" is a title; "12-table" and "Smith_table2" are tables.
             is_title = " " in paper and not re.search(r"\d", paper + match[0])
             if patterns is _TELLING or not is_title:
+                if _A_VERSION.search(match[0]):
+                    return Naming(paper, Role.NOT_FOR_REVIEWERS, False)
                 named = paper and not is_an_id(paper)
-                unsure = _A_VERSION.search(match[0]) or (named and _ORDINARY.fullmatch(match[0]))
-                return Naming(paper, role, not unsure)
+                return Naming(paper, role, not (named and _ORDINARY.fullmatch(match[0])))
     return Naming(name, None)
 
 
