@@ -19,6 +19,8 @@ class Content:
     """What no person sees. It is never tested, but our line in it says whose copy this is."""
     is_our_copy: bool = False
     """By the font that only our copies have."""
+    is_our_record: bool = False
+    """Such as a report or a recovery sheet."""
     pages: int = 0
     has_pictured_page: bool = False
     """Such as a scan, which may hold words. In a manuscript it is only a figure."""

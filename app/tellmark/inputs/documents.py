@@ -13,6 +13,7 @@ from tellmark.inputs.formats.decoding import read_text
 from tellmark.inputs.formats.kinds import Kind, kind_of
 from tellmark.inputs.formats.markup import plain_text
 from tellmark.inputs.formats.typeset import as_typed
+from tellmark.inputs.own_records import TEXT_TITLES, own_record
 from tellmark.inputs.review_text import LONGEST_STAND_IN, gap_in
 from tellmark.inputs.systems.ojs import reviewer_named_in, with_head_apart
 from tellmark.inputs.values import Document, Envelope, ReviewRow
@@ -43,8 +44,8 @@ def read_document(source: Source, until: Collection[re.Pattern[str]] = ()) -> Co
             "save it as docx or PDF first."
         )
     else:
-        text = read_text(source, MAX_DOCUMENT_BYTES)
-        content = Content((text.replace("\r\n", "\n").replace("\r", "\n"),))
+        text = read_text(source, MAX_DOCUMENT_BYTES).replace("\r\n", "\n").replace("\r", "\n")
+        content = Content((text,), is_our_record=text.startswith(TEXT_TITLES))
     fields = (as_typed(plain_text(field)) for field in content.fields)
     return replace(content, fields=tuple(fields), comments=tuple(map(plain_text, content.comments)))
 
@@ -76,6 +77,8 @@ def open_document(source: Source) -> Document:
 def document_review(document: Document, ours: Sequence[Ours] = ()) -> ReviewRow:
     """`ours` has what is ours in each of its contents."""
     source, contents, envelope = document
+    if contents[0].is_our_record:
+        raise own_record(source.name)
     owns = list(map(reviewers_own, contents, ours or repeat(NOTHING)))
     text = FIELD_BREAK.join(filter(None, map(_text_of, owns)))
     if len(text) > MAX_TEXT:

@@ -5,10 +5,12 @@ from dataclasses import replace
 from itertools import islice
 
 from tellmark.errors import TellmarkError
-from tellmark.inputs.formats.cells import cell_id
+from tellmark.inputs.continued_rows import with_continuations
+from tellmark.inputs.formats.cells import Rows, cell_id
 from tellmark.inputs.formats.kinds import Kind
 from tellmark.inputs.layouts import Layout, mapped_layout
 from tellmark.inputs.mapping import Mapping
+from tellmark.inputs.own_records import KEYS_HEADINGS, own_record
 from tellmark.inputs.people_columns import seats_of
 from tellmark.inputs.rows import table_reviews
 from tellmark.inputs.systems.export import Export
@@ -61,9 +63,11 @@ def read_sheets(
             except TellmarkError as error:
                 skipped.append(error)
                 continue
-            reviews = table_reviews(
-                replace(table, rows=islice(table.rows, most_rows)), layout, progress
-            )
+            rows: Rows = islice(table.rows, most_rows)
+            continued: list[int] = []
+            if not layout.system:
+                rows = with_continuations(rows, layout, continued)
+            reviews = table_reviews(replace(table, rows=rows), layout, progress)
             batch.reviews.extend(reviews)
             if next(table.rows, None):
                 batch = replace(batch, is_whole=False)
@@ -71,6 +75,11 @@ def read_sheets(
                 batch.notices.extend(_how_it_was_read(table, layout))
             elif mapping is None:
                 batch.notices.append(f"{table.name} was read with the columns chosen last time.")
+            if continued:
+                batch.notices.append(
+                    f"In {table.name}, text with no manuscript or reviewer was read as more of the "
+                    f"review above it ({counted(len(continued), 'row')}, first row {continued[0]})."
+                )
             batch.notices.extend(_what_it_lacks(table, layout, reviews))
     if not batch.reviews:
         no_rows = TellmarkError(f"{source.name} has no rows of reviews; export it again.")
@@ -80,6 +89,8 @@ def read_sheets(
 
 
 def _layout(table: Table, mapping: Mapping | None) -> Layout:
+    if table.keys == KEYS_HEADINGS:
+        raise own_record(table.name)
     if is_openreview_console(table):
         forum, number = table.keys.index("forum"), table.keys.index("number")
         numbers = {

@@ -13,6 +13,7 @@ from tellmark.inputs.formats.delimited import Delimited
 from tellmark.inputs.formats.kinds import Kind
 from tellmark.inputs.formats.workbooks import workbook_sheets
 from tellmark.inputs.formats.xml_sheets import excel_2003_sheets
+from tellmark.inputs.own_records import is_sheet_of_results, own_record
 from tellmark.limits import MAX_ROWS, MAX_SHEET_BYTES, MAX_WIDE_CELLS, WIDEST_USUAL_ROW, too_vast
 from tellmark.sources import Source, explained
 from tellmark.text import squeeze
@@ -106,6 +107,8 @@ def _tables(
         body = _body(chain(top[start + 1 :], rows), header, name, ragged_is_wrong)
         sample = list(islice(body, _SAMPLE_ROWS))
         keys = tuple(map(headers.key, titles))
+        if is_sheet_of_results(keys):
+            raise own_record(source.name)
         yield Table(name, _distinct(titles), keys, [row for _, row in sample], chain(sample, body))
 
 

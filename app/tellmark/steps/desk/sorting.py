@@ -19,6 +19,7 @@ from tellmark.inputs.documents import read_document
 from tellmark.inputs.file_names import document_ids
 from tellmark.inputs.formats.kinds import Kind, kind_of
 from tellmark.inputs.mapping import Mapping
+from tellmark.inputs.own_records import own_record
 from tellmark.inputs.preview import Preview, preview_sheet
 from tellmark.inputs.systems.table import read_export
 from tellmark.inputs.tables import is_sheet
@@ -122,6 +123,8 @@ def _glance(source: Source) -> _Glance:
         content = read_document(source, until=_PAPER_HEADINGS)  # a paper's other text is not needed
     except TellmarkError:  # marking or importing it says what is wrong
         content = Content(())
+    if content.is_our_record:
+        raise own_record(source.name)
     text = "\n".join(content.fields)
     is_long = len(text) > _LONGEST_USUAL_REVIEW
     return _Glance(
