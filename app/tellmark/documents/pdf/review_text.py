@@ -103,7 +103,7 @@ def _content(
         faint="\n".join(block.faint for block in body + heads),
         unseen="\n".join(unseen),
         is_our_copy=ours,
-        is_our_record=document.metadata["creator"] == "Tellmark",
+        is_our_record=(document.metadata or {}).get("creator") == "Tellmark",
         pages=document.page_count,
         has_pictured_page=pictured or not (body or heads),
         gap=gap,
