@@ -45,6 +45,7 @@ def test_each_carrier_in_each_type_of_document(tmp_path, suffix, carrier):
 @pytest.mark.parametrize("name", SCHEMES)
 def test_each_scheme(name):
     scheme = SCHEMES[name](SCHEMES[name].make_pool(PoolOptions()))
+    assert scheme.name == name
     drawn = [scheme.draw() for _ in range(5)]
     assert len(set(drawn)) > 1 and list(map(scheme.canonical, drawn)) == drawn
     for language in {carrier.language for carrier in CARRIERS.values()}:
