@@ -105,7 +105,7 @@ def holders_of(copies: Iterable[Copy]) -> tuple[Holder, ...]:
     return tuple(dict.fromkeys(Holder.of(copy.mark) for copy in copies))
 
 
-def listed(things: Iterable[object], joint: str = "and") -> str:
+def in_prose(things: Iterable[object], joint: str = "and") -> str:
     names = list(dict.fromkeys(map(str, things)))
     if len(names) > _MOST_NAMED + 1:
         names[_MOST_NAMED:] = [counted(len(names) - _MOST_NAMED, "other")]
@@ -115,7 +115,7 @@ def listed(things: Iterable[object], joint: str = "and") -> str:
 def on_pages(pages: Iterable[int]) -> str:
     """Nothing, if none is known."""
     numbers = sorted(set(pages) - {UNKNOWN_PAGE})
-    return f"{'page' if len(numbers) == 1 else 'pages'} {listed(numbers)}" if numbers else ""
+    return f"{'page' if len(numbers) == 1 else 'pages'} {in_prose(numbers)}" if numbers else ""
 
 
 def whose(holders: tuple[Holder, ...]) -> str:
@@ -124,5 +124,5 @@ def whose(holders: tuple[Holder, ...]) -> str:
         return str(holders[0])
     return (
         f"one of {len(holders):,} copies that drew the same instruction, so whose it is cannot "
-        f"be told: {listed(holders, 'or')}"
+        f"be told: {in_prose(holders, 'or')}"
     )

@@ -13,7 +13,7 @@ from tellmark.documents.views import ENGINES, Spot
 from tellmark.documents.word.fingerprint import is_of_word
 from tellmark.model.marks import Copy
 from tellmark.sources import Source
-from tellmark.steps.audit.answers import Audit, AuditCheck, Holder, listed, on_pages, whose
+from tellmark.steps.audit.answers import Audit, AuditCheck, Holder, in_prose, on_pages, whose
 from tellmark.text import squeeze
 
 AS_ISSUED = "The file is exactly as it was issued"
@@ -28,7 +28,7 @@ ONLY_PRINT = (
 
 def surviving_carriers() -> str:
     names = [f"{c.name} (“{c.title}”)" for c in CARRIERS.values() if c.survives_distilling]
-    return f"The carriers {listed(names)} survive systems that rebuild a PDF."
+    return f"The carriers {in_prose(names)} survive systems that rebuild a PDF."
 
 
 def check_issued(file: Source, data: bytes, copy: Copy, holders: tuple[Holder, ...]) -> Audit:
@@ -124,7 +124,7 @@ def check_rewritten(
         problem = f"the instruction is gone from {on_pages(bare)}"
         verdicts.append(AuditCheck("Every marked page still has its line", False, problem))
     if len({each.lines[0].text for each in copies}) > 1 and len(holders) > 1:
-        sentences = [f"This file holds the instructions of several copies: {listed(holders)}."]
+        sentences = [f"This file holds the instructions of several copies: {in_prose(holders)}."]
     else:
         sentences = [f"This is {whose(holders)}. The file was rewritten after it was issued."]
     sentences += [_outcome(verdicts), *_rearranged(comparison)]

@@ -15,7 +15,7 @@ from tellmark.long_paths import real_path
 from tellmark.model.findings import Finding
 from tellmark.model.marks import Copy, Placed
 from tellmark.sources import Source
-from tellmark.steps.audit.answers import Audit, AuditCheck, holders_of, listed, on_pages
+from tellmark.steps.audit.answers import Audit, AuditCheck, holders_of, in_prose, on_pages
 from tellmark.steps.audit.by_originals import (
     MOST_OPENED,
     best_of,
@@ -188,7 +188,7 @@ def _without_instruction(
     order = {source: at for at, source in enumerate(dict.fromkeys(c.source_digest for c in found))}
     copies = sorted(copies_of_sources(campaign, order), key=lambda copy: order[copy.source_digest])
     holders = holders_of(copies)
-    paper = listed((holder.paper for holder in holders), "or") if holders else ""
+    paper = in_prose((holder.paper for holder in holders), "or") if holders else ""
     reads = (AuditCheck("The instruction reads whole", False, "none of this campaign's is there"),)
     if untouched:
         return Audit(file, "unmarked", f"This is the unmarked original of {paper}.", holders)

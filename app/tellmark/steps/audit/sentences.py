@@ -9,7 +9,7 @@ from itertools import islice
 
 from tellmark.errors import TellmarkError
 from tellmark.model.marks import Mark
-from tellmark.steps.audit.answers import Audit, AuditCheck, Holder, listed, whose
+from tellmark.steps.audit.answers import Audit, AuditCheck, Holder, in_prose, whose
 from tellmark.steps.audit.issued import plain_words
 from tellmark.steps.instructions import instruction
 from tellmark.store.campaign import Campaign
@@ -117,7 +117,9 @@ def _whole(matches: list[_Known], text: str, asked: str) -> Audit:
     wordings -= {one for one in wordings for other in wordings if one != other and one in other}
     holders = _holders([each for each in matches if each.words in wordings])
     if len(wordings) > 1 and len(holders) > 1:
-        reason = f"The text holds several of this campaign's instructions, from {listed(holders)}."
+        reason = (
+            f"The text holds several of this campaign's instructions, from {in_prose(holders)}."
+        )
     else:
         reason = f"This is this campaign's instruction, from {whose(holders)}."
     if len(asked.split()) > sum(len(words.split()) for words in wordings):

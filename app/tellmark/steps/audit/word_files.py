@@ -11,7 +11,7 @@ from tellmark.documents.word.text import text_of, whole_text
 from tellmark.files import digest
 from tellmark.model.marks import Copy
 from tellmark.sources import Source
-from tellmark.steps.audit.answers import Audit, AuditCheck, holders_of, listed, whose
+from tellmark.steps.audit.answers import Audit, AuditCheck, holders_of, in_prose, whose
 from tellmark.steps.audit.checking import NO_ORIGINAL, SAME_TEXT
 from tellmark.steps.audit.issued import Issued, plain_words
 from tellmark.steps.mark.originals import find_original
@@ -39,7 +39,7 @@ def recognise_by_text(
     others = [] if untouched else read_copies(campaign)
     comparable = [copy for copy in others if share_found(copy, set()) is not None]
     holders = holders_of(untouched or _nearest(comparable, phrases, NEARLY_ALL))
-    paper = listed((holder.paper for holder in holders), "or") if holders else ""
+    paper = in_prose((holder.paper for holder in holders), "or") if holders else ""
     of_paper = f" It has the text of {paper}." if paper else ""
     ours = own_runs(package)
     hidden = [squeeze(text_of(run)) for run in ours if run.find("{*}rPr/{*}vanish") is not None]
@@ -109,7 +109,7 @@ def _rewritten(
         difference = _first_difference(before, now)
         same = AuditCheck(SAME_TEXT, not difference, difference)
     if len({each.lines[0].text for each in copies}) > 1 and len(holders) > 1:
-        reason = f"This file holds the instructions of several copies: {listed(holders)}."
+        reason = f"This file holds the instructions of several copies: {in_prose(holders)}."
     else:
         reason = f"This is {whose(holders)}. The file was rewritten after it was issued."
     but = f", but {same.detail}" if same.passed is False else ""
