@@ -107,6 +107,8 @@ def test_docx_gives_what_a_reader_sees(tmp_path):
         ("03_01_2027", ("03_01_2027", "", None)),
         ("review of 12 by ann", ("12", "ann", None)),
         ("Review 2", ("Review 2", "", None)),
+        ("Review 2027", ("Review 2027", "", None)),
+        ("Review 20270104", ("Review 20270104", "", None)),
         ("Review_12_Ann Lee_final", ("12", "Ann Lee", None)),
         ("Referee report on JXX-2026-0123.R1", ("JXX-2026-0123", "", 2)),
         ("Ann Lee - JXX-2026-0123", ("JXX-2026-0123", "Ann Lee", None)),
@@ -125,6 +127,28 @@ def test_ids_in_document_names(path, expected):
     *folders, stem = path.split("/")
     found = document_ids(tuple(folders), stem)
     assert (found.manuscript, found.reviewer, found.round) == expected
+
+
+@pytest.mark.parametrize(
+    ("stem", "expected"),
+    [
+        ("0045 Ann Lee", ("0045", "Ann Lee")),
+        ("Scan 0045", None),
+        ("Review 0045", ("0045", "")),
+        ("JCE-26-041 Ann Lee (1)", ("JCE-26-041", "Ann Lee")),
+        ("JCE-26-041 comments to authors", ("JCE-26-041", "")),
+        ("2027-01-04 JCE-26-041 Ann Lee", ("JCE-26-041", "Ann Lee")),
+        ("2_Ann Lee_JCE-26-041", ("JCE-26-041", "Ann Lee")),
+        ("2 - JCE-26-041 Ann Lee", ("JCE-26-041", "Ann Lee")),
+        ("Review 2", None),
+        ("2027 Ann Lee", None),
+        ("0045 or 0046", None),
+    ],
+)
+def test_an_id_among_other_words_counts_if_the_campaign_has_it(stem, expected):
+    found, known = document_ids((), stem), {"0045", "0046", "2", "2027", "JCE-26-041"}
+    pairs = ((found.manuscript, found.reviewer), *found.other_ids)
+    assert next((pair for pair in pairs if pair[0] in known), None) == expected
 
 
 def text_of(path):

@@ -26,13 +26,17 @@ _OJS_REVIEW = re.compile(r"submission_review_(?P<id>\d{1,7})-\d+")
 _HOTCRP_REVIEW = re.compile(r"(?:[\w.-]+-)?(?:au)?review(?P<id>\d{1,6})[A-Z]{1,2}$")
 _LEAD_IN = re.compile(
     r"(?:(?:peer|my|referee|reviewer)s?[ _-])?(?:review|report|comments|gutachten)[ _-]+"
-    r"(?:(?:of|for|on|zu)[ _-]+#?|#|(?=[^\W\d])|(?=\d+(?:_| - | by )[^\W\d]))",
+    r"(?:(?:of|for|on|zu)[ _-]+#?|#|(?=[^\W\d])|(?=\d+(?:_| - | by )[^\W\d]|\d{4}))",
     re.I,
 )
 _NUMBER = re.compile(
     r"(?P<id>\d{1,6})(?=$|_(?!\d+[_-]\d)| - | by |[ -](?=review|referee|report))", re.I
 )
 _WORD_WITH_A_DIGIT = re.compile(r"(?<![^\s_(])[^\s_(),]*\d[^\s_(),]*(?: R\d\d?(?![^\s_(),]))?")
+_COUNTER = re.compile(r"^\d\d?(?:_| - )(?=.*(?<![A-Z])[A-Z]{2,12}(?:-[A-Z])?(?:-\d+){2,})")
+"""As in "2_Ann Lee_JCE-26-041", where the id is the other number."""
+_LONG_NUMBER = re.compile(rf"(?!(?:{_YEAR.pattern})\b)(\d{{4,6}})(?:$| (\D+)$)")
+_SECOND_DOWNLOAD = re.compile(r" \(\d\d?\)$")
 _ROUND_FOLDER = re.compile(r"round[ _-]?([1-9]\d?)", re.I)
 _OUR_ROUND = re.compile(r"_review_round([1-9]\d?)(?![^\W_])")
 _REVISION_FOLDER = re.compile(r"revision[ _-]?(\d\d?)", re.I)
@@ -40,7 +44,8 @@ _BEFORE_REVIEWER = re.compile(r"[ _-]by[ _-]|_+| - |[ -](?=review|referee|report
 _FILLER = (
     r"(?:review(?:s|ed|ers?)?|referees?|reports?|comments?|annotat(?:ed|ions)|marked|returned|proof"
     r"|hi|final|copy|attachments?|manuscript|paper|gutachten|notes|form|signed|from|by|v\d+"
-    r"|(?:round|copy|set)\d+)"
+    r"|(?:round|copy|set)\d+|(?:to|for)[ _-](?:the[ _-])?(?:authors?|editors?)"
+    r"|20\d\d[_.-]?[01]\d[_.-]?[0-3]\d)"
 )
 _NOT_A_PERSON = re.compile(rf"(?:{_FILLER}|r\d\d?|[\W\d_])*+", re.I)
 _AROUND_A_PERSON = re.compile(
@@ -115,7 +120,7 @@ def document_ids(
 
     Of the `surroundings` above `folders` the last counts, and only if nothing else gives an id.
     """
-    stem, names = clean_id(stem), [clean_id(folder) for folder in folders]
+    stem, names = _COUNTER.sub("", clean_id(stem)), [clean_id(folder) for folder in folders]
     rounds = list(filter(None, map(_round_in, names)))
     rounds += map(int, _OUR_ROUND.findall(stem))
     round = rounds[-1] if rounds else None
@@ -168,6 +173,7 @@ def _same(one: FoundId, other: FoundId) -> bool:
 def _guesses(folders: list[str], stem: str) -> tuple[tuple[str, str], ...]:
     """An office's own kind of id, as in "MS-4_ann" or "MS-4/ann". Only a known one will count."""
     name = stem[lead.end() :] if (lead := _LEAD_IN.match(stem)) else stem
+    name = _SECOND_DOWNLOAD.sub("", name)
     cuts = [
         (name[: gap.start()], _person(name[gap.end() :])) for gap in _BEFORE_REVIEWER.finditer(name)
     ]
@@ -177,7 +183,11 @@ def _guesses(folders: list[str], stem: str) -> tuple[tuple[str, str], ...]:
         for word in _WORD_WITH_A_DIGIT.finditer(name)
     ]
     guesses = [(name, ""), *reversed(cuts), *inside, *within]
-    return tuple(each for each in guesses if each[0] not in ("", stem) and not each[0].isdecimal())
+    worded = tuple(
+        each for each in guesses if each[0] not in ("", stem) and not each[0].isdecimal()
+    )
+    number = _LONG_NUMBER.match(name)
+    return (*worded, (number[1], _person(number[2] or ""))) if number else worded
 
 
 def _in_name(stem: str) -> tuple[FoundId | None, str]:
