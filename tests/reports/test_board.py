@@ -9,6 +9,7 @@ import pytest
 from office.journal import BOLA, TOVE, ZOE, Journal, pdf_text
 from support import HUMAN_TEXT, draw, model_text, tellmark
 from tellmark.errors import TellmarkError
+from tellmark.inputs.values import Batch, ReviewRow
 from tellmark.model.cases import Action
 from tellmark.model.statuses import Status
 from tellmark.reports import pdf
@@ -16,6 +17,7 @@ from tellmark.reports.board import write_board_report
 from tellmark.reports.export import write_report
 from tellmark.steps.cases.board import read_board
 from tellmark.steps.cases.decisions import decide
+from tellmark.steps.detect.detecting import detect
 from tellmark.steps.detect.results import read_results
 from tellmark.store import reviews
 
@@ -44,6 +46,13 @@ def test_rates_by_month_within_a_range(journal):
     assert read_board(journal.campaign, date(2026, 3, 1)).whole.decisions["confirmed"] == 0
     with pytest.raises(TellmarkError, match="widen it"):
         read_board(journal.campaign, date(2026, 2, 1), date(2026, 2, 28))
+
+
+def test_a_manuscript_counts_once_however_its_id_is_spelt(campaign):
+    draw(campaign, ("0041", ZOE), ("0041", TOVE), ("0041", ZOE, 2))
+    rows = [("41", ZOE, "Sound.", 1), ("0041", TOVE, "Weak.", 1), ("41.R1", ZOE, "Better now.")]
+    detect(campaign, Batch([ReviewRow(*row) for row in rows]))
+    assert read_board(campaign).manuscripts == 1
 
 
 def test_it_names_nobody(journal, tmp_path):

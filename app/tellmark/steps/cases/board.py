@@ -11,6 +11,7 @@ from tellmark.model.statuses import Book, Status
 from tellmark.steps.cases.decisions import dismissed_flags, list_cases, read_decisions
 from tellmark.steps.detect.ledger import shown_book, standing
 from tellmark.steps.detect.results import read_results, tally
+from tellmark.steps.submissions import Catalogue
 from tellmark.store.campaign import Campaign
 from tellmark.store.history import arrival_dates
 
@@ -70,6 +71,7 @@ def read_board(campaign: Campaign, first: date | None = None, last: date | None 
             and (first or date.min) <= arrived[result.id] <= (last or date.max)
         ]
         cases = {case.result.id: case for case in list_cases(campaign)}
+        manuscripts = _count_manuscripts(campaign, results)
         dismissed = dismissed_flags(results, read_decisions(campaign))
         bound, guaranteed = standing(campaign), shown_book(campaign) is Book.GUARANTEED
     if not results:
@@ -94,19 +96,21 @@ def read_board(campaign: Campaign, first: date | None = None, last: date | None 
             _period(_period_name(number * length, length), by_period[number], cases)
             for number in range(months[0] // length, months[-1] // length + 1)
         ],
-        len(
-            {
-                result.manuscript.casefold()
-                for result in results
-                if result.status is not Status.UNMATCHED
-            }
-        ),
+        manuscripts,
         len({result.person_id for result in results} - {None}),
         len({r.person_id for r in results if r.status is Status.FLAGGED} - {None}),
         dismissed,
         bound.guarantee,
         guaranteed,
     )
+
+
+def _count_manuscripts(campaign: Campaign, results: list[Result]) -> int:
+    """Reviews spell one id in several ways, and a revision's in yet another."""
+    names = {result.manuscript for result in results if result.status is not Status.UNMATCHED}
+    catalogue = Catalogue(campaign)
+    catalogue.prefetch(names)
+    return len({tuple(catalogue.find(name)[0]) or name.casefold() for name in names})
 
 
 def _month(day: date) -> int:
