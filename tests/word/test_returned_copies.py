@@ -3,9 +3,11 @@ import pytest
 
 from campaign.marking import run
 from support import model_text
+from tellmark.errors import TellmarkError
 from tellmark.inputs.file_names import document_ids
 from tellmark.steps.detect.detecting import detect
 from tellmark.steps.keys import list_keys
+from tellmark.steps.records.erasure import erase_person
 from word.manuscripts import write_docx
 from word.planting import paragraph, planted
 from word.planting import run as text_run
@@ -39,6 +41,13 @@ def test_a_returned_copy_is_the_review_of_whom_it_was_made_for(campaign, tmp_pat
 def test_a_copy_that_was_passed_on_does_not_accuse_its_first_holder(campaign, tmp_path, name):
     (result,) = sent_back(campaign, tmp_path, name)
     assert result.reviewer != "Bo Ray" and result.status != "flagged"
+
+
+def test_an_erased_reviewers_copy_is_not_taken_in_again(campaign, tmp_path):
+    sent_back(campaign, tmp_path, name := "MS-14_review_copy2 BR.docx")
+    erase_person(campaign, ["Bo Ray"])
+    with pytest.raises(TellmarkError, match="may have been erased"):
+        detect(campaign, [tmp_path / name])
 
 
 @pytest.mark.parametrize("manuscript", ["12", "MS-14", "JEEM-D-26-00040"])

@@ -58,6 +58,13 @@ def backups_folder(campaign_file: Path) -> Path:
     return usable_path(campaign_file).with_name(f"{campaign_file.stem} backups")
 
 
+def former_places(campaign_file: Path) -> list[Path]:
+    """Files beside it that were renamed or merged away, and left their backups behind."""
+    folders = usable_path(campaign_file).parent.glob("* backups")
+    files = (each.with_name(each.name.removesuffix(" backups") + SUFFIX) for each in folders)
+    return [file for file in files if not file.exists()]
+
+
 def is_automatic_backup(path: Path) -> bool:
     return path.parent.name.endswith(" backups") and bool(_AUTOMATIC.fullmatch(path.name))
 

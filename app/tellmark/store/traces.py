@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tellmark.errors import TellmarkError
 from tellmark.files import partials_in
-from tellmark.store.backup import back_up_automatically, backups_folder, list_backups
+from tellmark.store.backup import back_up_automatically, backups_folder, former_places, list_backups
 from tellmark.store.campaign import Campaign
 from tellmark.store.secret import campaign_id
 from tellmark.store.witness import known_places
@@ -25,7 +25,7 @@ def clear_traces(campaign: Campaign, spared: Path | None = None) -> bool:
     if not has_traces(campaign):
         return False
     name = campaign_id(campaign)
-    places = {campaign.path, *known_places(name)}
+    places = {campaign.path, *known_places(name), *former_places(campaign.path)}
     try:
         # Deleting zeroes a row, but not the stale copies that moving it between pages once left.
         campaign._db.execute("VACUUM")

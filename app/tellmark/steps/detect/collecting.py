@@ -24,7 +24,7 @@ from tellmark.sources import Source
 from tellmark.steps.detect.importing import place_row
 from tellmark.steps.detect.returned_copies import as_review_of_copy
 from tellmark.steps.instructions import openings, readable_lines
-from tellmark.steps.kept_originals import kept_original
+from tellmark.steps.kept_originals import places_of_original
 from tellmark.steps.submissions import Catalogue
 from tellmark.store.campaign import Campaign
 from tellmark.store.copies import (
@@ -35,6 +35,7 @@ from tellmark.store.copies import (
     read_copies,
 )
 from tellmark.store.mappings import store_mapping_for, stored_mappings
+from tellmark.store.people import erased_tokens
 
 _SHORTEST_LINE = 20
 
@@ -118,7 +119,22 @@ def _take_out_ours(campaign: Campaign, batch: Batch, progress: Progress) -> None
                 campaign, catalogue, batch.reviews[index], document.source, *marks[index].values()
             )
             batch.notices.extend(filter(None, [notice]))
+    unknown = {at[0]: plain[at] for at in contents if contents[at].is_our_copy and not found[at]}
+    if unknown and erased_tokens(campaign):
+        _leave_out_erased_copies(campaign, batch, unknown)
     batch.documents.clear()
+
+
+def _leave_out_erased_copies(campaign: Campaign, batch: Batch, texts: dict[int, str]) -> None:
+    """The record of a copy is erased with its reviewer, and its file's name may not name them."""
+    starts = openings(campaign.schemes, campaign.settings)
+    for index in sorted(texts, reverse=True):
+        if _occurring(starts, [texts[index]]):
+            del batch.reviews[index]
+            batch.failures.append(
+                f"{batch.documents[index].source.name} is a marked copy that is not on record, "
+                "so its reviewer may have been erased; if they were not, paste their review."
+            )
 
 
 class _Lines:
@@ -170,9 +186,11 @@ def _manuscript_texts(
 
     files: dict[str, dict[tuple[Source, str], None]] = {}
     for copy in copies:
-        known = files.setdefault(copy.source_digest, {(copy.source, copy.source_digest): None})
-        known[kept_original(campaign, copy.source, copy.source_digest), copy.source_digest] = None
-        known[Source(copy.file), copy.digest] = None
+        if (its := copy.source_digest) not in files:
+            files[its] = {
+                (each, its): None for each in places_of_original(campaign, copy.source, its)
+            }
+        files[its][Source(copy.file), copy.digest] = None
     if not files:
         return {}
     read: Iterator[tuple[tuple[tuple[Source, str], ...], Original | TellmarkError]] = run_each(
@@ -183,7 +201,7 @@ def _manuscript_texts(
         label="Comparing with the manuscripts",
         progress=progress,
     )
-    return {job[0][1]: its for job, its in read if isinstance(its, Original) and its.text.strip()}
+    return {job[0][1]: one for job, one in read if isinstance(one, Original) and one.text.strip()}
 
 
 def _text_of_first(files: tuple[tuple[Source, str], ...]) -> Original:

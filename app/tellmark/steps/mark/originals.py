@@ -9,6 +9,7 @@ from tellmark.model.submissions import Enclosure, Role, SubmissionFile
 from tellmark.sources import Source
 from tellmark.steps.kept_originals import kept_folder as kept_folder
 from tellmark.steps.kept_originals import kept_original as kept_original
+from tellmark.steps.kept_originals import places_of_original
 from tellmark.steps.mark.manuscripts import Manuscript
 from tellmark.steps.mark.roles import can_be_joined
 from tellmark.store.campaign import Campaign
@@ -32,7 +33,7 @@ def keep(campaign: Campaign, file: Source, data: bytes, digest: str) -> None:
 
 def find_original(campaign: Campaign, file: Source, digest: str) -> Source | None:
     """Where the file with this digest can be read now."""
-    places = (file, kept_original(campaign, file, digest))
+    places = places_of_original(campaign, file, digest)
     return next((place for place in places if place.read_if(digest)), None)
 
 

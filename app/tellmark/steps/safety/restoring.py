@@ -8,7 +8,7 @@ from tellmark.errors import TellmarkError
 from tellmark.long_paths import plain_path, usable_path
 from tellmark.steps.detect.ledger import standing
 from tellmark.steps.records.erasure import carry_out_due_erasures
-from tellmark.store.backup import Backup, Occasion, list_backups
+from tellmark.store.backup import Backup, Occasion, former_places, list_backups
 from tellmark.store.campaign import Campaign, DamagedCampaign
 from tellmark.store.claims import claiming
 from tellmark.store.history import newest_event, read_history
@@ -28,9 +28,10 @@ class Restored:
 
 
 def newest_sound_backup(path: Path) -> Backup | None:
-    """It is also found for a file that was moved away from its backups, on this computer."""
+    """It is also found for a file that was renamed or, on this computer, moved away from them."""
     name = id_if_legible(path)
-    for backup in list_backups({path, *(known_places(name) if name else ())}, name):
+    others = (*known_places(name), *former_places(path)) if name else ()
+    for backup in list_backups({path, *others}, name):
         if backup.occasion is not Occasion.REPLACED:
             with suppress(TellmarkError), as_it_is(backup.file):
                 return backup
