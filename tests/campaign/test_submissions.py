@@ -191,6 +191,16 @@ def test_roles_are_recorded_told_and_kept_for_a_later_reviewer(campaign, tmp_pat
     assert all(check.passed for check in answer.checks)
 
 
+def test_a_file_that_is_no_longer_for_reviewers_leaves_their_folder(campaign, tmp_path):
+    for name in ("Manuscript.pdf", "Appendix A.pdf", "Appendix B.pdf"):
+        write_pdf(tmp_path / "0007" / name, 1, name)
+    for roles in ({}, {"Appendix B.pdf": OFFICE}):
+        intake = take_in(campaign, [tmp_path / "0007"], roles=roles)
+        mark(campaign, intake.manuscripts, tmp_path / "out", screen=False)
+    assert [each.name for each in tmp_path.glob("out/0007_review_files/*")] == ["Appendix A.pdf"]
+    assert (tmp_path / "0007" / "Appendix B.pdf").exists()
+
+
 def test_another_paper_never_takes_an_id_unasked_and_an_old_file_keeps_its_round(
     campaign, tmp_path
 ):

@@ -1,10 +1,12 @@
 """Where each copy goes. A name never holds a reviewer's, and never stands for two contents."""
 
 import re
-from itertools import count, groupby
+from collections.abc import Iterator
+from itertools import count, groupby, takewhile
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from tellmark.errors import TellmarkError
 from tellmark.files import digest, replacing, safe_name
 from tellmark.long_paths import usable_path, whole_path
 from tellmark.model.marks import Copy, Line, Mark
@@ -105,11 +107,8 @@ class Destinations:
 
     def enclose(self, mark: Mark, file: Source) -> Path:
         """Writes an unmarked file that goes out with this mark's round, unless it is there."""
-        round_ = f"_round{mark.round}" if mark.round > 1 else ""
-        folder = self._folder / f"{safe_name(mark.manuscript)}_review{round_}_files"
-        data, name = file.read(), PurePosixPath(file.relative)
-        for attempt in count(1):
-            path = folder / f"{name.stem}{f'_v{attempt}' if attempt > 1 else ''}{name.suffix}"
+        data = file.read()
+        for path in self._enclosure_paths(mark, file):
             if not usable_path(path).exists():
                 with replacing(path, private=False) as partial:
                     partial.write_bytes(data)
@@ -117,6 +116,25 @@ class Destinations:
             if Source(path).read_if(digest(data)):
                 break
         return path
+
+    def withhold(self, mark: Mark, file: Source) -> None:
+        """Removes what `enclose` wrote of a file while it had another role."""
+        paths = self._enclosure_paths(mark, file)
+        for path in takewhile(lambda each: usable_path(each).exists(), paths):
+            if path_key(path) != path_key(file.path) and Source(path).read_if(digest(file.read())):
+                try:
+                    usable_path(path).unlink()
+                except OSError as error:
+                    raise TellmarkError(
+                        f"{path.name} must not go out, and is still in {path.parent}; delete it."
+                    ) from error
+
+    def _enclosure_paths(self, mark: Mark, file: Source) -> Iterator[Path]:
+        round_ = f"_round{mark.round}" if mark.round > 1 else ""
+        folder = self._folder / f"{safe_name(mark.manuscript)}_review{round_}_files"
+        name = PurePosixPath(file.relative)
+        for attempt in count(1):
+            yield folder / f"{name.stem}{f'_v{attempt}' if attempt > 1 else ''}{name.suffix}"
 
 
 def _occupant(path: Path) -> str | None:

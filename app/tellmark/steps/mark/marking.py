@@ -321,6 +321,12 @@ class _Batch:
     def _enclose(self, its: _Submission) -> tuple[tuple[Path, ...], tuple[str, ...]]:
         """Writes the files that go out unmarked, and accounts for all that came with the text."""
         loose, paths, notices = loose_files(its.files), [], [*its.notices]
+        kept_back = [each.file for each in its.manuscript.others if not each.role.enclosed]
+        for source in (its.manuscript.file, *kept_back):
+            try:
+                self._destinations.withhold(its.marks[0], source)
+            except TellmarkError as error:
+                notices.append(str(error))
         for file in loose:
             try:
                 paths.append(self._destinations.enclose(its.marks[0], file.source))
@@ -339,10 +345,9 @@ class _Batch:
             for fate, files in fates.items()
             if files
         ]
-        if kept_back := [
-            each.file.file.name for each in its.manuscript.others if not each.role.enclosed
-        ]:
-            told.append(f"not for reviewers, and left out: {', '.join(kept_back)}")
+        if kept_back:
+            names = ", ".join(source.file.name for source in kept_back)
+            told.append(f"not for reviewers, and left out: {names}")
         if told:
             main = f"{its.manuscript.file.file.name} is the main text"
             notices.insert(0, f"Manuscript {its.marks[0].manuscript}: {'; '.join([main, *told])}.")
