@@ -28,7 +28,10 @@ def only_result(campaign, path):
     return result
 
 
-@pytest.mark.parametrize("typed", ["JFE–27–002", "JFE 27 002", "jfe_27 - 002", "JFE/27/002"])
+@pytest.mark.parametrize(
+    "typed",
+    ["JFE–27–002", "JFE 27 002", "jfe_27 - 002", "JFE/27/002", "#JFE-27-002", "# JFE 27 002"],
+)
 def test_dashes_and_spaces_in_an_id_do_not_matter(campaign, marks, tmp_path, typed):
     rows = [(typed, "Cy Dunn", model_text(marks["JFE-27-002", "Cy Dunn"]))]
     for _ in range(2):

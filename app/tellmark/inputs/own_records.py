@@ -20,5 +20,5 @@ def is_sheet_of_results(keys: tuple[str, ...]) -> bool:
 
 def own_record(name: str) -> TellmarkError:
     return TellmarkError(
-        f"{name} is one of Tellmark's own records, and is not read back in; leave it out."
+        f"{name} is one of Tellmark's own records, not a review or an assignment; leave it out."
     )

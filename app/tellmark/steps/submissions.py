@@ -63,10 +63,13 @@ class Catalogue:
         return found, number
 
     def respelt(self, name: str) -> str:
-        """The one known id that differs from an unknown one only in its dashes or spaces.
+        """The one known id that differs from an unknown one only in its dashes, spaces or "#".
 
         Any other is returned as it is.
         """
+        if name.startswith("#") and not self.find(name)[0]:
+            bare = self.respelt(name.lstrip("# "))
+            return bare if self.find(bare)[0] else name
         if not _SEPARATOR.search(name) or self.find(name)[0]:
             return name
         base = split_revision(name)[0]
