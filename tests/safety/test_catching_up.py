@@ -198,3 +198,17 @@ def test_a_scored_scheme_needs_reviewers_named_as_before(sit_at, tmp_path, now, 
     saved = lose_every_witness(path, sit_at, tmp_path)()
     on(saved, draw, ("2", now))
     assert receive(saved, ("2", now, f"{FILLER} {ABOUT_INJECTION}"))[0].status == status
+
+
+@pytest.mark.parametrize("reviewer", ["Ann Lee", ""])
+def test_with_no_witness_a_review_of_a_lost_round_is_never_not_found(
+    path, sit_at, tmp_path, reviewer
+):
+    on(path, draw, ("1", reviewer))
+    lose = lose_every_witness(path, sit_at, tmp_path)
+    (lost,) = on(path, draw, ("1", reviewer, 2)).values()
+    saved = lose()
+    row = ("1", "Ann Lee", model_text(lost))
+    assert receive(saved, row)[0].status == "untestable"
+    on(saved, draw, ("1", reviewer, 2))
+    assert receive(saved, row)[0].status == "flagged"

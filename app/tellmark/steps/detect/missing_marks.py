@@ -28,9 +28,9 @@ class Missing(Enum):
         "It could carry a mark that was lost when the campaign was restored. Import the "
         "assignments of its manuscript again, or correct its reviewer, and test again."
     )
-    NAME = (
-        "Its mark was worked out again after a restore, and its copy may have been made under "
-        "another name or address. Import the assignments with all of those, then the review again."
+    UNSURE = (
+        "Since the campaign was restored, it may lack this copy's mark. Import the assignments "
+        "again, with every round and each reviewer's name and address, and then the review."
     )
     ERASED = (
         "It could carry the mark of a reviewer who was erased. If it is another reviewer's, "
@@ -72,8 +72,8 @@ class MissingMarks:
         sure = [(n, mark) for n, mark in tested if not (doubts[mark.id] or mark.presumed)]
         if lost.are_unknown and not sure and self._is_unaccounted(part, [m for _, m in tested]):
             yield Missing.LOST
-        if lost.are_unknown and self._may_be_misnamed(part, [mark for _, mark in tested]):
-            yield Missing.NAME
+        if lost.are_unknown and self._may_carry_another(part, [mark for _, mark in tested]):
+            yield Missing.UNSURE
         for each in missing:
             if each.erased:
                 if not (sure and part.person_id):
@@ -98,18 +98,20 @@ class MissingMarks:
     def _ways_of_naming(self) -> set[bool]:
         return ways_of_naming(self._campaign, self._lost.restored_at) or {False}
 
-    def _may_be_misnamed(self, part: Part, tested: list[IssuedMark]) -> bool:
-        """Nothing says that a mark which was drawn again is the one that went out.
+    def _may_carry_another(self, part: Part, tested: list[IssuedMark]) -> bool:
+        """A mark in the backup may have had a later round, and one drawn again another name.
 
-        That does not matter for a text that holds no watermark of the pool. A scored scheme has no
-        pool, so there the reviewer must have been named in each way that the office has used.
+        Neither matters for a text that holds no watermark of the pool. A scored scheme has no pool,
+        so there a reviewer must have been named in each way that the office has used.
         """
-        if not any(mark.id in self._redrawn and mark.name for mark in tested):
-            return False
-        if has_entries(self._campaign, part.id):
-            return True
-        is_scored = any(isinstance(scheme, ScoredScheme) for scheme in self._campaign.schemes)
-        return is_scored and not self._ways_of_naming <= {"@" in m.name for m in tested if m.name}
+        campaign, lost = self._campaign, self._lost
+        redrawn = [mark for mark in tested if mark.id in self._redrawn]
+        is_old = all(mark.id <= lost.restored_at for mark in tested)
+        if has_entries(campaign, part.id):
+            return bool(redrawn) or (is_old and import_time(campaign, part) >= lost.unknown_since)
+        is_scored = any(isinstance(scheme, ScoredScheme) for scheme in campaign.schemes)
+        ways = {"@" in mark.name for mark in tested if mark.name}
+        return bool(is_scored and redrawn and ways and not self._ways_of_naming <= ways)
 
     def _is_unaccounted(self, part: Part, tested: list[IssuedMark]) -> bool:
         """With no witness, only assignments that were imported again say who had which copy."""
