@@ -9,7 +9,8 @@ import pytest
 from docx.oxml.ns import qn
 
 from campaign.marking import run
-from support import HUMAN_TEXT, model_text
+from support import HUMAN_TEXT, model_text, write_pdf
+from tellmark.documents.converting import convert_to_pdf
 from tellmark.steps.audit.auditing import audit
 from tellmark.steps.desk.sorting import sort_arrivals
 from tellmark.steps.detect.detecting import detect
@@ -102,6 +103,29 @@ def test_one_pdf_of_it_has_no_old_line(campaign, first):
     text = " ".join(" ".join(page.get_text() for page in pymupdf.open(copy.file)).split())
     old, _, new, _ = list_keys(campaign)
     assert new.instruction in text and old.instruction not in text and not copy.alarms
+
+
+@pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
+def test_a_revision_that_comes_as_a_pdf_has_only_its_own_lines(campaign, first, tmp_path):
+    (file := tmp_path / "MS-14.R1.pdf").write_bytes(
+        *convert_to_pdf([("R1.docx", revised(first).read_bytes())])
+    )
+    copies = run(campaign, [file], reviewers=REVIEWERS, screen=True)
+    assert [(each.round, each.alarms) for each in copies] == [(2, ()), (2, ())]
+    text = " ".join(" ".join(page.get_text() for page in pymupdf.open(copies[0].file)).split())
+    old, _, new, _ = list_keys(campaign)
+    assert new.instruction in text and NEW in text
+    assert old.watermark not in text and campaign.settings.cover not in text
+    assert all(each.passed for each in audit(campaign, [each.file for each in copies]))
+
+
+def test_an_old_line_that_lies_under_other_print_is_refused(campaign, first, tmp_path):
+    with pymupdf.open(write_pdf(tmp_path / "plain.pdf")) as document:
+        old = next(iter(list_keys(campaign))).instruction
+        document[0].insert_text((72, 100), old, fontsize=1, color=(1, 1, 1))
+        document.save(file := tmp_path / "MS-14.R1.pdf")
+    (copy,) = run(campaign, [file])
+    assert not copy.file and "mark the Word file" in copy.reason
 
 
 def test_the_authors_hidden_text_is_still_an_alarm(campaign, first):

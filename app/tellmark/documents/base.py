@@ -1,7 +1,7 @@
 """The contract that every type of document keeps."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
@@ -16,6 +16,12 @@ class Opening(NamedTuple):
     title: str
     text: str
     """Of the first page."""
+
+
+class Cleaned(NamedTuple):
+    data: bytes
+    commenters: list[str]
+    """The names on the comments and tracked changes that it still has."""
 
 
 @dataclass(frozen=True)
@@ -57,6 +63,10 @@ class DocumentType(ABC):
         self, original: bytes, name: str, copies: list[tuple[Line, ...]], pages: str
     ) -> list[MarkedCopy]:
         """One verified copy for each tuple of lines."""
+
+    @abstractmethod
+    def without_lines(self, data: bytes, name: str, lines: Collection[Line]) -> Cleaned | None:
+        """A revision without the lines of earlier rounds; None if it has none of them."""
 
     @abstractmethod
     def verify(self, data: bytes, copy: Copy, original: bytes | None) -> list[Check]:

@@ -1,8 +1,8 @@
 """PDF as a type of document. Imports no PDF engine until it is used."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
-from tellmark.documents.base import Check, DocumentType, MarkedCopy
+from tellmark.documents.base import Check, Cleaned, DocumentType, MarkedCopy
 from tellmark.documents.views import Look, PageView
 from tellmark.model.findings import Finding
 from tellmark.model.marks import Copy, Line
@@ -21,6 +21,11 @@ class Pdf(DocumentType):
         from tellmark.documents.pdf.marking import mark_copies
 
         return mark_copies(original, name, copies, pages)
+
+    def without_lines(self, data: bytes, name: str, lines: Collection[Line]) -> Cleaned | None:
+        from tellmark.documents.pdf.old_lines import without_lines
+
+        return without_lines(data, name, lines)
 
     def verify(self, data: bytes, copy: Copy, original: bytes | None) -> list[Check]:
         from tellmark.documents.pdf.verification import verify_issued

@@ -1,8 +1,8 @@
 """Word's .docx as a type of document. Imports no parser until it is used."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
-from tellmark.documents.base import WORD_PROCESSOR_STARTS, Check, DocumentType, MarkedCopy
+from tellmark.documents.base import WORD_PROCESSOR_STARTS, Check, Cleaned, DocumentType, MarkedCopy
 from tellmark.documents.views import Look, PageView
 from tellmark.model.findings import Finding
 from tellmark.model.marks import Copy, Line
@@ -26,6 +26,11 @@ class Word(DocumentType):
         from tellmark.documents.word.marking import mark_copies
 
         return mark_copies(original, name, copies, pages)
+
+    def without_lines(self, data: bytes, name: str, lines: Collection[Line]) -> Cleaned | None:
+        from tellmark.documents.word.old_lines import without_lines
+
+        return without_lines(data, name, lines)
 
     def verify(self, data: bytes, copy: Copy, original: bytes | None) -> list[Check]:
         from tellmark.documents.word.verification import verify_issued

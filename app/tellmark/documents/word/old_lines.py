@@ -5,8 +5,8 @@ The lines are known by their words: authors change fonts, and what they type can
 
 import re
 from collections.abc import Collection
-from typing import NamedTuple
 
+from tellmark.documents.base import Cleaned
 from tellmark.documents.returned import MARK_FONT
 from tellmark.documents.word.additions import without_signs
 from tellmark.documents.word.marking import print_of
@@ -23,14 +23,7 @@ _HIDDEN_POINTS = 1
 _LONGEST_QUOTE = 80
 
 
-class Cleaned(NamedTuple):
-    data: bytes
-    commenters: list[str]
-    """The names on the comments and tracked changes that it still has."""
-
-
 def without_lines(data: bytes, name: str, lines: Collection[Line]) -> Cleaned | None:
-    """None if it has none of them."""
     package, remover = Package(data, name), _Remover(name, lines)
     members = [package.main, *package.related(*_OTHER_PARTS)]
     changed = {

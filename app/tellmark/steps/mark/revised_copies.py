@@ -1,9 +1,9 @@
 """Authors often revise in a reviewer's Word copy. A new round is made of it without the old lines."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-from tellmark.documents.word.document_type import Word
+from tellmark.documents.base import Cleaned
+from tellmark.documents.table import document_type
 from tellmark.errors import TellmarkError
 from tellmark.files import digest
 from tellmark.model.marks import Line
@@ -17,26 +17,21 @@ from tellmark.store.copies import copies_of_submission
 from tellmark.store.marks import round_name
 from tellmark.workers import run_each
 
-if TYPE_CHECKING:
-    from tellmark.documents.word.old_lines import Cleaned
-
 
 @dataclass(frozen=True)
 class _CleanJob(DocumentJob):
     round_id: int
     lines: frozenset[Line]
 
-    def run(self) -> "Cleaned | None":
-        from tellmark.documents.word.old_lines import without_lines
-
-        return without_lines(self.original(), self.name, self.lines)
+    def run(self) -> Cleaned | None:
+        data = self.original()
+        return document_type(data, self.name).without_lines(data, self.name, self.lines)
 
 
 def clean_revisions(
     campaign: Campaign, rounds: list[Filed], progress: Progress
 ) -> dict[int, CleanText | TellmarkError]:
     """By the round's id, each main text that held an earlier round's lines, or why it failed."""
-    rounds = [filed for filed in rounds if filed.suffix == Word.suffix]
     jobs = []
     for filed in rounds:
         main, (_, number) = filed.files[0], round_name(campaign, filed.round_id)
@@ -62,7 +57,7 @@ def clean_revisions(
     }
 
 
-def _kept(campaign: Campaign, job: _CleanJob, cleaned: "Cleaned") -> CleanText | TellmarkError:
+def _kept(campaign: Campaign, job: _CleanJob, cleaned: Cleaned) -> CleanText | TellmarkError:
     its = digest(cleaned.data)
     try:
         keep(campaign, job.file, cleaned.data, its)
