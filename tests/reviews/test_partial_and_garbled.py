@@ -7,6 +7,7 @@ import pytest
 
 from reviews.test_systems import rows_of
 from support import HUMAN_TEXT, draw, model_text
+from tellmark.inputs.formats.markup import plain_text
 from tellmark.inputs.reading import read_reviews
 from tellmark.model.statuses import Gap
 from tellmark.steps.detect.detecting import detect
@@ -38,6 +39,15 @@ def test_free_text_in_ojs_may_stand_in_place_of_a_form(exports, sheet, rounds, t
     assert [each.gap for each in reviews[:rounds]] == [gap] * rounds
 
 
+def test_an_ojs_form_that_shows_only_ticked_boxes_may_hide_its_text(exports, sheet):
+    header, sample, *_ = rows_of(exports / "ojs.csv")
+    ticked = (
+        "<p>Which of these claims are supported by the data?</p><ul><li>The first</li></ul><br>"
+    )
+    (review,) = read_reviews([sheet([header, [*sample[:-1], ticked]])]).reviews
+    assert review.gap is Gap.WITHHELD
+
+
 def statuses(campaign, tmp_path, encoding, *rows):
     sheet = io.StringIO()
     csv.writer(sheet).writerows([("manuscript", "reviewer", "review"), *rows])
@@ -66,3 +76,27 @@ def test_a_name_that_differs_by_another_letter_is_not_taken_for_garbled(campaign
     (mark,) = draw(campaign, ("1", "Jörg Müller")).values()
     row = ("1", "Jörg Möller", model_text(mark))
     assert statuses(campaign, tmp_path, "utf-8", row) == ["held"]
+
+
+CURLY = "The paper’s analysis could be extended to “weather fronts” or ‘dew’ in future work."
+
+
+@pytest.mark.parametrize("encoding", ["mac-roman", "cp1250", "cp932", "gb18030", "cp949"])
+def test_curly_quotes_are_read_from_any_csv(sheet, encoding):
+    path = sheet([["manuscript", "reviewer", "review"], ["1", "ann", CURLY]], encoding=encoding)
+    assert read_reviews([path]).reviews[0].text == CURLY
+
+
+@pytest.mark.parametrize(
+    ("saved_in", "read_as"),
+    [("mac-roman", "cp1252"), ("mac-roman", "cp1251"), ("cp932", "cp949"), ("cp949", "cp1252")],
+)
+def test_curly_quotes_that_a_spreadsheet_garbled_come_back(saved_in, read_as):
+    assert plain_text(CURLY.encode(saved_in).decode(read_as)) == CURLY
+
+
+@pytest.mark.parametrize(
+    "text", ["Òscar Ó Briain: INTRODUCCIÓ, CONCLUSÕES.", "ТУТ есть ТЕКСТУ и Х.", "¡Vaya! 3 ± 1°"]
+)
+def test_real_letters_are_not_taken_for_quotes(text):
+    assert plain_text(text) == text

@@ -3,6 +3,7 @@
 import html
 import re
 
+from tellmark.inputs.formats.punctuation import with_its_quotes
 from tellmark.inputs.formats.typeset import has_every_line_numbered, unbroken, without_line_numbers
 from tellmark.text import FIELD_BREAK
 
@@ -46,7 +47,7 @@ def plain_text(text: str) -> str:
             text = without_line_numbers(text)
         if _HYPHEN_AT_THE_END(text):
             text = unbroken(text)
-    return text
+    return with_its_quotes(text)
 
 
 def _unescaped(code: str) -> str:
