@@ -12,7 +12,7 @@ from tellmark.model.cases import Action
 from tellmark.model.statuses import Book, Hold
 from tellmark.steps.cases.decisions import decide, find_case
 from tellmark.steps.detect.results import read_results
-from tellmark.steps.mend.copies import find_copy, reassign_copy, void_copy
+from tellmark.steps.mend.copies import copies_of, find_copy, reassign_copy, void_copy
 from tellmark.steps.mend.imports import withdraw_import
 from tellmark.steps.mend.manuscripts import merge_manuscripts, rename_manuscript, split_manuscript
 from tellmark.steps.mend.people import find_person, merge_people, rename_person, split_person
@@ -118,6 +118,23 @@ def test_a_reassigned_mark_is_tested_anew_and_paid_for(campaign):
     journal.receive(("7", BOLA, text))
     assert statuses(campaign) == ["flagged", "held"]
     assert spent(campaign) > before
+
+
+@pytest.mark.parametrize(("one", "other"), [(ZOE, BOLA), (BOLA, ZOE)])
+def test_swapped_copies_are_mended_in_either_order(campaign, one, other):
+    marks = draw(campaign, ("7", ZOE), ("7", BOLA))
+    reassign_copy(campaign, find_copy(campaign, "7", one, None), other, "Pat")
+    assert len(set(copies_of(campaign, "7")[1].values())) == 2
+    reassign_copy(campaign, find_copy(campaign, "7", other, None), one, "Pat")
+    assert draw(campaign) == {("7", ZOE): marks["7", BOLA], ("7", BOLA): marks["7", ZOE]}
+
+
+def test_neither_of_two_copies_is_guessed(campaign):
+    draw(campaign, ("7", ZOE), ("7", BOLA))
+    for holder in (ZOE, BOLA):
+        reassign_copy(campaign, find_copy(campaign, "7", holder, None), TOVE, "Pat")
+    with pytest.raises(TellmarkError, match="more than one copy"):
+        find_copy(campaign, "7", TOVE, None)
 
 
 def test_withdrawing_keeps_cases_and_the_cost(journal):

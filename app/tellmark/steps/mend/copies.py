@@ -1,8 +1,11 @@
 """Voiding and reassigning copies. Their marks are tested all the same."""
 
+import json
+
 from tellmark.errors import TellmarkError
 from tellmark.model.marks import Mark
 from tellmark.model.mends import MendKind
+from tellmark.model.secret import Label
 from tellmark.model.submissions import Submission, split_revision
 from tellmark.steps.mend.manuscripts import find_round, find_submission
 from tellmark.steps.mend.people import find_person
@@ -10,12 +13,13 @@ from tellmark.steps.mend.recording import Mended, checked_name, mending
 from tellmark.steps.people.directory import Directory
 from tellmark.store import mends, people
 from tellmark.store.campaign import Campaign
-from tellmark.store.marks import marks_of_round, read_marks
+from tellmark.store.marks import marks_of_round, read_label, read_marks
 from tellmark.text import clean_id
 
 
 def copy_title(mark: Mark) -> str:
-    return f"{mark.manuscript}, round {mark.round}, for {mark.reviewer or 'all its reviewers'}"
+    whose = f"{mark.reviewer} (copy {mark.number})" if mark.number else "all its reviewers"
+    return f"{mark.manuscript}, round {mark.round}, for {whose}"
 
 
 def copies_of(campaign: Campaign, manuscript: int | str) -> tuple[Submission, dict[int, str]]:
@@ -26,18 +30,34 @@ def copies_of(campaign: Campaign, manuscript: int | str) -> tuple[Submission, di
 
 
 def find_copy(campaign: Campaign, manuscript: str, reviewer: str, number: int | None) -> int:
-    """The mark of this reviewer's copy or, for no name, of the shared one. The oldest comes first."""
+    """The mark of this reviewer's copy or, for no name, of the shared one.
+
+    Halfway through mending a swap they have two, and the one that was made for them is meant.
+    """
     submission = find_submission(campaign, manuscript)
     round_ = find_round(submission, number or split_revision(clean_id(manuscript))[1])
     holder = find_person(campaign, reviewer).id if reviewer else None
-    for mark in marks_of_round(campaign, round_.id):
-        if mark.person_id == holder and not mark.voided_at:
-            return mark.id
+    theirs = [
+        mark
+        for mark in marks_of_round(campaign, round_.id)
+        if mark.person_id == holder and not mark.voided_at
+    ]
+    meant = [mark for mark in theirs if _was_made_for_its_holder(campaign, mark)] or theirs
+    if len(meant) == 1:
+        return meant[0].id
     whose = f"copy for {reviewer}" if reviewer else "shared copy"
-    raise TellmarkError(
-        f"Round {round_.number} of {submission.name} has no {whose} in use; "
-        "check the round and the reviewer."
+    fault = (
+        f"more than one {whose}; choose it in the window, under Mend a mistake"
+        if meant
+        else f"no {whose} in use; check the round and the reviewer"
     )
+    raise TellmarkError(f"Round {round_.number} of {submission.name} has {fault}.")
+
+
+def _was_made_for_its_holder(campaign: Campaign, mark: Mark) -> bool:
+    label = read_label(campaign, mark.id)
+    holder = Label.of(mark.manuscript, mark.round, mark.reviewer).reviewer
+    return not mark.presumed and label is not None and Label(*json.loads(label)).reviewer == holder
 
 
 def void_copy(campaign: Campaign, mark_id: int, staff: str) -> Mended:
