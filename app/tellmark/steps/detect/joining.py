@@ -42,7 +42,8 @@ def join(rounds: Sequence[Distribution], part: Part) -> Join:
         # casts no doubt on the reviews that are already in.
         older = [r for r in rounds if any(mark.precedes(part.last_mark) for mark in r.marks)]
         found = _among_rounds(older, part)
-        if not found.is_sure and len(older) < len(rounds):
+        stays = found.marks and part.given_round is None  # a doubt about its writer moves nothing
+        if not (found.is_sure or stays) and len(older) < len(rounds):
             anew = _among_rounds(rounds, part)
             found = anew if anew.is_sure or not found.marks else found
     if found.marks:
@@ -114,7 +115,8 @@ def _among_rounds(rounds: Sequence[Distribution], part: Part) -> Join:
         others = _elsewhere(joins, part.given_round, only_sure=bool(given.marks))
         return Join(given.round_id if given.marks else None, given.marks + list(others))
     if not fitting:
-        return Join(None, [possible for each in joins.values() for possible in each.marks])
+        only = rounds[0].round_id if len(rounds) == 1 else None
+        return Join(only, [possible for each in joins.values() for possible in each.marks])
     marks: _Possible = []
     for number, each in joins.items():
         for mark, doubt in each.marks:
