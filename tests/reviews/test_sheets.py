@@ -159,7 +159,7 @@ def test_html_becomes_text_and_text_stays(sheet, cell, text):
 @pytest.mark.parametrize(
     "text",
     ["", " - ", "N/A", "<p> </p>", "See attached.", "Please find my comments in the attached PDF",
-     "see review.docx", "Declined"],
+     "see review.docx", "Declined", "Ann Lee report.docx", "C:\\My reviews\\12 Ann.pdf"],
 )  # fmt: skip
 def test_stand_ins_are_untestable(text):
     assert pasted_review("1", "Ann", text).gap

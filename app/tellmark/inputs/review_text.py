@@ -32,7 +32,7 @@ _POINTER_WORDS = frozenset(
     voir fichier ci-joint le anexo em o arquivo""".split()  # noqa: SIM905
 )
 _CHOICE = re.compile(r"[a-z]+( [a-z]+)?")
-_FILE_NAME = re.compile(r"\S+\.(pdf|docx?)\b|https?://\S+")
+_FILE_NAME = re.compile(r"^(\S+ ){1,5}\S+\.(pdf|docx?)$|\S+\.(pdf|docx?)\b|https?://\S+")
 _OWN_WORDS = (
     r"(?:comments?|review|report|remarks|suggestions|corrections|annotat\w+|feedback|notes|edits"
     r"|details|marked[- ]up|track\w* changes)"
