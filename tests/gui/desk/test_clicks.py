@@ -38,6 +38,10 @@ def test_a_submission_takes_two_clicks_and_a_later_reviewer_three(
     assert [answer.passed for answer in audit(campaign, [hers])] == [True]
     assert home.panel.handouts.current.sent.way == "dragged"
 
+    hands.click(home.panel.reviewer)
+    hands.type(home.panel.reviewer, "LEE, Ann; Bo Chen")
+    assert window.banner.label.text().startswith("Added Bo Chen. Already listed: LEE, Ann. ")
+
 
 def test_a_review_takes_one_click_to_its_result(window, hands, campaign, tmp_path):
     marks = draw(campaign, ("MS-1", "Ann"), ("MS-1", "Bo"))

@@ -205,9 +205,7 @@ class RoundPanel(QWidget):
         def made(marked: Marked) -> None:
             self.reviewer.clear()
             self._added = before
-            self._session.told.emit(
-                f"Added {'; '.join(names)}. {marked.summary}" if names else marked.summary
-            )
+            self._session.told.emit(marked.summary)
 
         how = Marking(places.copies_folder(self._session))
         adding = on_campaign(add_reviewers, self._shown.round_id, names, how, progress=to_window)

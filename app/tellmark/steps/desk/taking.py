@@ -27,6 +27,7 @@ from tellmark.steps.mark.manuscripts import (
 )
 from tellmark.steps.mark.marking import CopyResult, mark, notes
 from tellmark.steps.mark.originals import manuscript_again
+from tellmark.steps.people.directory import Directory
 from tellmark.steps.submissions import Catalogue
 from tellmark.store.campaign import Campaign
 from tellmark.store.desk import assigned_to_round
@@ -54,6 +55,8 @@ class Marked:
     notes: list[str]
     submission_id: int | None
     """The one to show: the first with an alarm, or else the last."""
+    opening: list[str] = field(default_factory=list)
+    """Who was added, and who was there already."""
 
     @property
     def summary(self) -> str:
@@ -64,7 +67,7 @@ class Marked:
             said.append(f"{counted(len(self.problems), 'manuscript')} could not be marked.")
         if self.alarmed:
             said.append(f"{counted(self.alarmed, 'manuscript')} raised an alarm for hidden text.")
-        return " ".join(said + self.notes)
+        return " ".join(self.opening + said + self.notes)
 
 
 @dataclass(frozen=True)
@@ -190,10 +193,16 @@ def add_reviewers(
     progress: Progress = silent,
 ) -> Marked:
     """With no name, it makes again whichever of the round's copies are missing."""
+    directory, before = Directory(campaign), assigned_to_round(campaign, round_id)
+    known = [name for name in names if any(each in before for each in directory.fitting(name))]
     marked = mark_arrivals(campaign, [manuscript_again(campaign, round_id, names)], how, progress)
     if marked.problems:
         raise TellmarkError(" ".join(marked.problems.values()))
-    return marked
+    added = [name for name in names if name not in known]
+    said = {"Added {}.": added, "Already listed: {}.": known}
+    return replace(
+        marked, opening=[each.format("; ".join(who)) for each, who in said.items() if who]
+    )
 
 
 class _Ids(NamedTuple):
