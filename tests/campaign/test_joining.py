@@ -442,3 +442,29 @@ def test_an_erasure_follows_a_manuscript_that_is_renamed(campaign):
     erase_person(campaign, ["Ann Lee"])
     rename_manuscript(campaign, "1", "J-1", "Ed")
     assert [name for _, name in draw(campaign, ("J-1", "Ann Lee"))] == ["Bo Chen"]
+
+
+def test_a_text_that_a_later_export_gives_to_another_reviewer_flags_neither(campaign):
+    share_marks(campaign)
+    (mark,) = set(draw(campaign, ("12", "Ann Lee"), ("12", "Bo Chen")).values())
+    text = f"{model_text(mark)} {' '.join([HUMAN_TEXT] * 4)}"
+    assert outcome(campaign, "12", "Ann Lee", text) == "flagged"
+    assert outcome(campaign, "12", "Bo Chen", text) is Hold.WRITER
+    assert [each.hold for each in read_results(campaign, [1])] == [Hold.WRITER]
+
+
+def test_one_manuscript_cannot_be_taken_out_of_a_general_permission(campaign):
+    draw(campaign, ("12", "Ann Lee"))
+    set_permitted(campaign, ["Ann Lee"])
+    with pytest.raises(TellmarkError, match="for all their reviews"):
+        set_permitted(campaign, ["Ann Lee"], False, "12")
+
+
+def test_a_permission_that_a_later_sheet_denies_is_not_kept_in_silence(campaign):
+    draw(campaign, ("12", "Ann Lee"))
+    row = ReviewRow("12", "Ann Lee", HUMAN_TEXT, where="r.csv, row 2", permitted=True)
+    check(campaign, row)
+    again = detect(campaign, Batch([row._replace(permitted=False)]))
+    assert again.results[0].status == "permitted" and "r.csv, row 2" in again.notices[0]
+    set_permitted(campaign, ["Ann Lee"], False)
+    assert detect(campaign, Batch([row._replace(permitted=False)])).notices == []

@@ -65,6 +65,12 @@ def import_reviews(
         derive_lost_marks(campaign, ids)
     left_out = counted(total - len(ids), "row")
     notices = [f"Left out {left_out} of people who were erased."] if len(ids) < total else []
+    if denied := importer.still_permitted:
+        notices.append(
+            f"A permission to use a language model stands, though the file now denies it "
+            f"({counted(len(denied), 'row')}, first {denied[0]}). To have such a review tested, "
+            "withdraw the permission under Campaign > Reviewers."
+        )
     return Stored(ids, new, complaint_notices(importer.complained_of) + notices)
 
 
@@ -106,6 +112,7 @@ class _Importer:
         self._changed: set[int] = set()
         self._titles: dict[int, str] = {}
         self.complained_of: list[str] = []
+        self.still_permitted: list[str] = []
         self._new: list[Part] = []
         self._texts: list[tuple[int, bytes]] = []
         self._searchable: dict[int, bytes] = {}
@@ -200,6 +207,8 @@ class _Importer:
             permitted=part.permitted
             or (part.permitted if row.permitted is None else row.permitted),
         )
+        if part.permitted and row.permitted is False:
+            self.still_permitted.append(row.where)
         self._met_again[part.id] = newer
         if newer != part:
             self._changed.add(part.id)

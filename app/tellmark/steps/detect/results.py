@@ -1,12 +1,13 @@
 """Each review's one status, and the reason for it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import repeat
 from typing import NamedTuple
 
 from tellmark.model.marks import Mark
+from tellmark.model.repeats import UNMISTAKABLE_LENGTH
 from tellmark.model.reviews import Origin, Part, Result, Review, Verdict
 from tellmark.model.statuses import POINTERS, TEXTLESS, Book, Gap, Hold, Mismatch, Status
 from tellmark.schemes.base import ScoredScheme
@@ -16,7 +17,7 @@ from tellmark.steps.people.policy import Permissions
 from tellmark.store.campaign import Campaign
 from tellmark.store.marks import read_marks
 from tellmark.store.results import part_ids, read_facts, sieve
-from tellmark.store.reviews import read_whole_reviews
+from tellmark.store.reviews import parts_of_submissions, read_whole_reviews
 
 _NOT_FOUND = Status.NOT_FOUND.meaning
 
@@ -94,10 +95,29 @@ class _Judge:
         self._campaign, self._book, self._names = campaign, book, campaign.settings.schemes
         found = {each.mark_id for review in reviews for each in review.verdicts if each.is_hit}
         self._marks = {mark.id: mark for mark in read_marks(campaign, found)}
+        hit = (each for each in reviews if any(verdict.is_hit for verdict in each.verdicts))
+        self._with_hits = {*filter(None, (each.parts[0].submission_id for each in hit))}
 
     @cached_property
     def _permissions(self) -> Permissions:
         return Permissions(self._campaign)
+
+    @cached_property
+    def _same_texts(self) -> dict[tuple[int | None, bytes], list[Part]]:
+        same = defaultdict(list)
+        for part in parts_of_submissions(self._campaign, self._with_hits):
+            same[part.submission_id, part.digest].append(part)
+        return same
+
+    def _came_under_another_name(self, part: Part) -> bool:
+        """Then one export had the name wrong, and a shared mark cannot say which."""
+        return part.length >= UNMISTAKABLE_LENGTH and any(
+            other.import_id != part.import_id
+            and other.review_id != part.review_id
+            and other.round_id == part.round_id
+            and other.person_id not in (None, part.person_id)
+            for other in self._same_texts[part.submission_id, part.digest]
+        )
 
     def results(self, review: Review) -> Iterator[Result]:
         whole = self._judge(review)
@@ -191,6 +211,8 @@ class _Judge:
             return Hold.OTHER_COPY if mark.person_id not in (None, part.person_id) else Hold.ROUND
         if all(doubts):
             return doubts[0]
+        if mark.shared and self._came_under_another_name(part):
+            return Hold.WRITER
         named = next((each for each in review.parts if each.person_id), part)
         return Hold.PERMISSION if self._permissions.in_doubt(named, mark.round_id) else None
 

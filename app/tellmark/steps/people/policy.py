@@ -45,6 +45,15 @@ def set_permitted(
                 notices.append(
                     f"{campaign.path.name} had no reviewer “{name}” so far; check the spelling."
                 )
+            elif (
+                manuscript
+                and not permitted
+                and people.read_people(campaign, [known])[known].permitted
+            ):
+                raise TellmarkError(
+                    f"{name} may use a model for all their reviews; withdraw that permission, "
+                    "and then give it for the manuscripts that you mean."
+                )
             if (permitted or known) and (person := directory.identify([name], None)):
                 changed.append(name)
                 for round_id in rounds:
