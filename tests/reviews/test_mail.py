@@ -208,3 +208,21 @@ def test_quoting_loses_no_mark(tmp_path, scheme):
         rows = [ReviewRow(str(n), "Ann Lee", text) for n, text in enumerate(texts)]
         found = [each.status for each in detect(campaign, Batch(rows), Request()).results]
     assert found == [Status.FLAGGED] * len(cases) + [Status.HELD]
+
+
+@pytest.mark.parametrize(
+    ("names", "is_refused"),
+    [
+        (["12_Ann Lee", "13_Ann Lee"], True),
+        (["paper13"], True),
+        (["12_Ann Lee", "12_Bo Chen"], True),
+        (["12_Ann Lee", "12_A. Lee", "paper12_annotated", "12_minor points"], False),
+        (["1_comments", "2_figures"], False),
+    ],
+)
+def test_files_of_several_reviews_are_not_read_as_one(tmp_path, names, is_refused):
+    message = mail(NOTE, *((f"{name}.txt", HUMAN_TEXT.encode()) for name in names))
+    (path := tmp_path / "12_Ann Lee.eml").write_bytes(bytes(message))
+    batch = read_reviews([path])
+    assert len(batch.reviews) == (not is_refused)
+    assert any("save its attachments" in each for each in batch.failures) == is_refused

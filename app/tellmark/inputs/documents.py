@@ -8,7 +8,12 @@ from itertools import repeat
 from tellmark.documents.content import Content
 from tellmark.documents.returned import NOTHING, Ours, Own, reviewers_own
 from tellmark.errors import TellmarkError
-from tellmark.inputs.file_names import document_ids, ids_mentioned, is_ojs_download
+from tellmark.inputs.file_names import (
+    document_ids,
+    ids_mentioned,
+    is_ojs_download,
+    name_several_reviews,
+)
 from tellmark.inputs.formats.decoding import read_text
 from tellmark.inputs.formats.kinds import Kind, kind_of
 from tellmark.inputs.formats.markup import plain_text
@@ -57,6 +62,12 @@ def open_document(source: Source) -> Document:
     from tellmark.inputs.mail import open_mail
 
     mail = open_mail(source)
+    stems = [each.file.stem for each in mail.attachments]
+    if name_several_reviews(source.file.stem, stems):
+        raise TellmarkError(
+            f"{source.name} has files that are named for different manuscripts or reviewers; "
+            "save its attachments, and import those."
+        )
     body = as_typed("\n\n".join(mail.texts))
     # Our line in a quoted invitation is not one that the sender has found.
     contents = [Content(tuple(body.split("\f")), faint=quoted_words(body))]
@@ -70,7 +81,7 @@ def open_document(source: Source) -> Document:
             contents.append(read_document(attachment))
         except TellmarkError as error:
             unread.append(str(error))
-    labels = (mail.subject, *(each.file.stem for each in mail.attachments))
+    labels = (mail.subject, *stems)
     return Document(source, (*contents,), Envelope(labels, (*unread,), bool(mail.small_pictures)))
 
 

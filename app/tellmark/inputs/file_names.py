@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import combinations
 
-from tellmark.text import clean_id
+from tellmark.model.names import NameKind, kind_of_name, resemble
+from tellmark.text import clean_id, id_key
 
 _YEAR = re.compile(r"199\d|20[0-3]\d")
 _END = r"(?![^\W_]|[.,-]\d)"
@@ -86,6 +88,23 @@ def ids_mentioned(labels: Iterable[str]) -> list[str]:
     return [word for word in dict.fromkeys(words) if not word.isdecimal()]
 
 
+def name_several_reviews(mail: str, attachments: Iterable[str]) -> bool:
+    """Whether a mail's files are named for several manuscripts, or for several reviewers."""
+    named = [_in_name(_COUNTER.sub("", clean_id(stem))) for stem in (mail, *attachments)]
+    # "1_comments" and "2_figure" are only numbered.
+    people = [
+        name if kind_of_name(name) is NameKind.FULL_NAME and name.istitle() else ""
+        for _, name in named
+    ]
+    manuscripts = {
+        id_key(found.id).lstrip("0")
+        for (found, _), person in zip(named, people, strict=True)
+        if found and (person or len(found.written.lstrip("0")) > 1)
+    }
+    pairs = combinations(filter(None, people[1:]), 2)
+    return len(manuscripts) > 1 or not all(resemble(*pair) for pair in pairs)
+
+
 def is_ojs_download(stem: str) -> bool:
     return _OJS_REVIEW.match(stem) is not None
 
@@ -120,26 +139,21 @@ def document_ids(
 
     Of the `surroundings` above `folders` the last counts, and only if nothing else gives an id.
     """
-    stem, names = _COUNTER.sub("", clean_id(stem)), [clean_id(folder) for folder in folders]
+    stem = _COUNTER.sub("", clean_id(stem))
+    path = _without_dates([*map(clean_id, ("", *surroundings, *folders))])
+    chosen, *names = path[len(surroundings) :]
     rounds = list(filter(None, map(_round_in, names)))
     rounds += map(int, _OUR_ROUND.findall(stem))
     round = rounds[-1] if rounds else None
-    names = [name for name in names if not _round_in(name)]
+    names = [name for name in names if name and not _round_in(name)]
     found, reviewer = _in_name(stem)
-    outer, chosen = ("", "", *surroundings)[-2:]
-    may_be_a_month = _YEAR.fullmatch(outer) and len(chosen) <= 2
-    if (
-        found is None
-        and not any(map(_whole_id, names))
-        and _whole_id(chosen)
-        and not may_be_a_month
-    ):
+    if found is None and not any(map(_whole_id, names)) and _whole_id(chosen):
         names.insert(0, chosen)
     for place in reversed(range(len(names))):
         if folder := _whole_id(names[place]):
             below = names[place + 1 :]
             if found is None or (
-                found.written.isdecimal() and not below and not _same(found, folder)
+                _may_count_reviews(found, reviewer) and not below and not _same(found, folder)
             ):
                 found, reviewer = folder, _person(stem)  # 12/1.docx is a review of 12, not of 1
             elif not _same(found, folder):
@@ -153,6 +167,22 @@ def document_ids(
     pairs = dict.fromkeys([(found.id, reviewer), (found.written, reviewer), (stem, "")])
     others = [pair for pair in list(pairs)[1:] if not (pair[0].isdecimal() and pair[0] != found.id)]
     return DocumentIds(found.id, reviewer, found.round or round, tuple(others))
+
+
+def _without_dates(folders: list[str]) -> list[str]:
+    """With a blank for what may be the month and the day, as in 2027/12 and 2027/12/31."""
+    kept = [*folders]
+    for year in (at for at, folder in enumerate(folders) if _YEAR.fullmatch(folder)):
+        for at, (folder, most) in enumerate(zip(folders[year + 1 :], (12, 31), strict=False)):
+            if not (folder.isdecimal() and len(folder) <= 2 and int(folder) <= most):
+                break
+            kept[year + 1 + at] = ""
+    return kept
+
+
+def _may_count_reviews(found: FoundId, reviewer: str) -> bool:
+    """As "87" and "2_ann" may, in a manuscript's folder. "13_ann" is rather a misfiled review."""
+    return found.written.isdecimal() and (len(found.written.lstrip("0")) == 1 or not reviewer)
 
 
 def _round_in(folder: str) -> int | None:
