@@ -12,7 +12,10 @@ LONGEST_STAND_IN = 400
 _SCORE = re.compile(r"[-+]?\d+([.,]\d+)?(: [^\n]{0,60})?")
 _PLACEHOLDER = re.compile(
     r"(n/?a|none|null|nil|nan|tbd|todo|pending|no (comments?|review|text)|not (yet )?submitted"
-    r"|\d+[a-z]{0,3})?"
+    r"|\d+[a-z]{0,3}|see (the |my )?(cell )?(note|e-?mail)"
+    r"|(review |report )?(withdrawn|deleted|removed|redacted|awaited|overdue|received|to follow)"
+    r"|(view|download|open|link|click here)( to)?( the)?( review| report| file)?"
+    r"|(i )?(will send|sent)( it)? (by|via) e-?mail( \w+)?)?"
 )
 _DECLINED = re.compile(
     r"(i |reviewer )?(must |have to )?(declined?|(am )?(unable|not able) to review|cannot review)"

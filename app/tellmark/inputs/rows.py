@@ -6,6 +6,7 @@ from tellmark.inputs.absences import NOT_ASSIGNED
 from tellmark.inputs.formats.cells import Row, cell_id, cell_text, is_filler, is_spoilt
 from tellmark.inputs.formats.markup import plain_text
 from tellmark.inputs.layouts import Layout
+from tellmark.inputs.outside_cells import with_what_is_outside
 from tellmark.inputs.people_columns import spelt
 from tellmark.inputs.review_text import LONGEST_STAND_IN, gap_in, joined
 from tellmark.inputs.tables import Table
@@ -30,7 +31,7 @@ class _Ids(dict[str, str]):
 
 
 def table_reviews(table: Table, layout: Layout, progress: Progress) -> list[ReviewRow]:
-    pairs = _rows(table, layout, progress)
+    pairs = with_what_is_outside(_rows(table, layout, progress), table, layout)
     return layout.refine(pairs) if layout.refine else [review for review, _ in pairs]
 
 
@@ -40,7 +41,7 @@ def _rows(table: Table, layout: Layout, progress: Progress) -> Iterator[tuple[Re
     one_name = sum(map(len, layout.names)) <= 1
     plain = layout.round is None and layout.permitted is None and layout.title is None
     single = layout.texts[0] if len(layout.texts) == 1 and not layout.fields_in else None
-    prefix, label = f"{table.name}, row ", f"Reading {table.name}"
+    prefix, label = table.place(""), f"Reading {table.name}"
     ids, form, new_row = _Ids(), Origin.FORM, ReviewRow._make
     round_, permitted, title = None, None, ""
     others: tuple[tuple[str, str], ...] = ()

@@ -161,6 +161,11 @@ def _what_it_lacks(table: Table, layout: Layout, reviews: list[ReviewRow]) -> It
         yield layout.caution
     if spoilt := [review.where for review in reviews if review.gap is Gap.CUT_OFF]:
         yield (
-            f"Excel cut or lost {counted(len(spoilt), 'text')}, first in {spoilt[0]}; "
-            "import the export as the system gave it, without saving it again."
+            f"The export or Excel cut or lost {counted(len(spoilt), 'text')}, first in {spoilt[0]}; "
+            "export the whole texts, and import that file without saving it again."
+        )
+    if table.notes:
+        yield (
+            f"There are long notes on cells, first in {table.place(min(table.notes))}. Anybody may "
+            "have written them, so they flag nobody; if one is a review, paste it."
         )

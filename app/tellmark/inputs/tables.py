@@ -11,7 +11,7 @@ from tellmark.inputs.formats.cells import Row, Rows, cell_text, is_blank
 from tellmark.inputs.formats.decoding import open_text
 from tellmark.inputs.formats.delimited import Delimited
 from tellmark.inputs.formats.kinds import Kind
-from tellmark.inputs.formats.workbooks import workbook_sheets
+from tellmark.inputs.formats.workbooks import workbook_notes, workbook_sheets
 from tellmark.inputs.formats.xml_sheets import excel_2003_sheets
 from tellmark.inputs.own_records import is_sheet_of_results, own_record
 from tellmark.limits import MAX_ROWS, MAX_SHEET_BYTES, MAX_WIDE_CELLS, WIDEST_USUAL_ROW, too_vast
@@ -34,6 +34,11 @@ class Table:
     """The first rows. They come again in `rows`."""
     rows: Rows
     """Each at least as wide as the header. Blank rows and repeats of the header are left out."""
+    notes: dict[int, str]
+    """The long notes on its cells, by the number of their row."""
+
+    def place(self, row: int | str) -> str:
+        return f"{self.name}, row {row}"
 
     def column(self, index: int) -> list[str]:
         """The sample's cells that are not blank."""
@@ -68,7 +73,8 @@ def is_sheet(source: Source, kind: Kind) -> bool:
 def open_tables(source: Source, kind: Kind, *, glance: bool = False) -> Iterator[Iterator[Table]]:
     """Every sheet that is not empty. Finish with one table before taking the next."""
     with explained(source), closing(_sheets(source, kind, glance)) as sheets:
-        yield _tables(source, sheets, ragged_is_wrong=kind is Kind.TEXT)
+        notes = workbook_notes(source) if kind is Kind.XLSX and not glance else {}
+        yield _tables(source, sheets, notes, ragged_is_wrong=kind is Kind.TEXT)
 
 
 def _sheets(source: Source, kind: Kind, glance: bool) -> Generator[tuple[str, Rows], None, None]:
@@ -90,7 +96,11 @@ def _sheets(source: Source, kind: Kind, glance: bool) -> Generator[tuple[str, Ro
 
 
 def _tables(
-    source: Source, sheets: Iterator[tuple[str, Rows]], *, ragged_is_wrong: bool
+    source: Source,
+    sheets: Iterator[tuple[str, Rows]],
+    notes: dict[str, dict[int, str]],
+    *,
+    ragged_is_wrong: bool,
 ) -> Iterator[Table]:
     for position, (title, rows) in enumerate(sheets):
         top = list(islice((row for row in rows if not is_blank(row[1])), _HEADER_WITHIN))
@@ -109,7 +119,9 @@ def _tables(
         keys = tuple(map(headers.key, titles))
         if is_sheet_of_results(keys):
             raise own_record(source.name)
-        yield Table(name, _distinct(titles), keys, [row for _, row in sample], chain(sample, body))
+        below = {at: note for at, note in notes.get(title, {}).items() if at > top[start][0]}
+        first = [row for _, row in sample]
+        yield Table(name, _distinct(titles), keys, first, chain(sample, body), below)
 
 
 def _header_position(top: list[Row]) -> int:

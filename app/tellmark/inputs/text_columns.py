@@ -12,6 +12,7 @@ _PROSE_LENGTH = 150
 _SENTENCE_WORDS = 8
 _QUOTED_LENGTH = 60
 _ANYBODYS = {"comment", "comments", "remarks", "note", "notes"}
+_AFTERWARDS = {"discussion", "discussions", "pcdiscussion", "correspondence"}
 _NUMBERED = re.compile(r"(?:review|reviewer|referee|report|r)#?(\d\d?|[a-d](?=comm|report|$))")
 
 
@@ -22,7 +23,7 @@ def text_columns(table: Table, manuscript: int, taken: Iterable[int]) -> tuple[i
     # Beside a column that is plainly the review, a bare "Comment" may be the office's own.
     has_review = not {"review", "reviewtext"}.isdisjoint(keys)
     if has_review:
-        free = [at for at in free if keys[at] not in _ANYBODYS]
+        free = [at for at in free if keys[at] not in _ANYBODYS | _AFTERWARDS]
     named = [at for at in free if headers.is_review_text(keys[at])]
     unknown = [at for at in free if at not in named and keys[at] not in _ANYBODYS]
     prose = [at for at in unknown if _is_prose(table.column(at))]
@@ -34,7 +35,10 @@ def text_columns(table: Table, manuscript: int, taken: Iterable[int]) -> tuple[i
 
 def has_several_reviews_a_row(table: Table) -> bool:
     """As under "Review 1" and "Review 2". They are several people's, and must not be joined."""
-    return len({match[1] for key in table.keys if (match := _NUMBERED.match(key))}) > 1
+    has_second = any({key, f"{key}2"} <= {*table.keys} for key in ("review", "report"))
+    return (
+        has_second or len({match[1] for key in table.keys if (match := _NUMBERED.match(key))}) > 1
+    )
 
 
 def has_words(cells: list[str], count: int) -> bool:

@@ -9,6 +9,10 @@ _QUOTED_LINE = re.compile(r"^[ \t]*>.*", re.M)
 _QUOTE_MARKS = re.compile(r"^[ \t]*>[> \t]*", re.M)
 
 
+def as_quoted(text: str) -> str:
+    return "\n".join(f"> {line}" for line in text.splitlines())
+
+
 def own_words(text: str) -> str:
     if ">" not in text:
         return text

@@ -85,8 +85,8 @@ _GAPS = {
     ),
     Gap.ATTACHMENT: "A part of this review is in an attached file; import that file.",
     Gap.CUT_OFF: (
-        "A spreadsheet program cut or lost a part of this text; import the original export, "
-        "or paste the whole review."
+        "A spreadsheet program or the export cut or lost a part of this text; import an export "
+        "that has all of it, or paste the whole review."
     ),
     Gap.WITHHELD: (
         "This export may leave out some answers, such as those that only editors see; import the "

@@ -12,8 +12,15 @@ from tellmark.errors import TellmarkError
 from tellmark.inputs.formats.cells import Rows
 from tellmark.inputs.formats.merges import filled_down, filled_down_if_needed
 from tellmark.inputs.formats.ods_sheets import ods_sheets
-from tellmark.inputs.formats.xml_sheets import column_index, xlsx_merges, xlsx_sheets
-from tellmark.limits import MAX_PACKING, MAX_SHEET_BYTES, MAX_WHOLE_BYTES, check_size, too_vast
+from tellmark.inputs.formats.xml_sheets import column_index, xlsx_merges, xlsx_notes, xlsx_sheets
+from tellmark.limits import (
+    MAX_DOCUMENT_BYTES,
+    MAX_PACKING,
+    MAX_SHEET_BYTES,
+    MAX_WHOLE_BYTES,
+    check_size,
+    too_vast,
+)
 from tellmark.sources import Source, damaged
 
 # Calamine is twice as fast as streaming, but it holds all text twice and every empty cell once.
@@ -63,6 +70,14 @@ def workbook_sheets(source: Source, *, xlsx: bool, glance: bool) -> Iterator[tup
                     raise
                 sheets = _streamed(package, source.name)  # calamine is stricter than Excel
             yield from sheets
+
+
+def workbook_notes(source: Source) -> dict[str, dict[int, str]]:
+    """Of an xlsx file, by sheet and row."""
+    with source.open(MAX_SHEET_BYTES) as stream, zipfile.ZipFile(stream) as package:
+        size = sum(info.file_size for info in package.infolist() if "comments" in info.filename)
+        check_size(f"The text of the notes in {source.name}", size, MAX_DOCUMENT_BYTES)
+        return xlsx_notes(package) if size else {}
 
 
 def _streamed(package: zipfile.ZipFile, name: str) -> Iterator[tuple[str, Rows]]:

@@ -2,9 +2,11 @@
 
 import re
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from itertools import groupby
+from string import ascii_uppercase
 from typing import IO
 from xml.etree.ElementTree import Element, iterparse, parse
 
@@ -21,6 +23,9 @@ _FORBIDDEN = re.compile(
     r"|&#(?:x0?[0-8BCEF]|x1[0-9A-F]|[0-8]|1[124-9]|2\d|3[01]);",
     re.I,
 )
+_SHORTEST_NOTE = 150
+_THREAD_NOTICE = re.compile(r"\A.{0,500}linkid=870924", re.S)
+"""What Excel writes, in the user's language, above the copy of a comment that it keeps as a note."""
 _ESCAPE = re.compile(r"_x(00[0-9A-Fa-f]{2})_")
 
 
@@ -84,6 +89,21 @@ def xlsx_merges(package: zipfile.ZipFile, sheet: str, left: int = 0) -> list[Spa
         for letters, top, last in found
         if int(top) < int(last)
     ]
+
+
+def xlsx_notes(package: zipfile.ZipFile) -> dict[str, dict[int, str]]:
+    """By sheet and row, those that are long enough to be a review."""
+    notes: dict[str, dict[int, str]] = defaultdict(dict)
+    for sheet, path in _sheet_paths(package):
+        for link in linked_parts(package, path):
+            for note in (
+                _elements(package, link.path, "}comment") if link.kind == "comments" else ()
+            ):
+                text = _THREAD_NOTICE.sub("", "".join(map(_string, note.iterfind("{*}text"))))
+                row = whole(note.get("ref", "").lstrip(ascii_uppercase), 0)
+                if len(text) >= _SHORTEST_NOTE:
+                    notes[sheet][row] = f"{notes[sheet].get(row, '')}\n{text}".strip()
+    return notes
 
 
 def _book(package: zipfile.ZipFile) -> str:

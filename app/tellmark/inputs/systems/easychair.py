@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from tellmark.inputs.formats.cells import Row, cell_id, cell_text, is_yes
+from tellmark.inputs.formats.cells import Row, cell_id, cell_text
 from tellmark.inputs.layouts import Layout
 from tellmark.inputs.systems.columns import system_layout
 from tellmark.inputs.tables import Table
@@ -42,8 +42,6 @@ def _latest_versions(
         writer = said(row, "reviewerfirstname", "reviewerlastname")
         if writer and id_key(writer) != id_key(review.reviewer):
             review = review._replace(where=f"{review.where} (written by sub-reviewer {writer})")
-        if is_yes(said(row, "attachment")) and review.gap in (None, Gap.NO_TEXT):
-            review = review._replace(gap=Gap.ONLY_POINTER if review.gap else Gap.ATTACHMENT)
         reviews.append(review)
     latest = dict(sorted(versions))
     return [
