@@ -449,8 +449,8 @@ def test_a_text_that_a_later_export_gives_to_another_reviewer_flags_neither(camp
     (mark,) = set(draw(campaign, ("12", "Ann Lee"), ("12", "Bo Chen")).values())
     text = f"{model_text(mark)} {' '.join([HUMAN_TEXT] * 4)}"
     assert outcome(campaign, "12", "Ann Lee", text) == "flagged"
-    assert outcome(campaign, "12", "Bo Chen", text) is Hold.WRITER
-    assert [each.hold for each in read_results(campaign, [1])] == [Hold.WRITER]
+    assert outcome(campaign, "12", "Bo Chen", text) is Hold.TWO_NAMES
+    assert [each.hold for each in read_results(campaign, [1])] == [Hold.TWO_NAMES]
 
 
 def test_one_manuscript_cannot_be_taken_out_of_a_general_permission(campaign):
@@ -468,3 +468,19 @@ def test_a_permission_that_a_later_sheet_denies_is_not_kept_in_silence(campaign)
     assert again.results[0].status == "permitted" and "r.csv, row 2" in again.notices[0]
     set_permitted(campaign, ["Ann Lee"], False)
     assert detect(campaign, Batch([row._replace(permitted=False)])).notices == []
+
+
+@pytest.mark.parametrize(
+    ("text", "is_flagged"),
+    [
+        ("{human}\n\nOn Monday Bo Chen wrote:\n{model}", False),
+        ("Reviewer: 1\n{human}\n\nReviewer: 2\n\nComments to the Author\n{model}", False),
+        ("Reviewer #1:\n{model}\n\nReviewer #2: {human}", False),
+        ("Reviewer #2:\n{model}", True),
+        ("{model}\n\nOn Monday Jo wrote:\n{human}", True),
+    ],
+)
+def test_a_shared_mark_in_a_text_by_several_people(campaign, text, is_flagged):
+    (mark,) = draw(campaign, ("12", "")).values()
+    found = outcome(campaign, "12", "Ann", text.format(human=HUMAN_TEXT, model=model_text(mark)))
+    assert found == ("flagged" if is_flagged else Hold.SEVERAL_WRITERS)

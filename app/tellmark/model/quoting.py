@@ -7,6 +7,19 @@ import re
 
 _QUOTED_LINE = re.compile(r"^[ \t]*>.*", re.M)
 _QUOTE_MARKS = re.compile(r"^[ \t]*>[> \t]*", re.M)
+_CITES_SOMEONE = re.compile(
+    r"\b(?:wrote|writes|schrieb[^\n:]{0,100}|a écrit ?|escribió):[ \t\r]*\n\s*+(?!>)"
+)
+_REVIEWER_HEADING = re.compile(
+    r"^[ \t#*]*(?:reviewer|referee)[ :#]*(\d|[A-D])\b[ \t*]*(?::|\r?$)", re.I | re.M
+)
+
+
+def sole_writers_words(text: str) -> str:
+    """Up to where someone else's begin without ">". None of a file of several reviewers' reports."""
+    if len(set(_REVIEWER_HEADING.findall(text))) > 1:
+        return ""
+    return _CITES_SOMEONE.split(text, 1)[0]
 
 
 def as_quoted(text: str) -> str:

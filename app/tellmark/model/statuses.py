@@ -147,6 +147,8 @@ class Hold(StrEnum):
     LATER_TEXT = auto()
     SHOWN = auto()
     WRITER = auto()
+    TWO_NAMES = auto()
+    SEVERAL_WRITERS = auto()
     ROUND = auto()
     OTHER_COPY = auto()
     PERMISSION = auto()
@@ -164,6 +166,8 @@ _HOLDS = {
     ),
     Hold.SHOWN: "The watermark stands in a text that came after it had first been found.",
     Hold.WRITER: "It carries a watermark of its manuscript, but who wrote it is in doubt.",
+    Hold.TWO_NAMES: "The watermark is shared, and this text also came under another reviewer's name.",
+    Hold.SEVERAL_WRITERS: "The watermark is shared, and the text seems to be by several people.",
     Hold.ROUND: "It carries a watermark of its manuscript, but of what may be another round.",
     Hold.OTHER_COPY: "It carries the watermark of a copy that went to someone else.",
     Hold.PERMISSION: "It carries the watermark, but its writer may have been allowed to use a model.",

@@ -8,7 +8,7 @@ texts and on when they came. Doubt about the writer, the round or permission can
 from collections import defaultdict
 
 from tellmark.model.marks import IssuedMark, Mark
-from tellmark.model.quoting import own_words, quoted_words
+from tellmark.model.quoting import own_words, quoted_words, sole_writers_words
 from tellmark.model.reviews import Origin, Part, Verdict
 from tellmark.model.statuses import POINTERS, Book, Hold, Status
 from tellmark.schemes.folding import Span
@@ -85,7 +85,11 @@ def _by_wording(campaign: Campaign, layer: int, part: Part, mark: Mark) -> Hold 
     # Quoted words may be a colleague's or the office's.
     if quoted and len(scheme.spans(own, watermark)) < len(scheme.spans(quoted, watermark)):
         return Hold.OTHER_FORM
-    return None if scheme.uses_as_asked(own, watermark) else Hold.OTHER_FORM
+    if not scheme.uses_as_asked(own, watermark):
+        return Hold.OTHER_FORM
+    if mark.shared and (sole := sole_writers_words(text)) != text:
+        return None if sole and scheme.spans(sole, watermark) else Hold.SEVERAL_WRITERS
+    return None
 
 
 def _reports(campaign: Campaign, layer: int, text: str, mark: Mark) -> list[Span]:

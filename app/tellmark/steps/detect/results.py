@@ -212,7 +212,7 @@ class _Judge:
         if all(doubts):
             return doubts[0]
         if mark.shared and self._came_under_another_name(part):
-            return Hold.WRITER
+            return Hold.TWO_NAMES
         named = next((each for each in review.parts if each.person_id), part)
         return Hold.PERMISSION if self._permissions.in_doubt(named, mark.round_id) else None
 
