@@ -29,6 +29,10 @@ def test_texts_that_the_export_cut_at_its_limit(sheet, limit):
     assert found == [Gap.CUT_OFF] * 3 + [None]
 
 
+def test_cut_texts_among_whole_ones(sheet):
+    assert gaps(sheet, LONG[:255], LONG[1:256], LONG) == [Gap.CUT_OFF, Gap.CUT_OFF, None]
+
+
 def test_a_text_that_only_happens_to_be_that_long(sheet):
     assert gaps(sheet, LONG[:255], LONG[:300]) == [None, None]
     assert gaps(sheet, f"{LONG[:254]}.", HUMAN_TEXT) == [None, None]
@@ -82,3 +86,22 @@ def test_another_voice_in_the_row_is_not_the_reviewers(campaign, sheet, header):
 def test_a_second_review_in_the_row_is_refused(campaign, sheet):
     with pytest.raises(TellmarkError, match="several reviews in each row"):
         tellmark.detect(campaign, sheet([[*HEADER, "Review 2"], ["1", "Ann", LONG, LONG]]))
+
+
+def test_an_attachment_field_of_a_known_export(sheet):
+    header = ["paper", "title", "review", "reviewername", "email", "Paper summary", "Attachment"]
+    path = sheet([header, ["1", "Moths", "1A", "Ann Lee", "ann@example.org", LONG, "r.pdf"]])
+    assert [each.gap for each in read_reviews([path]).reviews] == [Gap.ATTACHMENT]
+
+
+def test_what_a_later_export_adds_to_an_unchanged_text(campaign, sheet):
+    draw(campaign, ("1", "Ann"), ("1", "Bo"))
+
+    def reasons(file, status):
+        rows = [["1", "Ann", HUMAN_TEXT, file, ""], ["1", "Bo", "", "", status]]
+        found = tellmark.detect(campaign, sheet([[*HEADER, "Attachment", "Status"], *rows]))
+        return [each.reason for each in found.results]
+
+    reasons("", "Invited")
+    of_ann, of_bo = reasons("r.pdf", "Declined")
+    assert of_ann.startswith(Gap.ATTACHMENT.sentence) and of_bo == Gap.DECLINED.sentence

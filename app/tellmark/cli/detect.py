@@ -121,5 +121,6 @@ def show(found: "Detection", as_json: bool) -> None:
     if len(listed) > _MOST_ROWS_SHOWN:
         say(f"… and {len(listed) - _MOST_ROWS_SHOWN:,} more; --report lists them all.")
     counts = tally(result._replace(follows=None) for result in found.results)
-    say(", ".join(f"{status.label}: {count:,}" for status, count in counts.items()) + ".")
+    if counts:
+        say(", ".join(f"{status.label}: {count:,}" for status, count in counts.items()) + ".")
     say(f"{standing.guarantee} Spent so far: {standing.spent:.3g}.")

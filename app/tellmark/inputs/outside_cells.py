@@ -1,6 +1,7 @@
 """What a review has outside its cells: the rest of a cut text, an attached file, a cell's note."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from heapq import nlargest
 
@@ -33,23 +34,24 @@ def with_what_is_outside(pairs: Pairs, table: Table, layout: Layout) -> Pairs:
         if is_cut := _cut_in([cell_text(row[at]) for row in table.sample]):
             pairs = _with_cuts(pairs, at, is_cut)
     for at, key in enumerate(table.keys):
-        if _FILE_HEADER.fullmatch(key) and at not in layout.texts:
+        if _FILE_HEADER.fullmatch(key) and (layout.system or at not in layout.texts):
             pairs = _with_files(pairs, at)
     return _with_notes(pairs, table) if table.notes else pairs
 
 
 def _cut_in(cells: list[str]) -> Callable[[str], object] | None:
-    """How to know a text that was cut, if a column's longest texts show that any were."""
+    """How to know a text that was cut, if a column shows that any were."""
     longest = nlargest(2, dict.fromkeys(cells), key=len)
     if len(longest) == 2 and all(map(_goes_on, longest)):
         return _goes_on
-    limit = max(map(len, longest), default=0)
-    if limit in _FIELD_LIMITS and any(
-        len(cell) == limit and not _SENTENCE_END.search(cell[-_END:]) for cell in cells
-    ):
-        # Since it was cut, a text may have lost a last space, or half of each line's ending.
-        return lambda cell: 0 <= limit - len(cell) <= 1 + cell.count("\n")
-    return None
+    broken = Counter(len(cell) for cell in {*cells} if not _SENTENCE_END.search(cell[-_END:]))
+    most = max(map(len, longest), default=0)
+    # Among longer texts, one could have that length by chance.
+    limit = next((each for each in _FIELD_LIMITS if broken[each] > (each != most)), None)
+    if limit is None:
+        return None
+    # Since it was cut, a text may have lost a last space, or half of each line's ending.
+    return lambda cell: 0 <= limit - len(cell) <= 1 + cell.count("\n")
 
 
 def _goes_on(cell: str) -> bool:

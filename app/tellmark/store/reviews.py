@@ -160,14 +160,14 @@ def add_parts(campaign: Campaign, parts: Iterable[Part]) -> None:
 
 
 def update_parts(campaign: Campaign, parts: Iterable[Part]) -> None:
-    """Stores what can change: whose a part is, and where it belongs."""
+    """Stores what can change: whose a part is, where it belongs, and what it lacks."""
     campaign._db.executemany(
         "UPDATE parts SET (manuscript, reviewer, given_round, permitted, person_id, submission_id,"
-        " round_id, follows, mismatch) = (?, ?, ?, ?, ?, ?, ?, ?, ?) WHERE id = ?",
+        " round_id, follows, mismatch, gap) = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) WHERE id = ?",
         (
             (
                 *(p.manuscript, p.reviewer, p.given_round, p.permitted, p.person_id),
-                *(p.submission_id, p.round_id, p.follows, p.mismatch, p.id),
+                *(p.submission_id, p.round_id, p.follows, p.mismatch, p.gap, p.id),
             )
             for p in parts
         ),

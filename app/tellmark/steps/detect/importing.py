@@ -9,7 +9,7 @@ from itertools import chain
 from tellmark.inputs.values import ReviewRow
 from tellmark.model.repeats import UNMISTAKABLE_LENGTH
 from tellmark.model.reviews import Part
-from tellmark.model.statuses import TEXTLESS, Mismatch
+from tellmark.model.statuses import TEXTLESS, Gap, Mismatch
 from tellmark.model.submissions import check_round
 from tellmark.progress import Progress, silent
 from tellmark.steps.detect.complaints import complains, complaint_notices
@@ -204,6 +204,7 @@ class _Importer:
         newer = part._replace(
             submission_id=part.submission_id or submission,
             given_round=asked or part.given_round,
+            gap=row.gap if part.gap in (None, Gap.NO_TEXT) else part.gap,
             permitted=part.permitted
             or (part.permitted if row.permitted is None else row.permitted),
         )
