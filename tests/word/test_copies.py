@@ -3,11 +3,13 @@ import os
 import shutil
 import sys
 import zipfile
+from dataclasses import replace
 
 import docx
 import mammoth
 import pymupdf
 import pytest
+from lxml import etree
 
 from campaign.marking import run
 from support import model_text, tellmark, write_pdf
@@ -27,7 +29,7 @@ from tellmark.store.copies import current_copies
 from tellmark.store.submissions import read_submissions
 from tellmark.text import squeeze
 from word.manuscripts import write_docx
-from word.planting import paragraph, planted
+from word.planting import paragraph, planted, table
 from word.planting import run as text_run
 
 needs_libreoffice = pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
@@ -195,6 +197,35 @@ def test_a_copy_keeps_its_mark_and_its_pages_as_a_pdf(campaign, manuscript, tmp_
     plain, converted = audit(campaign, [tmp_path / "plain.pdf", tmp_path / "converted.pdf"])
     assert (converted.reviewer, converted.passed, plain.origin) == ("Bo", True, "unmarked")
     assert "hidden text" not in converted.reason and "lost" not in converted.reason
+
+
+def in_control(text, kind=""):
+    blocks = 2 * paragraph(text_run(text))
+    return f"<w:sdt><w:sdtPr>{kind}</w:sdtPr><w:sdtContent>{blocks}</w:sdtContent></w:sdt>"
+
+
+@needs_libreoffice
+def test_a_copy_made_of_a_form_or_a_template_looks_the_same_and_keeps_its_lines(tmp_path):
+    docx.Document().save(tmp_path / "empty.docx")
+    empty, prose = (tmp_path / "empty.docx").read_bytes(), 8 * "Moths fly to lamps at night. "
+    members = parts(planted(empty, ""))
+    root = etree.fromstring(members["word/document.xml"])
+    files = []
+    for body in (
+        in_control(prose),
+        paragraph(text_run("Abstract")) + in_control(prose, '<w:text w:multiLine="1"/>'),
+        table(paragraph(text_run(prose))) + "<w:p/>",
+    ):
+        text = f'<w:document xmlns:w="{root.nsmap["w"]}"><w:body>{body}</w:body></w:document>'
+        data = zipped(members | {"word/document.xml": text})
+        lines = (replace(LINES[0], cover="Confidential copy"),)
+        files += [data, Word().mark(data, "form.docx", [lines], "first,last")[0].data]
+    converted = converting.convert_to_pdf([(f"{n}.docx", data) for n, data in enumerate(files)])
+    pages = [pymupdf.open(stream=data)[0] for data in converted]
+    above_the_foot = pymupdf.Rect(0, 0, 595, 760)
+    for original, copy in zip(pages[::2], pages[1::2], strict=True):
+        assert len({p.get_pixmap(clip=above_the_foot).samples for p in (original, copy)}) == 1
+        assert "Confidential copy" in copy.get_text() and "Kunz" in copy.get_text()
 
 
 @needs_libreoffice

@@ -27,6 +27,7 @@ from tellmark.documents.word.package import (
 )
 from tellmark.documents.word.placement import Places, page_size, section_of
 from tellmark.documents.word.properties import personal_properties
+from tellmark.documents.word.text import text_of
 from tellmark.documents.word.verification import SIGNATURES, verify
 from tellmark.errors import TellmarkError
 from tellmark.model.marks import Line, Placed
@@ -105,11 +106,11 @@ class _Writer:
             )
         for anchor in dict.fromkeys(anchors if hidden else ()):
             yield self._frame(anchor, " ".join(hidden), visible=False)
-            yield self._hidden_run(anchor, " ".join(hidden))
+            yield from self._hidden_run(anchor, " ".join(hidden))
         for line in lines:
             if line.carrier == "cryptic":
                 yield self._frame(places.last, line.text, visible=False)
-                yield self._hidden_run(places.very_last, line.text)
+                yield from self._hidden_run(places.very_last, line.text)
 
     def _child(self, parent: Element, tag: str, **settings: object) -> Element:
         w = self._package.w
@@ -132,14 +133,22 @@ class _Writer:
         self, run: Element, text: str, size: int, colour: str, *, vanish: bool = False
     ) -> None:
         self._look(run, size, colour, vanish=vanish)
+        self._write(run, text)
+
+    def _write(self, run: Element, text: str) -> None:
         words = self._child(run, "t")
         words.set("{http://www.w3.org/XML/1998/namespace}space", "preserve")
         words.text = text
 
-    def _hidden_run(self, paragraph: Element, text: str) -> Addition:
+    def _hidden_run(self, paragraph: Element, text: str) -> Iterator[Addition]:
+        if not any(map(text_of, paragraph.iterfind("{*}r/{*}t"))):
+            # LibreOffice hides a paragraph whose only text is hidden, and the frames tied to it.
+            space = new_addition(self._package, "r")
+            self._write(space, " ")
+            yield Gap(paragraph, inside=True), space
         run = new_addition(self._package, "r")
         self._fill(run, f" {text}", _SMALLEST_SIZE, self._ground, vanish=True)
-        return Gap(paragraph, inside=True), run
+        yield Gap(paragraph, inside=True), run
 
     def _frame(self, anchor: Element, text: str, *, visible: bool) -> Addition:
         """A paragraph at the foot of the anchor's page."""

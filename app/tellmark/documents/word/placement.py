@@ -78,11 +78,16 @@ class Places:
         return by_style or look.find(f"{self._w}framePr") is not None
 
     def _is_free(self, paragraph: Element) -> bool:
-        """A frame before it would not come between a frame and its anchor, or be deleted with it."""
+        """A frame before it would not come between a frame and its anchor, or be deleted with it.
+
+        Nor is it in a content control, where a frame joins the text and hidden text can show.
+        """
         return not (
-            self._is_framed(paragraph)
+            next(paragraph.iterancestors(f"{self._w}sdt"), None) is not None
+            or self._is_framed(paragraph)
             or self._is_framed(paragraph.getprevious())
             or paragraph.find("{*}pPr/{*}rPr/{*}del") is not None
+            or paragraph.find("{*}pPr/{*}rPr/{*}moveFrom") is not None
         )
 
     def _is_calm(self, paragraph: Element) -> bool:
