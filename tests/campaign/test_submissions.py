@@ -283,3 +283,32 @@ def test_the_window_asks_which_is_the_main_text_in_its_own_words(window, campaig
     table.take(take_in(campaign, [tmp_path / "0007"]))
     assert "Manuscript; final.pdf" in table.trouble and "--role" not in table.trouble
     assert table.trouble.endswith("the main text. Double-click here to say which is the main text.")
+
+
+def test_a_corrected_figure_takes_the_old_one_s_place(campaign, tmp_path):
+    write_pdf(tmp_path / "0007" / "Manuscript.pdf", 1, "Bees")
+    for content in (b"with a patient's name", b"without it"):
+        (tmp_path / "0007" / "Fig1.png").write_bytes(content)
+        mark(campaign, take_in(campaign, [tmp_path / "0007"]).manuscripts, tmp_path / "out")
+    (figure,) = tmp_path.glob("out/0007_review_files/*")
+    assert (figure.name, figure.read_bytes()) == ("Fig1.png", b"without it")
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Ethics approval scan.jpg",
+        "ORCID screenshot.png",
+        "Figures/Permission letter from the publisher.pdf",
+        "Supplementary/iThenticate report.pdf",
+        "Supplementary/Manuscript with figures.pdf",
+        "For editor only/Table 1.pdf",
+        "Do not send/Fig 9.png",
+    ],
+)
+def test_paperwork_and_a_second_text_stay_in_the_office(campaign, tmp_path, name):
+    for each in ("Manuscript.pdf", name):
+        write_pdf(tmp_path / "0007" / each, 1, each)
+    (manuscript,) = take_in(campaign, [tmp_path / "0007"]).manuscripts
+    assert manuscript.file.file.name == "Manuscript.pdf"
+    assert [each.role for each in manuscript.others] == [OFFICE]

@@ -35,6 +35,7 @@ def only_review(sheet, header, *rows, name="reviews.csv"):
         ("First referee,2nd referee", [ANN[0], BO[0]], [ANN[:1], BO[:1]]),
         ("Reviewer A,Reviewer B", [ANN[0], BO[0]], [ANN[:1], BO[:1]]),
         ("R1,R2,R3", [ANN[0], BO[0], "TBD"], [ANN[:1], BO[:1]]),
+        ("R1,R2,R3", [ANN[0], "To be invited", "pending"], [ANN[:1]]),
         ("Reviewers,,", [ANN[0], BO[0], ""], [ANN[:1], BO[:1]]),
         ("Reviewer 1,Email,Reviewer 2,Email", ANN + BO, [ANN, BO]),
         ("Reviewer 1,Reviewer 2,Email 1,Email 2", [ANN[0], BO[0], ANN[1], BO[1]], [ANN, BO]),

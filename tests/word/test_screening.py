@@ -9,6 +9,8 @@ from tellmark.documents.word.document_type import Word
 from tellmark.model.findings import Finding
 from tellmark.steps.audit.own_lines import label_own
 from tellmark.steps.audit.screening import stored_screenings
+from tellmark.steps.desk.handouts import view_round
+from tellmark.store.desk import read_tallies
 from word.manuscripts import write_docx
 from word.planting import (
     FILLER,
@@ -127,3 +129,22 @@ def test_a_page_is_named_only_if_word_saved_its_breaks(campaign, plain, tmp_path
     (finding,) = screened.findings
     assert finding.with_page(finding.label) == said and "Hidden in Word" in finding.explanation
     assert screened.title.startswith("MS-7")
+
+
+@pytest.mark.parametrize(
+    ("name", "said", "status"),
+    [
+        ("Appendix.docx", "holds hidden text", "alarm"),
+        ("Appendix.rtf", "not screened", "incomplete"),
+    ],
+)
+def test_a_supplement_s_alarm_stays_in_sight(campaign, plain, tmp_path, name, said, status):
+    write_docx(tmp_path / "0007" / "Manuscript.docx", subject="bats")
+    hidden = planted(plain, paragraph(run(PLAIN, WHITE)))
+    (file := tmp_path / "0007" / name).write_bytes(hidden if "docx" in name else rb"{\rtf1 a}")
+    (copy,) = mark_files(campaign, [file.parent], screen=True)
+    assert any(notice.startswith("Alarm") and said in notice for notice in copy.notices)
+    (tally,) = read_tallies(campaign)
+    assert tally.alarms == 1 and view_round(campaign, tally.id).alarming == file
+    (listed,) = stored_screenings(campaign)
+    assert [each.status for each in listed] == ["clean", status]

@@ -1,5 +1,6 @@
 """Who reviews what, and marks that were drawn elsewhere."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -23,7 +24,11 @@ from tellmark.sources import Source
 from tellmark.text import clipped, counted, id_key, squeeze
 
 Item = TypeVar("Item")
-_NOBODY = {"-", "–", "—", "?", "n/a", "none", "tbd", "tba", "tbc", "unassigned", "not assigned"}
+_NOBODY = re.compile(
+    r"[-–—?]+|n/a|none(?: yet)?|tb[dac]|pending|vacant|unassigned|(?:reviewer )?needed"
+    r"|(?:not(?: yet)?|to be) (?:assigned|invited|found|confirmed|decided|determined|needed)",
+    re.I,
+)
 
 
 class _WrongColumns(TellmarkError):
@@ -110,7 +115,7 @@ class _Place:
                 text, where, several=self._several, surnames_first=self._surnames_first
             )
         ids = (cell_id(each, where) for each in names)
-        return [each for each in ids if each and each.casefold() not in _NOBODY]
+        return [each for each in ids if each and not _NOBODY.fullmatch(each)]
 
 
 def _places(table: Table, layout: Layout) -> list[_Place]:

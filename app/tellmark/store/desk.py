@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tellmark.model.statuses import TEXTLESS, Book, Gap, Hold
+from tellmark.model.submissions import Role
 from tellmark.store.accounts import HAS_TEXT
 from tellmark.store.campaign import AMONG, Campaign, as_list
 from tellmark.store.stored_paths import find_path
@@ -68,9 +69,11 @@ SELECT id, name, title, round_id, number, (
         AND coalesce(follows, id) NOT IN unsigned
 ), (
     SELECT count(*) FROM files, json_each(findings)
-    WHERE round_id = latest.round_id AND json_extract(value, '$.severity') = 'alarm' AND digest IN (
-        SELECT (SELECT source_digest FROM copies WHERE mark_id = marks.id ORDER BY id DESC)
-        FROM marks WHERE round_id = files.round_id
+    WHERE round_id = latest.round_id AND json_extract(value, '$.severity') = 'alarm' AND (
+        role IN ('{Role.FIGURE}', '{Role.SUPPLEMENT}') OR digest IN (
+            SELECT (SELECT source_digest FROM copies WHERE mark_id = marks.id ORDER BY id DESC)
+            FROM marks WHERE round_id = files.round_id
+        )
     )
 )
 FROM latest CROSS JOIN submissions ON submission_id = id LEFT JOIN progress USING (round_id)

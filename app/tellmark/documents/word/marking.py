@@ -141,14 +141,16 @@ class _Writer:
         words.text = text
 
     def _hidden_run(self, paragraph: Element, text: str) -> Iterator[Addition]:
-        if not any(map(text_of, paragraph.iterfind("{*}r/{*}t"))):
-            # LibreOffice hides a paragraph whose only text is hidden, and the frames tied to it.
-            space = new_addition(self._package, "r")
-            self._write(space, " ")
-            yield Gap(paragraph, inside=True), space
         run = new_addition(self._package, "r")
         self._fill(run, f" {text}", _SMALLEST_SIZE, self._ground, vanish=True)
         yield Gap(paragraph, inside=True), run
+        if not any(map(text_of, paragraph.iterfind("{*}r/{*}t"))):
+            # LibreOffice hides a paragraph whose only text is hidden, and the frames tied to it.
+            space = new_addition(self._package, "r")
+            # A plain space moves no picture, and only a fixed one keeps an empty line's height.
+            picture = next(paragraph.iter("{*}drawing", "{*}pict", "{*}object"), None)
+            self._write(space, "\N{NO-BREAK SPACE}" if picture is None else " ")
+            yield Gap(paragraph, inside=True), space
 
     def _frame(self, anchor: Element, text: str, *, visible: bool) -> Addition:
         """A paragraph at the foot of the anchor's page."""

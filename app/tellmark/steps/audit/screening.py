@@ -8,18 +8,17 @@ from pathlib import Path
 from tellmark.batches import in_batches
 from tellmark.documents.table import document_type
 from tellmark.errors import TellmarkError
-from tellmark.model.marks import Copy
+from tellmark.model.submissions import SubmissionFile
 from tellmark.progress import Progress, silent
 from tellmark.sources import Source
 from tellmark.steps.audit.answers import Holder
 from tellmark.steps.audit.auditing import find_pdfs
 from tellmark.steps.audit.issued import issued
 from tellmark.steps.audit.own_lines import Labelled, label_own
-from tellmark.steps.mark.originals import kept_original
+from tellmark.steps.mark.originals import kept_original, screened_files
 from tellmark.store.campaign import Campaign
 from tellmark.store.copies import current_copies
 from tellmark.store.opening import open_campaign
-from tellmark.store.submissions import read_findings
 from tellmark.text import counted, squeeze
 from tellmark.workers import TIME_LIMIT_SECONDS, run_each
 
@@ -131,22 +130,22 @@ def _screen_file(campaign_file: Path | None, file: Source) -> list[Labelled]:
     return label_own(findings, own)
 
 
-def _if_gone(campaign: Campaign, copy: Copy) -> Source | None:
-    gone = not copy.source.path.exists()
-    return kept_original(campaign, copy.source, copy.source_digest) if gone else None
+def _if_gone(campaign: Campaign, file: SubmissionFile) -> Source | None:
+    gone = not file.source.path.exists()
+    return kept_original(campaign, file.source, file.digest) if gone else None
 
 
 def stored_screenings(campaign: Campaign) -> Iterator[list[Screened]]:
-    """What marking found in the manuscripts, in parts."""
+    """What marking found in the manuscripts and their supplements, in parts."""
     sources = {copy.mark.round_id: copy for copy in current_copies(campaign)}
     screened = [
         Screened(
-            copy.source,
+            file.source,
             tuple(label_own(findings, ())),
-            kept=_if_gone(campaign, copy),
+            kept=_if_gone(campaign, file),
             paper=Holder.of(copy.mark).paper.removeprefix("manuscript "),
         )
-        for manuscript, copy in sources.items()
-        if (findings := read_findings(campaign, manuscript, copy.source_digest)) is not None
+        for copy in sources.values()
+        for file, findings in screened_files(campaign, copy)
     ]
     return in_batches(screened, _FILES_PER_PART)

@@ -11,14 +11,14 @@ from tellmark.model.reviews import Result
 from tellmark.model.submissions import Submission
 from tellmark.sources import Source
 from tellmark.steps.detect.results import read_results
-from tellmark.steps.mark.originals import OriginalNeeded, enclosures_of
+from tellmark.steps.mark.originals import OriginalNeeded, enclosures_of, screened_files
 from tellmark.store.campaign import Campaign
 from tellmark.store.copies import copies_of_round
 from tellmark.store.deliveries import read_deliveries
 from tellmark.store.desk import assigned_to_round, unmarked_files, voided_marks
 from tellmark.store.people import read_people
 from tellmark.store.reviews import parts_of_submissions
-from tellmark.store.submissions import read_findings, read_submissions
+from tellmark.store.submissions import read_submissions
 
 
 class Readiness(StrEnum):
@@ -72,10 +72,10 @@ def view_round(
         round_ = next((r for r in submission.rounds if r.number == number), submission.rounds[-1])
         copies = list({c.mark.id: c for c in copies_of_round(campaign, round_.id)}.values())
         alarming = (
-            copy.source.path
-            for copy in copies
-            for finding in read_findings(campaign, round_.id, copy.source_digest) or ()
-            if finding.severity == "alarm"
+            file.source.path
+            for copy in {copy.source_digest: copy for copy in copies}.values()
+            for file, findings in screened_files(campaign, copy)
+            if any(finding.severity == "alarm" for finding in findings)
         )
         blank = Handout(
             submission.name, submission.title, round_.id, round_.number, None, "", Readiness.NO_COPY

@@ -10,6 +10,7 @@ from tellmark.errors import TellmarkError
 from tellmark.files import digest, replacing, safe_name
 from tellmark.long_paths import usable_path, whole_path
 from tellmark.model.marks import Copy, Line, Mark
+from tellmark.model.submissions import SubmissionFile
 from tellmark.sources import Source
 from tellmark.store.campaign import Campaign
 from tellmark.store.copies import CopyFiles, copies_of_marks, path_key
@@ -117,11 +118,11 @@ class Destinations:
                 break
         return path
 
-    def withhold(self, mark: Mark, file: Source) -> None:
-        """Removes what `enclose` wrote of a file while it had another role."""
-        paths = self._enclosure_paths(mark, file)
+    def withhold(self, mark: Mark, file: SubmissionFile) -> None:
+        """Removes what `enclose` wrote of a file before it was corrected or given another role."""
+        paths = self._enclosure_paths(mark, file.source)
         for path in takewhile(lambda each: usable_path(each).exists(), paths):
-            if path_key(path) != path_key(file.path) and Source(path).read_if(digest(file.read())):
+            if path_key(path) != path_key(file.source.path) and Source(path).read_if(file.digest):
                 try:
                     usable_path(path).unlink()
                 except OSError as error:

@@ -30,6 +30,8 @@ class Filed(NamedTuple):
     suffix: str
     size: int
     """Of the main text."""
+    withheld: list[SubmissionFile]
+    """Those that must not lie unmarked among the reviewers' files, as they once may have."""
     cleaned: CleanText | None = None
 
     @property
@@ -74,9 +76,10 @@ class Filing:
             set_title(campaign, submission, manuscript.title)
         self._sources[round_id] = manuscript.source
         files = [file for file in files if file.role is not Role.NOT_FOR_REVIEWERS]
-        return Filed(
-            submission, round_id, files, document_type(data, main.source.name).suffix, len(data)
-        )
+        enclosed = {file.digest for file in files if file.role.enclosed}
+        withheld = [file for file in (*earlier, *given.values()) if file.digest not in enclosed]
+        suffix = document_type(data, main.source.name).suffix
+        return Filed(submission, round_id, files, suffix, len(data), withheld)
 
     def _read(self, file: Source, role: Role) -> SubmissionFile | None:
         """A file that stays in the office need not be readable, and no copy of it is kept."""

@@ -187,7 +187,9 @@ def _entry(file: Source, roles: Mapping[str, Role]) -> _Entry:
             round_ = round_ or int(numbered["round"] or int(numbered[2]) + 1)
         elif depth > 0 and folder.role and not folder.paper:
             if folder.role is not Role.MAIN and role is not Role.NOT_FOR_REVIEWERS:
-                role, certain = folder.role, True
+                # Wherever it lies, a "Manuscript.pdf" may be the whole text, unmarked.
+                is_text = role is Role.MAIN and not paper and is_document(file)
+                role, certain = Role.NOT_FOR_REVIEWERS if is_text else folder.role, True
         elif not (depth > 0 and says_nothing(home[-1]) and is_an_id(home[-2])):
             break
         home.pop()

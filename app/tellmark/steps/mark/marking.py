@@ -9,14 +9,13 @@ from typing import Any
 from tellmark.batches import in_batches
 from tellmark.documents.pdf import MARKING_MODULE, SCREENING_MODULE
 from tellmark.documents.repeats import repeats
-from tellmark.documents.table import DOCUMENT_TYPES
 from tellmark.errors import TellmarkError
 from tellmark.files import replacing
+from tellmark.inputs.manuscripts import is_document
 from tellmark.model.findings import Finding
 from tellmark.model.marks import Copy, Line, Mark
 from tellmark.model.submissions import SubmissionFile
 from tellmark.progress import Progress, silent
-from tellmark.sources import Source
 from tellmark.steps.assigning import Assigner
 from tellmark.steps.detect.joining import rejoin
 from tellmark.steps.instructions import lines_for
@@ -162,6 +161,7 @@ class _Submission:
     marks: list[Mark]
     rows: range
     notices: tuple[str, ...]
+    withheld: list[SubmissionFile]
     findings: dict[str, list[Finding]] = field(default_factory=dict)
     """By each file's digest."""
 
@@ -201,12 +201,12 @@ class _Batch:
         files, original = [*filed.files, *made], made[-1] if made else filed.files[0]
         rows = range(len(self._results), len(self._results) + len(marks))
         notices = (filed.cleaned.notice,) if filed.cleaned else ()
-        its = _Submission(manuscript, files, original, marks, rows, notices)
+        its = _Submission(manuscript, files, original, marks, rows, notices, filed.withheld)
         self._submissions[round_id] = its
         self._add_copies(its, ".pdf" if joined else filed.suffix, filed.size)
         for file in (
             original,
-            *(each for each in loose_files(files) if _can_hide_text(each.source)),
+            *(each for each in loose_files(files) if is_document(each.source)),
         ):
             findings = read_findings(campaign, round_id, file.digest)
             if findings is not None:
@@ -266,8 +266,7 @@ class _Batch:
     def _record_screening(self, job: ScreenJob, outcome: list[Finding] | TellmarkError) -> None:
         if isinstance(outcome, TellmarkError):
             outcome = [Finding(1, "unexamined", str(outcome), "alarm", None)]
-        else:
-            record_findings(self._campaign, job.round_id, job.source_digest, outcome)
+        record_findings(self._campaign, job.round_id, job.source_digest, outcome)
         self._submissions[job.round_id].findings[job.source_digest] = outcome
 
     def _record_copies(self, job: MarkJob, outcome: list[Made], title: str) -> dict[int, Made]:
@@ -322,9 +321,9 @@ class _Batch:
         """Writes the files that go out unmarked, and accounts for all that came with the text."""
         loose, paths, notices = loose_files(its.files), [], [*its.notices]
         kept_back = [each.file for each in its.manuscript.others if not each.role.enclosed]
-        for source in (its.manuscript.file, *kept_back):
+        for file in its.withheld:
             try:
-                self._destinations.withhold(its.marks[0], source)
+                self._destinations.withhold(its.marks[0], file)
             except TellmarkError as error:
                 notices.append(str(error))
         for file in loose:
@@ -333,8 +332,12 @@ class _Batch:
             except TellmarkError as error:
                 notices.append(str(error))
             if alarms := _alarms(its, file):
-                quote = clipped(alarms[0].text, 200)
-                notices.append(f"Alarm: {file.source.name} holds hidden text: “{quote}”")
+                said = clipped(alarms[0].text, 200)
+                notices.append(
+                    f"Alarm: {file.source.name} was not screened in full. {said}"
+                    if alarms[0].kind == "unexamined"
+                    else f"Alarm: {file.source.name} holds hidden text: “{said}”"
+                )
         where = paths[0].parent.name if paths else ""
         fates = {
             "joined into the copy": [f for f in its.files if f.role.enclosed and f not in loose],
@@ -352,10 +355,6 @@ class _Batch:
             main = f"{its.manuscript.file.file.name} is the main text"
             notices.insert(0, f"Manuscript {its.marks[0].manuscript}: {'; '.join([main, *told])}.")
         return tuple(paths), tuple(notices)
-
-
-def _can_hide_text(file: Source) -> bool:
-    return file.file.suffix.lower() in DOCUMENT_TYPES
 
 
 def _alarms(its: _Submission, file: SubmissionFile) -> tuple[Finding, ...]:

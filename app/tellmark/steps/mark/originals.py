@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from tellmark.errors import TellmarkError
 from tellmark.files import write_failure
+from tellmark.model.findings import Finding
 from tellmark.model.marks import Copy
 from tellmark.model.submissions import Enclosure, Role, SubmissionFile
 from tellmark.sources import Source
@@ -13,7 +14,7 @@ from tellmark.steps.kept_originals import places_of_original
 from tellmark.steps.mark.manuscripts import Manuscript
 from tellmark.steps.mark.roles import can_be_joined
 from tellmark.store.campaign import Campaign
-from tellmark.store.submissions import files_of_round, round_names
+from tellmark.store.submissions import files_of_round, read_findings, round_names
 
 
 class OriginalNeeded(TellmarkError):
@@ -59,6 +60,17 @@ def enclosures_of(campaign: Campaign, round_id: int) -> list[Source]:
             keep(campaign, file.source, needed_original(campaign, file).read(), file.digest)
         found.append(kept)
     return found
+
+
+def screened_files(campaign: Campaign, copy: Copy) -> list[tuple[SubmissionFile, list[Finding]]]:
+    """What marking found in the copy's original, and in the files that go out with it."""
+    round_id = copy.mark.round_id
+    text = SubmissionFile(copy.source, copy.source_digest, Role.MAIN)
+    return [
+        (file, findings)
+        for file in (text, *(f for f in files_of_round(campaign, round_id) if f.role.enclosed))
+        if (findings := read_findings(campaign, round_id, file.digest)) is not None
+    ]
 
 
 def loose_files(files: list[SubmissionFile]) -> list[SubmissionFile]:

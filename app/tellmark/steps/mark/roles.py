@@ -32,12 +32,16 @@ _PHRASES = {
         r"|(?:conflicts?|declarations?) of (?:competing )?interests?|competing interests?"
         r"|(?:suggested|opposed|recommended) (?:reviewers|referees)|reviewer suggestions"
         r"|copyright (?:form|transfer|agreement)|(?:un|non ?|not )(?:blind(?:ed)?|anonym\w+)"
-        r"|not (?:for|to be sent to) (?:the |peer )?(?:review\w*|referees?)|editors? only"
+        r"|not (?:for|to be sent to) (?:the |peer )?(?:review\w*|referees?)"
+        r"|(?:for (?:the )?)?editors? only|do not (?:send|share|forward)|decision letter"
+        r"|(?:ethic(?:s|al)(?: committee)?|irb|iacuc) (?:approval|clearance)|permissions? (?:letter|form)"
+        r"|i ?thenticate|turnitin|(?:similarity|plagiarism) (?:report|check)|orcid|proof of payment"
         r"|for (?:the )?editor(?:s|ial office)?$|with authors?(?: names?)?$|with affiliations?"
         r"|carta de presentaci\w+|lettre d accompagnement|anschreiben|titelseite|page de titre",
         r"cover|letter|title|coi|disclosures?|declarations?|icmje|copyright|licen[cs]e|invoice"
         r"|acknowledge?ments?|funding|biograph(?:y|ies)|cv|consent(?: form)?|signatures?|authors"
-        r"|confidential|headshots?|portraits?|passport|receipts?|certificates?",
+        r"|confidential|headshots?|portraits?|passport|receipts?|certificates?|permissions?|waiver"
+        r"|payment|signed",
     ),
     Role.SUPPLEMENT: (
         rf"{_EXTRA} ?{_MATTER}|(?:response|reply|answer)s? to (?:the )?(?:review\w*|referees?)"
@@ -73,7 +77,8 @@ _CONTENTS = re.compile(
 _A_VERSION = re.compile(r"track|marked up|confidential")
 """Such a file may be the whole text again, which must not go out unmarked beside its copy."""
 _ORDINARY = re.compile(
-    r"tables|figures|plates|schemes?|response|funding|licen[cs]e|authors|consent"
+    r"tables|figures|plates|schemes?|response|funding|licen[cs]e|authors|consent|permissions?"
+    r"|waiver|payment|signed"
 )
 _ONLY_VERSION = re.compile(rf"(?:{_VERSION} ?)*")
 _YEAR = re.compile(r"(?:19|20)\d\d[01]\d[0-3]\d|199\d|20[0-3]\d")
