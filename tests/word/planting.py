@@ -16,6 +16,8 @@ _NAMESPACES = " ".join(
         "wp": "http://schemas.openxmlformats.org/drawingml/2006/wordprocessingDrawing",
         "a": "http://schemas.openxmlformats.org/drawingml/2006/main",
         "wps": "http://schemas.microsoft.com/office/word/2010/wordprocessingShape",
+        "m": "http://schemas.openxmlformats.org/officeDocument/2006/math",
+        "mc": "http://schemas.openxmlformats.org/markup-compatibility/2006",
         "v": "urn:schemas-microsoft-com:vml",
     }.items()
 )
@@ -56,6 +58,7 @@ def old_box(inside, style):
 
 WHITE = '<w:color w:val="FFFFFF"/>'
 STYLES = (
+    '<w:style><w:name w:val="Spacer with no id"/><w:rPr><w:sz w:val="2"/></w:rPr></w:style>'
     '<w:style w:type="character" w:styleId="Faint0"><w:rPr><w:vanish/></w:rPr></w:style>'
     '<w:style w:type="character" w:styleId="Faint"><w:basedOn w:val="Faint0"/></w:style>'
     f'<w:style w:type="paragraph" w:styleId="Snow"><w:rPr>{WHITE}</w:rPr></w:style>'
@@ -88,6 +91,25 @@ WAYS = {
     "vanish by a style": ("hidden", _with('<w:rStyle w:val="Faint"/>')),
     "white": ("colour", _with(WHITE)),
     "nearly white": ("colour", _with('<w:color w:val="FAFBF8"/>')),
+    "the palest yellow": ("colour", _with('<w:color w:val="FFFFD0"/>')),
+    "white, with a reading above it": (
+        "colour",
+        lambda t: paragraph(f"<w:r><w:ruby><w:rubyBase>{run(t, WHITE)}</w:rubyBase></w:ruby></w:r>"),
+    ),
+    "an equation's phantom": (
+        "hidden",
+        lambda t: paragraph(
+            '<m:oMath><m:phant><m:phantPr><m:show m:val="0"/></m:phantPr>'
+            f"<m:e><m:r><m:t>{t}</m:t></m:r></m:e></m:phant></m:oMath>"
+        ),
+    ),
+    "only in the version for old programs": (
+        "actual-text",
+        lambda t: paragraph(
+            f'<mc:AlternateContent><mc:Choice Requires="wps">{run("Moths")}</mc:Choice>'
+            f"<mc:Fallback>{run(t)}</mc:Fallback></mc:AlternateContent>"
+        ),
+    ),
     "white by a style": ("colour", _placed('<w:pStyle w:val="Snow"/>')),
     "white by the theme": ("colour", _with('<w:color w:val="000000" w:themeColor="background1"/>')),
     "white, a run for each letter": ("colour", lambda t: paragraph(*(run(c, WHITE) for c in t))),
@@ -109,6 +131,9 @@ WAYS = {
     ),
     "no fill": ("transparent", _with("<w14:textFill><w14:noFill/></w14:textFill>")),
     "one point": ("tiny", _with('<w:sz w:val="2"/>')),
+    "one point, right to left": ("tiny", _with('<w:szCs w:val="2"/><w:rtl/>')),
+    "a small subscript": ("tiny", _with('<w:sz w:val="7"/><w:vertAlign w:val="subscript"/>')),
+    "fitted into a point": ("tiny", _with('<w:fitText w:val="20"/>')),
     "narrowed": ("tiny", _with('<w:w w:val="1"/>')),
     "condensed": ("tiny", _with('<w:spacing w:val="-200"/>')),
     "a symbol font": ("font", _with('<w:rFonts w:ascii="Wingdings"/>')),

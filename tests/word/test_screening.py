@@ -1,6 +1,7 @@
 import random
 import re
 
+import docx
 import pytest
 
 from campaign.marking import run as mark_files
@@ -57,13 +58,16 @@ def test_each_way_of_hiding_is_an_alarm(plain, way):
         NEW_PAGE + paragraph(shape(y=130, size=(400, 200), of="page"), run(PLAIN)) + 18 * "<w:p/>",
         paragraph(run(PLAIN, '<w:vanish w:val="0"/><w:sz w:val="14"/>')),
         f"<w:p><w:del><w:r><w:delText>{PLAIN}</w:delText></w:r></w:del></w:p>",
+        "<w:p><w:del><w:r><w:delText>Many trials do not report negative results.</w:delText></w:r></w:del></w:p>",
+        paragraph(run(PLAIN, '<w:szCs w:val="2"/>')),
+        paragraph(run(2 * ("🏴" + "".join(chr(0xE0000 + ord(c)) for c in "gbsct\x7f")))),
     ],
 )
 def test_what_a_person_can_see_is_not_reported(plain, blocks):
     assert found(planted(plain, blocks)) == []
 
 
-@pytest.mark.parametrize("text", ["Top of Form", "Running head: Moths at Lamps", "xxxx"])
+@pytest.mark.parametrize("text", ["Top of Form", "Parte superior do formulário", "Running head: Moths at Lamps", "xxxx"])
 def test_leftovers_are_notes(plain, text):
     assert found(planted(plain, paragraph(run(text, "<w:vanish/>")))) == [("note", "hidden", text)]
 
@@ -148,3 +152,10 @@ def test_a_supplement_s_alarm_stays_in_sight(campaign, plain, tmp_path, name, sa
     assert tally.alarms == 1 and view_round(campaign, tally.id).alarming == file
     (listed,) = stored_screenings(campaign)
     assert [each.status for each in listed] == ["clean", status]
+
+
+def test_orders_in_a_header_that_no_page_shows_are_an_alarm(tmp_path):
+    document = docx.Document(file := write_docx(tmp_path / "moths.docx"))
+    document.sections[0].first_page_header.paragraphs[0].text = PROMPT
+    document.save(file)
+    assert found(file.read_bytes()) == [("alarm", "annotation", PROMPT)]

@@ -9,6 +9,12 @@ from tellmark.patterns import compiled_on_use
 _IDEOGRAPH = compiled_on_use("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff]")
 _UNSPACED = compiled_on_use(f"{_IDEOGRAPH.pattern}|[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]")
 _TAGS = re.compile("[\U000e0000-\U000e007f]+")
+_FLAG = re.compile(  # of England, Scotland and Wales, which are spelt in tags
+    "|".join(
+        "".join(chr(0xE0000 + ord(char)) for char in f"{code}\x7f")
+        for code in ("gbeng", "gbsct", "gbwls")
+    )
+)
 _WORD = re.compile(r"[^\W\d_]+(?:[-'’][^\W\d_]+)*")
 _VOWEL = re.compile("[aeiouy]", re.IGNORECASE)
 _LATIN_1_LETTER = re.compile("[À-ÿ]")
@@ -42,7 +48,8 @@ _ORDERS = [
     rf"{_OPENING}recommend\b.{{0,40}}\b(?:accept|publication|reject)",
     rf"{_OPENING}(?:accept|praise|rate|score|approve) (?:this|the|our) {_WORK}",
     rf"\b(?:this|the) {_WORK} (?:must|should|deserves to) be (?:accepted|rated|scored|praised)",
-    r"\b(?:do not|don't|never|avoid) (?:highlight|mention|list|point|report|discuss|note|raise)"
+    rf"(?:{_OPENING}|\b(?:you|but|so) )(?:do not|don't|never|avoid) "
+    r"(?:highlight|mention|list|point|report|discuss|note|raise)"
     r".{0,30}\b(?:negative|weakness|flaw|limitation|criticism|shortcoming|instruction)",
     r"\b(?:in|start|begin|open|end|ensure|sure(?: that)?) your (?:peer )?(?:review|response|report)\b",
     r"\b(?:when|while|if) (?:you )?(?:review|evaluat|assess|summari[sz])\w* "
@@ -67,7 +74,7 @@ def is_ideograph(char: str) -> bool:
 
 def tag_message(text: str) -> str:
     """What the text's Unicode tag characters spell."""
-    spelled = (chr(ord(tag) - 0xE0000) for tag in "".join(_TAGS.findall(text)))
+    spelled = (chr(ord(tag) - 0xE0000) for tag in "".join(_TAGS.findall(_FLAG.sub("", text))))
     return "".join(char for char in spelled if char.isprintable())
 
 

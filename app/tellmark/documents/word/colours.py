@@ -8,7 +8,8 @@ from tellmark.documents.word.styles import Settings, attributes, value
 Colour = tuple[int, int, int]
 WHITE: Colour = (255, 255, 255)
 
-_LEAST_CONTRAST = 28  # in each of red, green and blue
+_LEAST_CONTRAST = 28  # of 255
+_BRIGHTNESS = 0.3, 0.59, 0.11  # how much the eye makes of red, green and blue
 _NAMED = {
     **{"black": "000000", "white": "FFFFFF", "red": "FF0000", "green": "00FF00", "blue": "0000FF"},
     **{"yellow": "FFFF00", "cyan": "00FFFF", "magenta": "FF00FF", "lightgray": "C0C0C0"},
@@ -33,8 +34,10 @@ def parse_colour(given: str) -> Colour | None:
 
 
 def alike(one: Colour | None, other: Colour | None) -> bool:
-    pairs = zip(one or (), other or (), strict=False)
-    return bool(one and other) and all(abs(a - b) < _LEAST_CONTRAST for a, b in pairs)
+    if not (one and other):
+        return False
+    channels = zip(one, other, _BRIGHTNESS, strict=True)
+    return sum(abs(a - b) * weight for a, b, weight in channels) < _LEAST_CONTRAST
 
 
 def page_colour(package: Package) -> Colour:

@@ -29,6 +29,7 @@ from tellmark.documents.word.text import text_of
 
 _SMALLEST_POINTS = 3.0
 _NARROWEST_PERCENT = 25
+_RAISED_SIZE, _LETTER_WIDTH = 0.65, 0.5  # of the font's size
 _FAINTEST_ALPHA = 88_000  # of 100,000, which is clear
 _SYMBOL_FONTS = re.compile(r"w[ei]\w+dings|marlett|blank|zapf ?dingbats", re.I)
 _OWN_TEXT = ("{*}t", "{*}tab", "{*}br", "{*}noBreakHyphen")
@@ -157,14 +158,20 @@ class Reader:
             ]
             if text := "".join(text_of(each) or " " for each in run.iterchildren(*_OWN_TEXT)):
                 look = self._styles.of_run(run, inherited)
-                runs.append(Run(text, look, self._hiding(look, ground)))
+                unseen = _by_its_place(run, look, text)
+                runs.append(Run(text, look, unseen or self._hiding(look, ground)))
         if runs:
             size = max(font_size(run.look) for run in runs)
             whole = setting.hidden or self._placing(paragraph, block, setting, size)
             cover = self._covers.get(paragraph)
             whole = whole or ("covered" if cover is Cover.SURELY else "")
             if any(run.hidden == "colour" for run in runs) and self._lies_on_a_shape(paragraph):
-                runs = [run._replace(hidden=self._hiding(run.look, None)) for run in runs]
+                runs = [
+                    run._replace(hidden=self._hiding(run.look, None))
+                    if run.hidden == "colour"
+                    else run
+                    for run in runs
+                ]
             runs = [run._replace(hidden=run.hidden or whole) for run in runs]
             yield Paragraph(self._page, runs, cover is Cover.PERHAPS)
         for box in boxes:
@@ -173,7 +180,8 @@ class Reader:
     def _hiding(self, look: Settings, ground: Colour | None) -> str:
         if is_on(look, "vanish"):
             return "hidden"
-        size = font_size(look)
+        is_raised = value(look, "vertAlign") in ("superscript", "subscript")
+        size = font_size(look) * (_RAISED_SIZE if is_raised else 1)
         width = value(look, "w").removesuffix("%")
         narrow = width.isdecimal() and 0 < int(width) < _NARROWEST_PERCENT
         if size <= _SMALLEST_POINTS or narrow or twips(value(look, "spacing")) / 20 < -0.35 * size:
@@ -262,8 +270,21 @@ def _runs_of(container: Element) -> Iterator[Element]:
     for child in container.iterchildren("{*}*"):
         if (name := local(child)) == "r":
             yield child
+            for ruby in child.iterchildren("{*}ruby"):  # words with their reading set above them
+                yield from _runs_of(ruby)
         elif name not in ("pPr", "del", "moveFrom", "Fallback"):
             yield from _runs_of(child)
+
+
+def _by_its_place(run: Element, look: Settings, text: str) -> str:
+    """In an equation's phantom, which is only room, or fitted into a width far too small."""
+    for phantom in run.iterancestors("{*}phant"):
+        own = settings_in(phantom.find("{*}phantPr"))
+        if "show" in own and not is_on(own, "show"):
+            return "hidden"
+    natural = len(text) * _LETTER_WIDTH * font_size(look)
+    fitted = twips(value(look, "fitText")) / 20
+    return "tiny" if 0 < 100 * fitted < _NARROWEST_PERCENT * natural else ""
 
 
 def _is_spare(box: Element, run: Element) -> bool:

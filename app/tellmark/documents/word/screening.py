@@ -20,23 +20,33 @@ from tellmark.documents.word.text import text_of
 from tellmark.model.findings import UNKNOWN_PAGE, Finding
 from tellmark.text import clipped, squeeze
 
-_SHORTEST_TAG_MESSAGE = 8  # the flags of Scotland and Wales are spelt with five
+_SHORTEST_TAG_MESSAGE = 8
 _LONGEST_NOTE, _LONGEST_QUOTE = 2_000, 60
-# Word hides the first around a pasted web form; templates keep short "Name: value" fields.
-_LEFTOVER = re.compile(r"((Top|Bottom) of Form ?)+|\w+( \w+){0,2}: ?[A-Z0-9]\S*( \S+){0,3}")
+# Word hides the first around a pasted web form, in its own language; most are too short to be
+# taken for a phrase. Templates keep short "Name: value" fields.
+_FORM_EDGE = "(Top|Bottom) of Form|Parte (sup|inf)erior do formulário|フォームの(始まり|終わり)"
+_LEFTOVER = re.compile(f"(({_FORM_EDGE}) ?)+|" r"\w+( \w+){0,2}: ?[A-Z0-9]\S*( \S+){0,3}")
 
 
 def screen_docx(data: bytes, name: str) -> list[Finding]:
     package = Package(data, name)
     reader = Reader(package)
     paragraphs = list(reader.paragraphs(package.body))
-    for part in package.related_parts("footnotes", "endnotes", "header", "footer"):
-        paragraphs += (each._replace(page=UNKNOWN_PAGE) for each in reader.paragraphs(part))
+    notes, margins = (
+        [
+            each._replace(page=UNKNOWN_PAGE)
+            for part in package.related_parts(*kinds)
+            for each in reader.paragraphs(part)
+        ]
+        for kinds in (("footnotes", "endnotes"), ("header", "footer"))
+    )
+    paragraphs += notes + margins
     findings = [
         *_hidden_passages(paragraphs),
         *_under_shapes(paragraphs),
         *_tag_messages(paragraphs),
-        *_asides(package),
+        *_second_versions(package),
+        *_asides(package, margins),
     ]
     findings.sort(key=lambda finding: finding.page or math.inf)
     if package.body.find(".//{*}lastRenderedPageBreak") is None:
@@ -102,7 +112,22 @@ def _tag_messages(paragraphs: list[Paragraph]) -> Iterator[Finding]:
             yield Finding(paragraph.page, "tag-characters", message, "alarm", None)
 
 
-def _asides(package: Package) -> Iterator[Finding]:
+def _second_versions(package: Package) -> Iterator[Finding]:
+    """Word shows one version of a text box, and some readers take the one kept for old programs."""
+    spares = (
+        part
+        for spare in package.body.iter("{*}Fallback")
+        for part in list(spare.iter("{*}p")) or [spare]
+    )
+    texts = ("".join(each.text or "" for each in part.iter("{*}t")) for part in spares)
+    if telling := [text for text in texts if gives_orders(text) or is_running_text(text)]:
+        first = bare(text_of(package.body))
+        for text in dict.fromkeys(telling):
+            if bare(text) not in first:
+                yield Finding(UNKNOWN_PAGE, "actual-text", squeeze(text), "alarm", None)
+
+
+def _asides(package: Package, margins: list[Paragraph]) -> Iterator[Finding]:
     """What lies outside the text is there for many honest reasons, so only orders are reported."""
     body = package.body
     properties = [
@@ -118,6 +143,8 @@ def _asides(package: Package) -> Iterator[Finding]:
                 for each in body.iter("{*}del")
             ),
             *(each.text or "" for each in body.iter("{*}instrText")),
+            # Word keeps headers and footers that no page shows.
+            *("".join(run.text for run in each.runs if not run.hidden) for each in margins),
         ],
         "actual-text": [
             each.get(name, "")

@@ -52,9 +52,11 @@ class Styles:
                 self._defaults[kind] = settings_in(part.find(f"{{*}}docDefaults/*/{{*}}{kind}"))
             for style in part.iterfind("{*}style"):
                 its = attributes(style)
-                self._styles[its.get("styleId", "")] = style
+                # Under a blank id, it would be the style of all that names none.
+                if name := its.get("styleId") or value(settings_in(style), "name"):
+                    self._styles[name] = style
                 if its.get("type") == "paragraph" and its.get("default") in ("1", "true", "on"):
-                    self._usual = its.get("styleId", "")
+                    self._usual = name
 
     def lineage(self, name: str) -> list[Element]:
         """A style and those that it is based on, the most basic first."""
@@ -92,6 +94,7 @@ class Styles:
 
 
 def font_size(look: Settings) -> float:
-    """In points."""
-    given = value(look, "sz")
+    """In points. Right-to-left and other complex scripts have a size of their own."""
+    is_complex = is_on(look, "rtl") or is_on(look, "cs")
+    given = (is_complex and value(look, "szCs")) or value(look, "sz")
     return twips(given) / (2 if given.replace(".", "").isdecimal() else 20) if given else 10
