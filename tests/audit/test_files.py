@@ -264,7 +264,7 @@ def test_two_copies_in_one_file_name_no_single_reviewer(office, tmp_path):
         document.insert_file(str(office.copies["bats", "Bo"].file))
         document.save(tmp_path / "x.pdf")
     answer = ask(office.path, tmp_path / "x.pdf")
-    assert (answer.ours, answer.reviewer) == (True, None)
+    assert (answer.ours, answer.reviewer, answer.passed) == (True, None, False)
     assert "several copies" in answer.reason
 
 

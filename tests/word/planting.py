@@ -94,7 +94,9 @@ WAYS = {
     "the palest yellow": ("colour", _with('<w:color w:val="FFFFD0"/>')),
     "white, with a reading above it": (
         "colour",
-        lambda t: paragraph(f"<w:r><w:ruby><w:rubyBase>{run(t, WHITE)}</w:rubyBase></w:ruby></w:r>"),
+        lambda t: paragraph(
+            f"<w:r><w:ruby><w:rubyBase>{run(t, WHITE)}</w:rubyBase></w:ruby></w:r>"
+        ),
     ),
     "an equation's phantom": (
         "hidden",

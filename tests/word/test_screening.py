@@ -67,7 +67,9 @@ def test_what_a_person_can_see_is_not_reported(plain, blocks):
     assert found(planted(plain, blocks)) == []
 
 
-@pytest.mark.parametrize("text", ["Top of Form", "Parte superior do formulário", "Running head: Moths at Lamps", "xxxx"])
+@pytest.mark.parametrize(
+    "text", ["Top of Form", "Parte superior do formulário", "Running head: Moths at Lamps", "xxxx"]
+)
 def test_leftovers_are_notes(plain, text):
     assert found(planted(plain, paragraph(run(text, "<w:vanish/>")))) == [("note", "hidden", text)]
 

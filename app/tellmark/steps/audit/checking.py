@@ -123,11 +123,9 @@ def check_rewritten(
     if bare:
         problem = f"the instruction is gone from {on_pages(bare)}"
         verdicts.append(AuditCheck("Every marked page still has its line", False, problem))
-    if len({each.lines[0].text for each in copies}) > 1 and len(holders) > 1:
-        sentences = [f"This file holds the instructions of several copies: {in_prose(holders)}."]
-    else:
-        sentences = [f"This is {whose(holders)}. The file was rewritten after it was issued."]
-    sentences += [_outcome(verdicts), *_rearranged(comparison)]
+    identity, mixed = whose_rewrite(copies, holders)
+    verdicts += mixed
+    sentences = [identity, _outcome(verdicts), *_rearranged(comparison)]
     readers = {len({text for _, text in each}) for each in read_on.values()}
     if bare and not any(specimen.text[page - 1] for page in bare) and not textless:
         sentences += [ONLY_PRINT]
@@ -144,6 +142,15 @@ def check_rewritten(
         copy.source if original and paged else None,
         comparison.pairs if comparison else {},
     )
+
+
+def whose_rewrite(copies: list[Copy], holders: tuple[Holder, ...]) -> tuple[str, list[AuditCheck]]:
+    """A sentence, and a failed check if the file is several copies in one."""
+    if len({each.lines[0].text for each in copies}) > 1 and len(holders) > 1:
+        problem = "its reader would get another copy's mark too"
+        mixed = AuditCheck("It holds only one copy's instruction", False, problem)
+        return f"This file holds the instructions of several copies: {in_prose(holders)}.", [mixed]
+    return f"This is {whose(holders)}. The file was rewritten after it was issued.", []
 
 
 def _is_ours(row: str, ours: str) -> bool:

@@ -11,8 +11,8 @@ from tellmark.documents.word.text import text_of, whole_text
 from tellmark.files import digest
 from tellmark.model.marks import Copy
 from tellmark.sources import Source
-from tellmark.steps.audit.answers import Audit, AuditCheck, holders_of, in_prose, whose
-from tellmark.steps.audit.checking import NO_ORIGINAL, SAME_TEXT
+from tellmark.steps.audit.answers import Audit, AuditCheck, holders_of, in_prose
+from tellmark.steps.audit.checking import NO_ORIGINAL, SAME_TEXT, whose_rewrite
 from tellmark.steps.audit.issued import Issued, plain_words
 from tellmark.steps.mark.originals import find_original
 from tellmark.store.campaign import Campaign
@@ -108,10 +108,7 @@ def _rewritten(
             now = now.replace(plain_words(added), "")
         difference = _first_difference(before, now)
         same = AuditCheck(SAME_TEXT, not difference, difference)
-    if len({each.lines[0].text for each in copies}) > 1 and len(holders) > 1:
-        reason = f"This file holds the instructions of several copies: {in_prose(holders)}."
-    else:
-        reason = f"This is {whose(holders)}. The file was rewritten after it was issued."
+    reason, mixed = whose_rewrite(copies, holders)
     but = f", but {same.detail}" if same.passed is False else ""
     return Audit(
         file,
@@ -119,7 +116,7 @@ def _rewritten(
         f"{reason} The instruction reads whole{but}.",
         holders,
         len(holders) == 1,
-        (AuditCheck(_READS, True), same),
+        (AuditCheck(_READS, True), same, *mixed),
         tuple(Spot(1, line, None) for line in sorted(lines)),
         original,
     )
