@@ -4,6 +4,7 @@ import shutil
 import sys
 import zipfile
 
+import pymupdf
 import pytest
 
 from campaign.marking import run
@@ -304,6 +305,8 @@ def test_a_corrected_figure_takes_the_old_one_s_place(campaign, tmp_path):
         "Supplementary/Manuscript with figures.pdf",
         "For editor only/Table 1.pdf",
         "Do not send/Fig 9.png",
+        "Old/Manuscript.pdf",
+        "Earlier journal/Their reports.pdf",
     ],
 )
 def test_paperwork_and_a_second_text_stay_in_the_office(campaign, tmp_path, name):
@@ -312,3 +315,21 @@ def test_paperwork_and_a_second_text_stay_in_the_office(campaign, tmp_path, name
     (manuscript,) = take_in(campaign, [tmp_path / "0007"]).manuscripts
     assert manuscript.file.file.name == "Manuscript.pdf"
     assert [each.role for each in manuscript.others] == [OFFICE]
+
+
+def test_joining_shows_no_layer_that_was_off_and_redraws_no_svg(campaign, tmp_path):
+    write_pdf(tmp_path / "0007" / "Manuscript.pdf", 1, "Bees")
+    (tmp_path / "0007" / "Fig1.svg").write_text('<svg xmlns="http://www.w3.org/2000/svg"/>')
+    with pymupdf.open() as document:
+        page = document.new_page()
+        for top, text, on in (
+            (100, "Hives by site", True),
+            (200, "Drafted at our own lab.", False),
+        ):
+            page.insert_text((72, top), text, oc=document.add_ocg(text, on=on))
+        document.save(tmp_path / "0007" / "Appendix.pdf")
+    (copy,) = run(campaign, [tmp_path / "0007"], pdf=True, screen=True)
+    with pymupdf.open(copy.file) as joined:
+        assert "Hives" in joined[1].get_text() and "Drafted" not in joined[1].get_text()
+    assert [alarm.kind for alarm in copy.alarms] == ["layer"]
+    assert [file.name for file in copy.enclosures] == ["Fig1.svg"]

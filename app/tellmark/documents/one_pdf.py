@@ -23,15 +23,19 @@ def join_as_pdf(parts: list[tuple[str, bytes]]) -> bytes:
         if name.lower().endswith(Word.suffix):
             check_unmarked(Package(data, name))
     converted = dict(zip(written, convert_to_pdf(written), strict=True)) if written else {}
+    layered = False
     with pymupdf.open() as joined:
         for name, given in parts:
             data = converted.get((name, given), given)
             if Pdf().recognises(data[:1024], name) or name.lower().endswith(Pdf.suffix):
                 with open_pdf(data, name) as document:
                     _check_unmarked(document, name)
+                    layered |= _note_layers(document)
                     joined.insert_pdf(document)
             else:
                 _add_picture(joined, name, data)
+        if layered:
+            _list_layers(joined)
         return bytes(joined.tobytes(garbage=1, deflate=True))
 
 
@@ -40,6 +44,23 @@ def _check_unmarked(document: pymupdf.Document, name: str) -> None:
         raise TellmarkError(f"{name} is already marked; use the original manuscript.")
     if document.xref_get_key(document.pdf_catalog(), "Collection")[0] != "null":
         raise TellmarkError(f"{name} is a portfolio of files; take them out, and give them singly.")
+
+
+def _note_layers(document: pymupdf.Document) -> bool:
+    """Pages take their layers along, but not the file's list of which are off. So each says it."""
+    off = [xref for xref, layer in document.get_ocgs().items() if not layer["on"]]
+    for xref in off:
+        document.xref_set_key(xref, "Usage", "<</View<</ViewState/OFF>>>>")
+    return bool(off)
+
+
+def _list_layers(joined: pymupdf.Document) -> None:
+    objects = range(1, joined.xref_length())
+    layers = [xref for xref in objects if joined.xref_get_key(xref, "Type")[1] == "/OCG"]
+    off = [x for x in layers if joined.xref_get_key(x, "Usage/View/ViewState")[1] == "/OFF"]
+    listed, unseen = (" ".join(f"{xref} 0 R" for xref in some) for some in (layers, off))
+    properties = f"<</OCGs[{listed}]/D<</OFF[{unseen}]>>>>"
+    joined.xref_set_key(joined.pdf_catalog(), "OCProperties", properties)
 
 
 def _add_picture(joined: pymupdf.Document, name: str, data: bytes) -> None:

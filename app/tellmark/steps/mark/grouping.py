@@ -115,7 +115,7 @@ def group_files(
     `is_listed` tells the ids that the office uses; `roles` are the user's, by file name or path.
     """
     homes: dict[object, list[_Entry]] = defaultdict(list)
-    entries = [_entry(file, roles) for file in files]
+    entries = _with_subfolders([_entry(file, roles) for file in files], is_listed)
     for entry in entries:
         homes[entry.home, entry.round].append(entry)
     stems = Counter(
@@ -129,6 +129,28 @@ def group_files(
             groups.append(_group(main, others, in_folder))
     _add_listed_ids(groups, is_listed)
     return groups, strays
+
+
+def _with_subfolders(entries: list[_Entry], is_listed: Callable[[str], bool]) -> list[_Entry]:
+    """What lies in "0007/Old" is no paper of its own, and is not known to be for reviewers."""
+    texts = {entry.home: entry for entry in entries if entry.may_be_main}
+
+    def placed(entry: _Entry) -> _Entry:
+        home = entry.home
+        while len(home) > 1 and not (is_an_id(home[-1]) or is_listed(home[-1])):
+            home = home[:-1]
+        if home == entry.home or len(home) == 1 or home not in texts:
+            return entry
+        if texts[home].has_own_id or entry.has_own_id or is_listed(entry.stem):
+            return entry
+        role = entry.role if entry.given else Role.NOT_FOR_REVIEWERS
+        return replace(entry, home=home, round=texts[home].round, role=role, paper="", certain=True)
+
+    return (
+        [placed(e) if e.below else e for e in entries]
+        if len({e.home for e in entries}) > 1
+        else entries
+    )
 
 
 def _add_listed_ids(groups: list[Group], is_listed: Callable[[str], bool]) -> None:

@@ -142,8 +142,8 @@ def says_nothing(folder: str) -> bool:
 
 
 def can_be_joined(file: SubmissionFile) -> bool:
-    """Data and films stay files of their own."""
-    is_picture = file.source.file.suffix.lower() in PICTURES - {".eps"}
+    """Data and films stay files of their own. So does SVG, whose style sheets MuPDF ignores."""
+    is_picture = file.source.file.suffix.lower() in PICTURES - {".eps", ".svg"}
     has_pages = is_picture or is_document(file.source)
     return file.role is Role.MAIN or (file.role.enclosed and has_pages)
 
