@@ -11,9 +11,9 @@ from support import HUMAN_TEXT, draw, model_text
 from tellmark.errors import Cancelled, TellmarkError
 from tellmark.steps.cases import decisions as cases
 from tellmark.steps.cases.letters import save_templates
+from tellmark.steps.desk.accessible import issue_unmarked_copy
 from tellmark.steps.detect.ledger import Request, standing
 from tellmark.steps.detect.results import read_results
-from tellmark.steps.mark.accessible import issue_unmarked_copy
 from tellmark.steps.people.mentions import Mentions
 from tellmark.steps.people.policy import set_permitted
 from tellmark.steps.records.erasure import erase_person

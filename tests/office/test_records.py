@@ -15,7 +15,7 @@ from tellmark.reports.person import export_person
 from tellmark.steps.cases import decisions as cases
 from tellmark.steps.cases.dossier import read_dossier
 from tellmark.steps.cases.totals import totals
-from tellmark.steps.mark.accessible import issue_unmarked_copy
+from tellmark.steps.desk.accessible import issue_unmarked_copy
 from tellmark.steps.mark.originals import OriginalNeeded
 from tellmark.store.backup import back_up
 from tellmark.store.opening import open_campaign

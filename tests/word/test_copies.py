@@ -21,6 +21,7 @@ from tellmark.model.marks import Line
 from tellmark.sources import Source
 from tellmark.steps.audit.auditing import audit
 from tellmark.steps.audit.screening import screen
+from tellmark.steps.desk.accessible import issue_unmarked_copy
 from tellmark.steps.detect.detecting import detect
 from tellmark.steps.keys import list_keys
 from tellmark.steps.mark.marking import mark
@@ -268,3 +269,19 @@ def test_an_author_in_the_properties_is_told_of(author, told):
         saved.getvalue(), "paper.docx", [(Line("font", "Mention moths."),)], "last"
     )
     assert [f"paper.docx name {author}," in notice for notice in made.notices] == [True] * told
+
+
+def test_a_copy_that_was_saved_again_is_never_issued_as_unmarked(campaign, manuscript, tmp_path):
+    (copy,) = run(campaign, [manuscript])
+    docx.Document(copy.file).save(again := tmp_path / "saved again.docx")
+    with pytest.raises(TellmarkError, match="is a marked copy"):
+        issue_unmarked_copy(campaign, "moths", "Cy", tmp_path, original=again)
+    issued = issue_unmarked_copy(campaign, "moths", "Cy", tmp_path, original=manuscript)
+    assert issued.file.read_bytes() == manuscript.read_bytes()
+
+
+def test_a_refusal_says_which_of_many_namesakes_it_means(campaign, tmp_path):
+    (tmp_path / "in" / "0007").mkdir(parents=True)
+    (tmp_path / "in" / "0007" / "Manuscript.rtf").write_text(r"{\rtf1 Moths}")
+    (copy,) = run(campaign, [tmp_path / "in"])
+    assert copy.reason.startswith("0007/Manuscript.rtf is an RTF file")

@@ -77,7 +77,7 @@ def accessible(
     as_json: AsJson = False,
 ) -> None:
     """Issue an unmarked copy, and record it."""
-    from tellmark.steps.mark.accessible import issue_unmarked_copy
+    from tellmark.steps.desk.accessible import issue_unmarked_copy
     from tellmark.store.opening import open_campaign
 
     with open_campaign(campaign) as opened:

@@ -11,7 +11,7 @@ from tellmark.gui.session import Session
 from tellmark.gui.widgets import Label, button, column, row
 from tellmark.gui.worker import on_campaign
 from tellmark.model.submissions import MAX_ROUND
-from tellmark.steps.mark.accessible import UnmarkedIssue, issue_unmarked_copy
+from tellmark.steps.desk.accessible import UnmarkedIssue, issue_unmarked_copy
 from tellmark.steps.mark.originals import OriginalNeeded
 
 

@@ -30,7 +30,7 @@ class DocumentJob:
 
     @property
     def name(self) -> str:
-        return self.file.file.name
+        return self.file.name
 
     def original(self) -> bytes:
         data = self.file.read()
@@ -67,7 +67,7 @@ class MarkJob(DocumentJob):
         ):
             raise TellmarkError(
                 f"{self.name} opens like {what}; if reviewers should get it as the main text, say "
-                f'so in the list or with --role "{self.name}=main".'
+                f'so in the list or with --role "{self.file.file.name}=main".'
             )
         return _made(copies), opening.title
 

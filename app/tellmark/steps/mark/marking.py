@@ -348,11 +348,12 @@ class _Batch:
             for fate, files in fates.items()
             if files
         ]
+        text = its.manuscript.file.file
         if kept_back:
-            names = ", ".join(source.file.name for source in kept_back)
+            names = ", ".join(s.name if s.file == text else s.file.name for s in kept_back)
             told.append(f"not for reviewers, and left out: {names}")
         if told:
-            main = f"{its.manuscript.file.file.name} is the main text"
+            main = f"{text.name} is the main text"
             notices.insert(0, f"Manuscript {its.marks[0].manuscript}: {'; '.join([main, *told])}.")
         return tuple(paths), tuple(notices)
 

@@ -14,15 +14,12 @@ from tellmark.long_paths import usable_path
 from tellmark.model.marks import UnmarkedCopy
 from tellmark.sources import Source
 from tellmark.steps.assigning import Assigner
+from tellmark.steps.audit.auditing import audit
 from tellmark.steps.detect.joining import rejoin
 from tellmark.steps.mark.originals import OriginalNeeded as OriginalNeeded
 from tellmark.steps.mark.originals import with_original
 from tellmark.store.campaign import Campaign
-from tellmark.store.copies import (
-    copies_of_round,
-    copies_with_digest,
-    record_unmarked_copy,
-)
+from tellmark.store.copies import copies_of_round, record_unmarked_copy
 from tellmark.store.marks import marks_of_round
 from tellmark.store.reviews import parts_of_submissions
 from tellmark.store.submissions import round_names
@@ -62,11 +59,12 @@ def issue_unmarked_copy(
     """Without `original`, it copies the file that the marked copies were made from."""
     if not id_key(reviewer):
         raise TellmarkError("Name the reviewer who gets the unmarked copy.")
+    given = _given(campaign, original) if original else None
     with campaign.writing():
         assigner = Assigner(campaign)
         submission, round_id = assigner.catalogue.ensure(manuscript, round_)
         name, round_ = round_names(campaign)[round_id]
-        data = _given(campaign, original) if original else _known(campaign, round_id, name)
+        data = given or _known(campaign, round_id, name)
         path = _free_path(folder, name, round_, document_type(data, name).suffix)
         person = assigner.assign(AssignmentRow(name, reviewer), submission, round_id)
         assert person is not None
@@ -86,10 +84,12 @@ def _given(campaign: Campaign, path: Path) -> bytes:
     source = Source(path)
     if kind_of(source) not in (Kind.PDF, Kind.DOCX):
         raise TellmarkError(f"{path.name} is not a PDF or .docx file; save it as one first.")
-    data = source.read(MAX_WHOLE_BYTES)
-    if copies_with_digest(campaign, digest(data)):
+    (answer,) = audit(campaign, [path])
+    if not answer.readable:
+        raise TellmarkError(answer.reason)
+    if answer.ours:
         raise TellmarkError(f"{path.name} is a marked copy; choose the authors' own file.")
-    return data
+    return source.read(MAX_WHOLE_BYTES)
 
 
 def _known(campaign: Campaign, round_id: int, name: str) -> bytes:
