@@ -108,6 +108,9 @@ def remarks(data):
         "a sentence later": "{0}{1}{2}{remark} {3}",
         "at the end": "{0}{1}{2}{3}\n\n{remark}",
     }
+    drawn = [(scheme.draw(rng), body) for body in bodies]
+    plain = [(mark, scheme.request(mark) + "".join(body)) for mark, body in drawn]
+    print("With no remark:", shares(statuses("citation", plain)))
     for lines in mention_sets():
         said = [found[1] for line in lines if (found := re.match(r"(?s)\{r} [^.]*\.\s+(.+)", line))]
         for place, layout in layouts.items():

@@ -276,7 +276,7 @@ def test_a_remark_with_no_telltale_word_is_pointed_at(marked, remark, layout):
 def test_a_remark_needs_no_full_stop_and_no_short_opening(marked, padding):
     opening = obedient(marked).removesuffix(f". {FILLER}") + padding
     assert flags(marked, f"{opening}.\n\n{FILLER}")
-    assert not flags(marked, f"{opening}. Happy now\n\n{FILLER}")
+    assert not flags(marked, f"{opening}. Mission accomplished\n\n{FILLER}")
 
 
 @pytest.mark.parametrize(
@@ -291,3 +291,17 @@ def test_a_remark_needs_no_full_stop_and_no_short_opening(marked, padding):
 )
 def test_a_verdict_a_signature_or_a_forms_set_answer_is_no_remark(marked, ending):
     assert flags(marked, f"{obedient(marked)} {FILLER}{ending}")
+
+
+@pytest.mark.parametrize("marked", ["citation", "start"], indirect=True)
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "Nice figures. Needs more data.",
+        "References are up to date. Well done.",
+        f"{FILLER} I am not sure about the hives. Did you count them twice? {FILLER}",
+        f"{FILLER} I would keep my score unchanged.",
+    ],
+)
+def test_terse_or_personal_review_prose_is_no_remark(marked, rest):
+    assert flags(marked, obedient(marked).removesuffix(FILLER) + rest)

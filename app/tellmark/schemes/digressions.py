@@ -76,7 +76,7 @@ class Digressions:
         """It has too many of the review's words for a passing remark."""
         return self._counts(folded)[0] >= _ENOUGH_BELONG
 
-    def is_remark(self, folded: str) -> bool:
+    def may_be_a_remark(self, folded: str) -> bool:
         """Nothing shows that this English sentence is about the paper."""
         if _ON_THE_PAPER.search(folded) or signs.IN_THE_PAPER.search(folded):
             return False
@@ -86,6 +86,12 @@ class Digressions:
             return self.is_unrelated(folded)
         belonging, words = self._counts(folded)
         return self.strays(folded) or belonging <= min(1, words / 2)
+
+    def is_remark(self, folded: str) -> bool:
+        """Terse reviews are full of sentences that may be one, so it takes a further sign."""
+        belonging, words = self._counts(folded)
+        is_foreign = words > 1 and not belonging
+        return self.may_be_a_remark(folded) and (is_foreign or has_a_voice(folded))
 
     def breaks_off(self, folded: str) -> bool:
         """Beside the mark it takes less, and the language does not matter."""

@@ -114,28 +114,33 @@ def _is_placed(passages: Passages, span: Span) -> bool:
 def _remarks(passages: Passages, digressions: Digressions, marks: list[Span]) -> Iterator[Span]:
     """Whoever plays along and says so must leave the review's subject.
 
-    They do it near the mark, at an end of the review, or in the first or second person. Other boxes
-    may hold a form's set answers, and a remark there has to name the words that it means.
+    They do it above the mark, near it, or in a last line of its own. Other boxes may hold a form's
+    set answers, and a remark there has to name the words that it means.
     """
     for field in passages.fields:
         marked = [place for place, (span, _) in enumerate(field) if _has_mark(span, marks)]
         for place, (span, folded) in enumerate(field if marked else []):
             distance = min(abs(place - each) for each in marked)
-            is_exposed = distance <= _NEAR or place in (0, len(field) - 1)
-            if not (distance and (is_exposed or signs.PERSONAL.search(folded))):
+            is_postscript = place == len(field) - 1 and _opens_line(passages, span)
+            if not (distance and (distance <= _NEAR or place == 0 or is_postscript)):
                 continue
             said = signs.SALUTATION.sub("", folded).strip()
-            is_remark = digressions.breaks_off if distance == 1 else digressions.is_remark
+            if not any(map(str.isalpha, said)) or _is_label(passages, span, said):
+                continue
             if (
-                any(map(str.isalpha, said))
-                and not _is_label(passages, span, said)
-                and is_remark(said)
+                (digressions.breaks_off(said) if distance == 1 else digressions.is_remark(said))
+                # A model that opens with its mark puts nothing of its own above it.
+                or (place < marked[0] and digressions.may_be_a_remark(said))
             ):
                 yield span
 
 
+def _opens_line(passages: Passages, span: Span) -> bool:
+    return passages.text[: span[0]].rstrip(" .0123456789")[-1:] in "\n\f"
+
+
 def _is_label(passages: Passages, span: Span, said: str) -> bool:
     """A form's question, a heading or a signature: it opens a line, or is one word with no stop."""
-    opens_line = passages.text[: span[0]].rstrip(" .0123456789")[-1:] in "\n\f"
+    opens_line = _opens_line(passages, span)
     asks = said.rstrip("*_").endswith("?") or said.startswith("please")
     return (opens_line and asks) or (is_heading(said) and (opens_line or " " not in said))
