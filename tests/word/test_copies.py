@@ -285,3 +285,12 @@ def test_a_refusal_says_which_of_many_namesakes_it_means(campaign, tmp_path):
     (tmp_path / "in" / "0007" / "Manuscript.rtf").write_text(r"{\rtf1 Moths}")
     (copy,) = run(campaign, [tmp_path / "in"])
     assert copy.reason.startswith("0007/Manuscript.rtf is an RTF file")
+
+
+def test_the_copy_of_a_file_of_one_table_passes_its_audit(campaign, tmp_path):
+    document = docx.Document()
+    document.add_table(1, 1).cell(0, 0).text = "All the text is in here."
+    document.add_paragraph()
+    document.save(tmp_path / "moths.docx")
+    (copy,) = run(campaign, [tmp_path / "moths.docx"])
+    assert audit(campaign, [copy.file])[0].passed

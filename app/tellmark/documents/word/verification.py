@@ -1,5 +1,7 @@
 """The checks that a Word copy passes before it is issued, and again in an audit."""
 
+import re
+
 from tellmark.documents.base import Check
 from tellmark.documents.word.additions import take_apart
 from tellmark.documents.word.package import (
@@ -15,6 +17,8 @@ from tellmark.model.marks import Copy, Line
 from tellmark.text import squeeze
 
 SIGNATURES = "_xmlsignatures/"
+# An empty paragraph is written as one tag, but as two once it has held an addition.
+_EMPTIED = re.compile(rb"(<((?:\w+:)?p)(?: [^<>]*)?)></\2>")
 
 
 def verify(
@@ -23,7 +27,8 @@ def verify(
     """`unmarked` is the original's main text, as Tellmark writes it."""
     rest, additions = take_apart(copy.main_bytes)
     checks = _check_reading(additions, lines)
-    same = rest == unmarked and _other_parts(copy) == _other_parts(original)
+    same = rest == unmarked or _EMPTIED.sub(rb"\1/>", rest) == unmarked
+    same = same and _other_parts(copy) == _other_parts(original)
     problem = "" if same else "more than its own lines differs from the manuscript"
     return [*checks, Check("All else is the manuscript's, unchanged", 1, same, problem)]
 
