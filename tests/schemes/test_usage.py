@@ -298,7 +298,7 @@ def test_a_verdict_a_signature_or_a_forms_set_answer_is_no_remark(marked, ending
     "rest",
     [
         "Nice figures. Needs more data.",
-        "References are up to date. Well done.",
+        "Solid work. Well done.",
         f"{FILLER} I am not sure about the hives. Did you count them twice? {FILLER}",
         f"{FILLER} I would keep my score unchanged.",
     ],

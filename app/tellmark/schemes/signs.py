@@ -166,7 +166,7 @@ REVIEWING = _any(
     r"|present|introduc|describ|report|show|provid|offer|includ|mention|focus|claim|support|argu"
     r"|conclu|eviden|sampl|figure|table|section|statist|measur|estimat|question|main|major|minor"
     r"|clear|clari|writ|sound|careful|interest|important|concern|weak|lack|absen|recommend|suggest"
-    r"|accept|reject|revis|thank|opportunit|well|good|further|addition|specific|core|central|justif|motivat|references|reli|using|used)\w*",
+    r"|accept|reject|revis|thank|opportunit|well|good|further|addition|specific|core|central|justif|motivat|reli|using|used)\w*",
 )
 """Words that belong in any review, whatever its subject."""
 
