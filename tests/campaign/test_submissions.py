@@ -12,14 +12,15 @@ from support import tellmark, write_pdf
 from tellmark.errors import TellmarkError
 from tellmark.gui.mark.pending import PendingTable
 from tellmark.inputs.values import AssignmentRow
+from tellmark.model.findings import Finding
 from tellmark.model.submissions import GIVEN_ROLES, Role
 from tellmark.steps.audit.auditing import audit
 from tellmark.steps.mark.manuscripts import take_in
 from tellmark.steps.mark.marking import mark, notes
 from tellmark.steps.mark.originals import manuscript_again
 from tellmark.steps.mark.roles import naming
-from tellmark.store.copies import current_copies
-from tellmark.store.submissions import read_submissions
+from tellmark.store.copies import current_copies, read_copies
+from tellmark.store.submissions import read_submissions, record_findings
 
 MAIN, FIGURE, SUPPLEMENT, OFFICE = GIVEN_ROLES
 
@@ -333,3 +334,20 @@ def test_joining_shows_no_layer_that_was_off_and_redraws_no_svg(campaign, tmp_pa
         assert "Hives" in joined[1].get_text() and "Drafted" not in joined[1].get_text()
     assert [alarm.kind for alarm in copy.alarms] == ["layer"]
     assert [file.name for file in copy.enclosures] == ["Fig1.svg"]
+
+
+@pytest.mark.parametrize("stem", ["signed", "12_signed", "portrait", "permissions", "confidential"])
+def test_a_word_that_may_describe_the_paper_itself_does_not_keep_it_back(campaign, tmp_path, stem):
+    (manuscript,) = take_in(campaign, [write_pdf(tmp_path / f"{stem}.pdf", 1)]).manuscripts
+    assert (manuscript.id, manuscript.problem) == (stem, "")
+
+
+def test_a_screening_that_failed_is_tried_again(campaign, paper, tmp_path):
+    manuscripts = take_in(campaign, [paper]).manuscripts
+    mark(campaign, manuscripts, tmp_path / "out", screen=False)
+    (copy,) = read_copies(campaign)
+    failure = Finding(1, "unexamined", "It took too long.", "alarm", None)
+    with campaign.writing():
+        record_findings(campaign, copy.mark.round_id, copy.source_digest, [failure])
+    for screen, alarms in ((False, (failure,)), (True, ())):
+        assert mark(campaign, manuscripts, tmp_path / "out", screen=screen)[0].alarms == alarms

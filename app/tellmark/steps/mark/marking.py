@@ -209,9 +209,8 @@ class _Batch:
             *(each for each in loose_files(files) if is_document(each.source)),
         ):
             findings = read_findings(campaign, round_id, file.digest)
-            if findings is not None:
-                its.findings[file.digest] = findings
-            elif self._screen:
+            its.findings[file.digest] = findings or []
+            if self._screen and (findings is None or any(map(_was_cut_short, findings))):
                 self._jobs.append((filed.size, ScreenJob(file.source, file.digest, round_id)))
 
     def _add_copies(self, its: _Submission, suffix: str, size: int) -> None:
@@ -356,6 +355,11 @@ class _Batch:
             main = f"{text.name} is the main text"
             notices.insert(0, f"Manuscript {its.marks[0].manuscript}: {'; '.join([main, *told])}.")
         return tuple(paths), tuple(notices)
+
+
+def _was_cut_short(finding: Finding) -> bool:
+    """A screening that crashed or ran out of time may succeed on another day."""
+    return finding.kind == "unexamined" and finding.severity == "alarm"
 
 
 def _alarms(its: _Submission, file: SubmissionFile) -> tuple[Finding, ...]:

@@ -13,7 +13,7 @@ PICTURES = frozenset((".png", ".jpg", ".jpeg", ".tif", ".tiff", ".gif", ".bmp", 
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 _VERSION = (
-    r"(?:final|clean|revised|revision|rev|new|updated|corrected|submitted|submission|draft|copy"
+    r"(?:final|clean|revised|revision|rev|new|updated|corrected|submitted|submission|draft|copy|signed"
     r"|(?:un|non )?(?:blind(?:ed)?|anon(?:ym(?:ous|i[sz]ed))?)|files?|documents?|docx?|pdf|text"
     r"|without authors?(?: details| names)?|for (?:peer )?review|(?:v|version|r) \d+)"
 )
@@ -40,8 +40,7 @@ _PHRASES = {
         r"|carta de presentaci\w+|lettre d accompagnement|anschreiben|titelseite|page de titre",
         r"cover|letter|title|coi|disclosures?|declarations?|icmje|copyright|licen[cs]e|invoice"
         r"|acknowledge?ments?|funding|biograph(?:y|ies)|cv|consent(?: form)?|signatures?|authors"
-        r"|confidential|headshots?|portraits?|passport|receipts?|certificates?|permissions?|waiver"
-        r"|payment|signed",
+        r"|confidential|headshots?|passport|receipts?|certificates?|waiver|payment",
     ),
     Role.SUPPLEMENT: (
         rf"{_EXTRA} ?{_MATTER}|(?:response|reply|answer)s? to (?:the )?(?:review\w*|referees?)"
@@ -77,8 +76,7 @@ _CONTENTS = re.compile(
 _A_VERSION = re.compile(r"track|marked up|confidential")
 """Such a file may be the whole text again, which must not go out unmarked beside its copy."""
 _ORDINARY = re.compile(
-    r"tables|figures|plates|schemes?|response|funding|licen[cs]e|authors|consent|permissions?"
-    r"|waiver|payment|signed"
+    r"tables|figures|plates|schemes?|response|funding|licen[cs]e|authors|consent|waiver|payment"
 )
 _ONLY_VERSION = re.compile(rf"(?:{_VERSION} ?)*")
 _YEAR = re.compile(r"(?:19|20)\d\d[01]\d[0-3]\d|199\d|20[0-3]\d")
