@@ -32,6 +32,7 @@ def self_test(
         folder = Path(scratch) / _AWKWARD_FOLDER
         checks: dict[str, Callable[[], None]] = {
             "demo": lambda: _demo(folder),
+            "schemes": _schemes,
             "exact method": _exact_method,
             "text encodings": _encodings,
             "model libraries": _model_libraries,
@@ -60,6 +61,14 @@ def _demo(folder: Path) -> None:
     demo = run_demo(folder)
     assert demo.statuses.get(Status.FLAGGED), demo.statuses
     assert all(usable_path(report).stat().st_size for report in demo.reports)
+
+
+def _schemes() -> None:
+    from tellmark.schemes.base import PoolOptions
+    from tellmark.schemes.table import SCHEMES
+
+    for kind in SCHEMES.values():
+        assert kind(kind.make_pool(PoolOptions())).draw()
 
 
 def _exact_method() -> None:
