@@ -336,7 +336,14 @@ def test_joining_shows_no_layer_that_was_off_and_redraws_no_svg(campaign, tmp_pa
     assert [file.name for file in copy.enclosures] == ["Fig1.svg"]
 
 
-@pytest.mark.parametrize("stem", ["signed", "12_signed", "portrait", "permissions", "confidential"])
+@pytest.mark.parametrize(
+    "stem",
+    [
+        *("signed", "12_signed", "portrait", "permissions", "confidential", "Vaccine passport"),
+        *("ORCID adoption in Africa", "Nonblind deconvolution", "A guide for editors"),
+        *("Ethics approval delays", "Manuscript with author names", "12_with_affiliations"),
+    ],
+)
 def test_a_word_that_may_describe_the_paper_itself_does_not_keep_it_back(campaign, tmp_path, stem):
     (manuscript,) = take_in(campaign, [write_pdf(tmp_path / f"{stem}.pdf", 1)]).manuscripts
     assert (manuscript.id, manuscript.problem) == (stem, "")

@@ -28,3 +28,13 @@ def test_a_text_pasted_over_several_rows_is_one_review(sheet, name):
 )
 def test_a_row_that_may_be_another_review_stays_apart(sheet, rows):
     assert [each.text for each in read_reviews([sheet([HEADER, *rows])]).reviews] == [FIRST, SECOND]
+
+
+def test_a_footer_makes_no_review_of_a_row_that_has_none(sheet):
+    for text in ("", "Declined"):
+        rows = [
+            ["manuscript", "reviewer", "review"],
+            ["1", "Ann", text],
+            ["", "", "Made on Monday"],
+        ]
+        assert read_reviews([sheet(rows)]).reviews[0].gap is not None

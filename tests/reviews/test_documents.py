@@ -121,6 +121,7 @@ def test_docx_gives_what_a_reader_sees(tmp_path):
         ("12/revision 1/ann", ("12", "ann", 2)),
         ("JXX-2026-0123.R1/Report by Ann Lee", ("JXX-2026-0123", "Ann Lee", 2)),
         ("12/12_ann", ("12", "ann", None)),
+        ("12__REV-26-001", ("12", "REV-26-001", None)),
         ("12/2_ann", ("12", "2_ann", None)),
         ("12/13_ann", ("13_ann", "", None)),
         ("2027/12/ann", ("ann", "", None)),

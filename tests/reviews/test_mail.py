@@ -218,6 +218,9 @@ def test_quoting_loses_no_mark(tmp_path, scheme):
         (["12_Ann Lee", "12_Bo Chen"], True),
         (["12_Ann Lee", "12_A. Lee", "paper12_annotated", "12_minor points"], False),
         (["1_comments", "2_figures"], False),
+        (["1_General Remarks", "2_Detailed Points"], False),
+        (["12_Ann Lee", "12_Tracked Changes", "manuscript1"], False),
+        (["270104_review", "JCE-2026-0012_annotated"], False),
     ],
 )
 def test_files_of_several_reviews_are_not_read_as_one(tmp_path, names, is_refused):

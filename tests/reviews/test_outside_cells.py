@@ -38,6 +38,14 @@ def test_a_text_that_only_happens_to_be_that_long(sheet):
     assert gaps(sheet, f"{LONG[:254]}.", HUMAN_TEXT) == [None, None]
 
 
+def test_many_short_reviews_that_end_in_a_score_are_whole(sheet):
+    texts = [
+        f"{LONG[start : start + size]}\nScore: 5" for size in range(230, 270) for start in (0, 9)
+    ]
+    assert not any(gaps(sheet, *texts))
+    assert gaps(sheet, "A fine paper...", "Not convinced ...") == [None, None]
+
+
 @pytest.mark.parametrize("end", ["...", "… [truncated]", " ... Read more"])
 def test_texts_that_a_listing_shortened(sheet, end):
     assert gaps(sheet, LONG[:99] + end, LONG[:95] + end, "Fine.") == [Gap.CUT_OFF] * 2 + [None]
@@ -46,9 +54,10 @@ def test_texts_that_a_listing_shortened(sheet, end):
 
 @pytest.mark.parametrize("header", ["Attachments", "Review file", "Upload your report (PDF)"])
 def test_a_column_that_lists_a_file(sheet, header):
-    rows = [[HUMAN_TEXT, cell] for cell in ("r.pdf", "yes", "no", "0", "-", "N/A", "")]
+    none = ("no", "0", "-", "N/A", "", "nan", "0 files", "No file uploaded", "Not applicable")
+    rows = [[HUMAN_TEXT, cell] for cell in ("notes.pdf", "yes", *none)]
     found = gaps(sheet, ["", "r.pdf"], *rows, more=[header])
-    assert found == [Gap.ONLY_POINTER, Gap.ATTACHMENT, Gap.ATTACHMENT] + [None] * 5
+    assert found == [Gap.ONLY_POINTER, Gap.ATTACHMENT, Gap.ATTACHMENT] + [None] * len(none)
 
 
 def test_words_that_stand_where_a_review_is_not(sheet):
@@ -81,6 +90,15 @@ def test_another_voice_in_the_row_is_not_the_reviewers(campaign, sheet, header):
     found = tellmark.detect(campaign, sheet([[*HEADER, header], row]))
     assert [each.status for each in found.results] == ["not_found"]
     assert any(each.startswith("Not read") and header in each for each in found.notices)
+
+
+@pytest.mark.parametrize(
+    "headers", [["llm_review"], ["Second review"], ["Review", "Previous review points addressed?"]]
+)
+def test_a_column_that_only_sounds_like_another_voice_is_read(sheet, headers):
+    rows = [[*HEADER[:2], *headers], ["1", "Ann", *(f"{each}: {LONG}" for each in headers)]]
+    (review,) = read_reviews([sheet(rows)]).reviews
+    assert all(each in review.text for each in headers)
 
 
 def test_a_second_review_in_the_row_is_refused(campaign, sheet):

@@ -2,6 +2,8 @@
 
 from tellmark.inputs.formats.cells import Row, Rows, cell_text, is_blank, is_filler
 from tellmark.inputs.layouts import Layout
+from tellmark.inputs.review_text import gap_in, joined
+from tellmark.model.statuses import TEXTLESS
 
 
 def with_continuations(rows: Rows, layout: Layout, continued: list[int]) -> Rows:
@@ -12,7 +14,11 @@ def with_continuations(rows: Rows, layout: Layout, continued: list[int]) -> Rows
     manuscript_at, (number, above) = layout.manuscript, next(rows, (0, []))
     below: list[Row] = []
     for its_number, row in rows:
-        if row[manuscript_at] == "" and _goes_on(row, above, layout):
+        if (
+            row[manuscript_at] == ""
+            and _goes_on(row, above, layout)
+            and (below or _has_begun(above, layout))
+        ):
             below.append(row)
             continued.append(its_number)
         else:
@@ -26,6 +32,11 @@ def _goes_on(row: Row, above: Row, layout: Layout) -> bool:
     others = [cell for at, cell in enumerate(row) if at not in layout.texts]
     names = [above[at] for name in layout.names for at in name]
     return is_blank(others) and not is_blank(names) and not is_filler(row)
+
+
+def _has_begun(row: Row, layout: Layout) -> bool:
+    """Under "declined" or an empty cell stands rather the sheet's footer."""
+    return gap_in(joined(cell_text(row[at]) for at in layout.texts)) not in TEXTLESS
 
 
 def _joined(first: Row, below: list[Row], layout: Layout) -> Row:

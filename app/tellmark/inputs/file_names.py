@@ -35,7 +35,7 @@ _NUMBER = re.compile(
     r"(?P<id>\d{1,6})(?=$|_(?!\d+[_-]\d)| - | by |[ -](?=review|referee|report))", re.I
 )
 _WORD_WITH_A_DIGIT = re.compile(r"(?<![^\s_(])[^\s_(),]*\d[^\s_(),]*(?: R\d\d?(?![^\s_(),]))?")
-_COUNTER = re.compile(r"^\d\d?(?:_| - )(?=.*(?<![A-Z])[A-Z]{2,12}(?:-[A-Z])?(?:-\d+){2,})")
+_COUNTER = re.compile(r"^\d\d?(?:_(?!_)| - )(?=.*(?<![A-Z])[A-Z]{2,12}(?:-[A-Z])?(?:-\d+){2,})")
 """As in "2_Ann Lee_JCE-26-041", where the id is the other number."""
 _LONG_NUMBER = re.compile(rf"(?!(?:{_YEAR.pattern})\b)(\d{{4,6}})(?:$| (\D+)$)")
 _SECOND_DOWNLOAD = re.compile(r" \(\d\d?\)$")
@@ -52,6 +52,11 @@ _FILLER = (
 _NOT_A_PERSON = re.compile(rf"(?:{_FILLER}|r\d\d?|[\W\d_])*+", re.I)
 _AROUND_A_PERSON = re.compile(
     rf"^(?:{_FILLER}[ _-]+|r\d\d? (?:- )?)+|(?:[ _-]+(?:{_FILLER}|\(\d+\))| r\d\d?)+$", re.I
+)
+_SAYS_WHAT_IT_IS = re.compile(
+    r"\b(?:remark|point|change|edit|correction|suggestion|question|text|version|file|document"
+    r"|material|figure|table|appendix|reference|checklist|letter|summary|feedback|analysis)s?\b",
+    re.I,
 )
 _NUMBERED_PERSON = re.compile(
     r"(reviewer|referee)[ _-]?(\d+|(?-i:[A-Z]))|(?-i:Reviewer)_\w{4}", re.I
@@ -91,18 +96,26 @@ def ids_mentioned(labels: Iterable[str]) -> list[str]:
 def name_several_reviews(mail: str, attachments: Iterable[str]) -> bool:
     """Whether a mail's files are named for several manuscripts, or for several reviewers."""
     named = [_in_name(_COUNTER.sub("", clean_id(stem))) for stem in (mail, *attachments)]
-    # "1_comments" and "2_figure" are only numbered.
-    people = [
-        name if kind_of_name(name) is NameKind.FULL_NAME and name.istitle() else ""
-        for _, name in named
-    ]
-    manuscripts = {
-        id_key(found.id).lstrip("0")
+    people = [name if _is_a_full_name(name) else "" for _, name in named]
+    ids = {
+        number
         for (found, _), person in zip(named, people, strict=True)
-        if found and (person or len(found.written.lstrip("0")) > 1)
+        # "1_comments" and "manuscript1" are only numbered.
+        if found and len(number := id_key(found.id).lstrip("0")) > (not person)
     }
-    pairs = combinations(filter(None, people[1:]), 2)
-    return len(manuscripts) > 1 or not all(resemble(*pair) for pair in pairs)
+    return any(_are_of_one_series(*pair) for pair in combinations(ids, 2)) or not all(
+        resemble(*pair) for pair in combinations({*people[1:]} - {""}, 2)
+    )
+
+
+def _is_a_full_name(name: str) -> bool:
+    is_written_so = kind_of_name(name) is NameKind.FULL_NAME and name.istitle()
+    return is_written_so and not _SAYS_WHAT_IT_IS.search(name)
+
+
+def _are_of_one_series(one: str, other: str) -> bool:
+    """Beside 12, neither the date 270104 nor the journal's JCE-2026-0012 is a second manuscript."""
+    return one.isdecimal() == other.isdecimal() and abs(len(one) - len(other)) <= 2
 
 
 def is_ojs_download(stem: str) -> bool:

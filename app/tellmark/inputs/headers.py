@@ -109,9 +109,6 @@ _SOMEONE_ELSES = re.compile(
     r"|(decision|cover|response|outcome|rejection|acceptance)(letter|e?mail)|^letter(to\w*authors?)?$"
     r"|^(response|reply)(tothe|to)?(review(er)?s?|referees?)?$|^keywords?$|affiliation"
     r"|(all|combined|consolidated|other|previous)(review(er)?s|reports)|interests$"
-    r"|^(second|2nd|third|3rd|co|sub|another|(previous|prior|earlier)(round)?|lastround)"
-    r"(opinion|reader|review|referee|report|assess)|^colleague"
-    r"|^(ai|llm|chatgpt|automated|automatic)(generated)?(summary|review|report|assess|feedback)"
     r"|^(paper|manuscript|submission|article|review)?(title|abstract|authors?)$"
 )
 _KNOWN = [

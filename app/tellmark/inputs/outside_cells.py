@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import partial
 from heapq import nlargest
 
 from tellmark.inputs.formats.cells import Row, cell_text, is_no
@@ -20,12 +21,13 @@ _FIELD_LIMITS = (255, 256, 1024, 2048, 4000, 4096, 8000, 8192)
 _SENTENCE_END = re.compile(r"[.!?。！？]\W{0,3}$")
 _GOES_ON = re.compile(r"(\.\.\.|…)\W{0,3}(truncated|(read |show )?more)?\W{0,3}$", re.I)
 _END = 30
+_SHORTEST_EXCERPT = 50
 _FILE_HEADER = re.compile(
     r"(reviewers?|referees?|review|report|has)?(attachments?|attachedfiles?)(names?)?"
     r"|(review(er)?|referee|report)s?(file|pdf|document|upload)s?"
     r"|(please)?(upload(ed)?|attach(ed)?)(your|the|a)?(review|report|annotated)\w*"
 )
-_NO_FILE = re.compile(r"\W*(n/?a|none|null|no (file|attachment)s?)?\W*", re.I)
+_NO_FILE = re.compile(r"\W*|\W*(n/?a|nan|none|null|not?|0)( [\w ]*)?\W*", re.I)
 
 
 def with_what_is_outside(pairs: Pairs, table: Table, layout: Layout) -> Pairs:
@@ -46,16 +48,20 @@ def _cut_in(cells: list[str]) -> Callable[[str], object] | None:
         return _goes_on
     broken = Counter(len(cell) for cell in {*cells} if not _SENTENCE_END.search(cell[-_END:]))
     most = max(map(len, longest), default=0)
-    # Among longer texts, one could have that length by chance.
-    limit = next((each for each in _FIELD_LIMITS if broken[each] > (each != most)), None)
-    if limit is None:
-        return None
-    # Since it was cut, a text may have lost a last space, or half of each line's ending.
-    return lambda cell: 0 <= limit - len(cell) <= 1 + cell.count("\n")
+    for limit in _FIELD_LIMITS:
+        # Among longer texts one has that length by chance, and among slightly longer ones several.
+        if broken[limit] > (limit != most) and not any(1 < len(c) / limit < 1.25 for c in cells):
+            return partial(_fills, limit)
+    return None
+
+
+def _fills(limit: int, cell: str) -> bool:
+    """Since it was cut, a text may have lost a last space, or half of each line's ending."""
+    return 0 <= limit - len(cell) <= 1 + cell.count("\n")
 
 
 def _goes_on(cell: str) -> bool:
-    return _GOES_ON.search(cell[-_END:]) is not None
+    return len(cell) >= _SHORTEST_EXCERPT and _GOES_ON.search(cell[-_END:]) is not None
 
 
 def _with_cuts(pairs: Pairs, at: int, is_cut: Callable[[str], object]) -> Pairs:

@@ -13,6 +13,13 @@ _SENTENCE_WORDS = 8
 _QUOTED_LENGTH = 60
 _ANYBODYS = {"comment", "comments", "remarks", "note", "notes"}
 _AFTERWARDS = {"discussion", "discussions", "pcdiscussion", "correspondence"}
+_ANOTHER_VOICE = re.compile(
+    r"(second|2nd|third|3rd|co|sub|another)(opinion|reader|review|referee|report|assess)|colleague"
+    r"|((previous|prior|earlier)(round)?|lastround)(opinion|review|referee|report|assess)"
+    r"(?!\w*(addressed|answered|resolved))"
+    r"|(ai|llm|chatgpt|automated|automatic)(generated)?(summary|review|report|assess|feedback)"
+)
+"""Beside the reviewer's own text. Where a sheet has no other, it is the review."""
 _NUMBERED = re.compile(r"(?:review|reviewer|referee|report|r)#?(\d\d?|[a-d](?=comm|report|$))")
 
 
@@ -20,6 +27,12 @@ def text_columns(table: Table, manuscript: int, taken: Iterable[int]) -> tuple[i
     keys = table.keys
     free = sorted(set(range(len(keys))) - {manuscript, *taken})
     free = [at for at in free if not headers.is_someone_elses(keys[at])]
+    own = [at for at in free if not _ANOTHER_VOICE.match(keys[at])]
+    return _texts_among(own, table, manuscript) or _texts_among(free, table, manuscript)
+
+
+def _texts_among(free: list[int], table: Table, manuscript: int) -> tuple[int, ...]:
+    keys = table.keys
     # Beside a column that is plainly the review, a bare "Comment" may be the office's own.
     has_review = not {"review", "reviewtext"}.isdisjoint(keys)
     if has_review:

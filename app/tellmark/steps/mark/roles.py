@@ -73,11 +73,14 @@ _PLAIN = {
 _CONTENTS = re.compile(
     r" (?:without|no|excluding) .*| (?:with|and|including|incl|plus) (?:fig|table|supp|append).*"
 )
-_A_VERSION = re.compile(r"track|marked up|confidential")
+_A_VERSION = re.compile(r"track|marked up|confidential|^with (?:author|affil)")
 """Such a file may be the whole text again, which must not go out unmarked beside its copy."""
 _ORDINARY = re.compile(
     r"tables|figures|plates|schemes?|response|funding|licen[cs]e|authors|consent|waiver|payment"
+    r"|passport|receipts?|certificates?|orcid|turnitin|nonblind(?:ed)?|for (?:the )?editors?"
+    r"|ethic\w+ approval|decision letter|(?:similarity|plagiarism) check"
 )
+"""Among other words, these may be part of a paper's title."""
 _ONLY_VERSION = re.compile(rf"(?:{_VERSION} ?)*")
 _YEAR = re.compile(r"(?:19|20)\d\d[01]\d[0-3]\d|199\d|20[0-3]\d")
 _OFFICE_ID = re.compile(r"(?:[A-Z]{1,12}[-_ ]?)*?(?P<number>\d+)|[A-Z]{2,12}(?:[-_]\d+){2,}")
@@ -110,8 +113,8 @@ def naming(name: str) -> Naming:
             if patterns is _TELLING or not is_title:
                 if _A_VERSION.search(match[0]):
                     return Naming(paper, Role.NOT_FOR_REVIEWERS, False)
-                named = paper and not is_an_id(paper)
-                return Naming(paper, role, not (named and _ORDINARY.fullmatch(match[0])))
+                has_other_words = not is_an_id(paper) if paper else match.end() < len(words)
+                return Naming(paper, role, not (has_other_words and _ORDINARY.fullmatch(match[0])))
     return Naming(name, None)
 
 
