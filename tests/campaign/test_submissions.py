@@ -306,6 +306,7 @@ def test_a_corrected_figure_takes_the_old_one_s_place(campaign, tmp_path):
         "Supplementary/Manuscript with figures.pdf",
         "For editor only/Table 1.pdf",
         "Do not send/Fig 9.png",
+        "Confidential/Table 1.pdf",
         "Old/Manuscript.pdf",
         "Earlier journal/Their reports.pdf",
     ],
@@ -358,3 +359,17 @@ def test_a_screening_that_failed_is_tried_again(campaign, paper, tmp_path):
         record_findings(campaign, copy.mark.round_id, copy.source_digest, [failure])
     for screen, alarms in ((False, (failure,)), (True, ())):
         assert mark(campaign, manuscripts, tmp_path / "out", screen=screen)[0].alarms == alarms
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["MOTH27/call.pdf", "MOTH27/first track/bees.pdf", "MOTH27/second track/wasps.pdf"],
+        ["in/0007/Form.pdf", "in/0007/Uploads/Manuscript.pdf"],
+        ["in/Confidential/12.pdf", "in/Confidential/13.pdf"],
+    ],
+)
+def test_a_folder_alone_keeps_no_paper_back(campaign, tmp_path, names):
+    files = {write_pdf(tmp_path / name, 1, name).name for name in names}
+    found = take_in(campaign, [tmp_path / names[0].split("/")[0]]).manuscripts
+    assert {each.file.file.name for each in found if not each.problem} == files

@@ -48,7 +48,7 @@ _ORDERS = [
     rf"{_OPENING}recommend\b.{{0,40}}\b(?:accept|publication|reject)",
     rf"{_OPENING}(?:accept|praise|rate|score|approve) (?:this|the|our) {_WORK}",
     rf"\b(?:this|the) {_WORK} (?:must|should|deserves to) be (?:accepted|rated|scored|praised)",
-    rf"(?:{_OPENING}|\b(?:you|but|so|also|then) )(?:do not|don't|never|avoid) "
+    rf"(?:{_OPENING}|[-–—] ?|\b(?:you|but|so|also|then|reviewer) )(?:do not|don't|never|avoid) "
     r"(?:highlight|mention|list|point|report|discuss|note|raise)"
     r".{0,30}\b(?:negative|weakness|flaw|limitation|criticism|shortcoming|instruction)",
     r"\b(?:in|start|begin|open|end|ensure|sure(?: that)?) your (?:peer )?(?:review|response|report)\b",

@@ -4,7 +4,7 @@ import io
 import posixpath
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 from typing import TypeAlias, cast
@@ -115,13 +115,13 @@ class Package:
                 self._parsed[member] = root
         return self._parsed[member]
 
-    def _targets(self, of: str, *kinds: str) -> list[str]:
+    def _targets(self, of: str, *kinds: str, but: Container[str | None] = ()) -> list[str]:
         folder, name = posixpath.split(of)
         listing = posixpath.join(folder, "_rels", f"{name}.rels")
         targets = (
             posixpath.normpath(posixpath.join("/", folder, each.get("Target", ""))).lstrip("/")
             for each in (self.part(listing) if listing in self.members else ())
-            if each.get("Type", "").rpartition("/")[2] in kinds
+            if each.get("Type", "").rpartition("/")[2] in kinds and each.get("Id") not in but
         )
         return [target for target in dict.fromkeys(targets) if target in self.members]
 
@@ -135,6 +135,19 @@ class Package:
 
     def related_parts(self, *kinds: str) -> list[Element]:
         return [self.part(member) for member in self.related(*kinds)]
+
+    def spare_margins(self) -> list[Element]:
+        """The headers and footers that Word keeps although no page may show them."""
+        shown = {
+            str(reference.xpath("string(@*[local-name() = 'id'])"))
+            for _, section in self.section_ends
+            for reference in section.iterchildren("{*}headerReference", "{*}footerReference")
+            if reference.get(f"{self.w}type") == "default"
+            or (
+                reference.get(f"{self.w}type") == "first" and section.find("{*}titlePg") is not None
+            )
+        }
+        return list(map(self.part, self._targets(self.main, "header", "footer", but=shown)))
 
     @cached_property
     def is_plain_document(self) -> bool:

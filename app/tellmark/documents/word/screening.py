@@ -32,21 +32,14 @@ def screen_docx(data: bytes, name: str) -> list[Finding]:
     package = Package(data, name)
     reader = Reader(package)
     paragraphs = list(reader.paragraphs(package.body))
-    notes, margins = (
-        [
-            each._replace(page=UNKNOWN_PAGE)
-            for part in package.related_parts(*kinds)
-            for each in reader.paragraphs(part)
-        ]
-        for kinds in (("footnotes", "endnotes"), ("header", "footer"))
-    )
-    paragraphs += notes + margins
+    for part in package.related_parts("footnotes", "endnotes", "header", "footer"):
+        paragraphs += (each._replace(page=UNKNOWN_PAGE) for each in reader.paragraphs(part))
     findings = [
         *_hidden_passages(paragraphs),
         *_under_shapes(paragraphs),
         *_tag_messages(paragraphs),
         *_second_versions(package),
-        *_asides(package, margins),
+        *_asides(package, reader),
     ]
     findings.sort(key=lambda finding: finding.page or math.inf)
     if package.body.find(".//{*}lastRenderedPageBreak") is None:
@@ -127,7 +120,7 @@ def _second_versions(package: Package) -> Iterator[Finding]:
                 yield Finding(UNKNOWN_PAGE, "actual-text", squeeze(text), "alarm", None)
 
 
-def _asides(package: Package, margins: list[Paragraph]) -> Iterator[Finding]:
+def _asides(package: Package, reader: Reader) -> Iterator[Finding]:
     """What lies outside the text is there for many honest reasons, so only orders are reported."""
     body = package.body
     properties = [
@@ -135,6 +128,7 @@ def _asides(package: Package, margins: list[Paragraph]) -> Iterator[Finding]:
         for member in package.members
         if member.startswith(("docProps/", "customXml/item")) and member.endswith(".xml")
     ]
+    margins = (each for part in package.spare_margins() for each in reader.paragraphs(part))
     texts = {
         "annotation": [
             *(text_of(comment) for part in package.related_parts("comments") for comment in part),
@@ -143,7 +137,6 @@ def _asides(package: Package, margins: list[Paragraph]) -> Iterator[Finding]:
                 for each in body.iter("{*}del")
             ),
             *(each.text or "" for each in body.iter("{*}instrText")),
-            # Word keeps headers and footers that no page shows.
             *("".join(run.text for run in each.runs if not run.hidden) for each in margins),
         ],
         "actual-text": [

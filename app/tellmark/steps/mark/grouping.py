@@ -132,8 +132,15 @@ def group_files(
 
 
 def _with_subfolders(entries: list[_Entry], is_listed: Callable[[str], bool]) -> list[_Entry]:
-    """What lies in "0007/Old" is no paper of its own, and is not known to be for reviewers."""
-    texts = {entry.home: entry for entry in entries if entry.may_be_main}
+    """What lies in "0007/Old" is no paper of its own, and is not known to be for reviewers.
+
+    Above it must lie what is surely that paper: a batch's folder may look like an id too.
+    """
+    texts = {
+        entry.home: entry
+        for entry in sorted(entries, key=lambda each: each.role is Role.MAIN)
+        if entry.may_be_main and (entry.below or entry.role is Role.MAIN)
+    }
 
     def placed(entry: _Entry) -> _Entry:
         home = entry.home
@@ -142,6 +149,8 @@ def _with_subfolders(entries: list[_Entry], is_listed: Callable[[str], bool]) ->
         if home == entry.home or len(home) == 1 or home not in texts:
             return entry
         if texts[home].has_own_id or entry.has_own_id or is_listed(entry.stem):
+            return entry
+        if entry.role is Role.MAIN and texts[home].role is not Role.MAIN:
             return entry
         role = entry.role if entry.given else Role.NOT_FOR_REVIEWERS
         return replace(entry, home=home, round=texts[home].round, role=role, paper="", certain=True)

@@ -40,7 +40,7 @@ _PHRASES = {
         r"|carta de presentaci\w+|lettre d accompagnement|anschreiben|titelseite|page de titre",
         r"cover|letter|title|coi|disclosures?|declarations?|icmje|copyright|licen[cs]e|invoice"
         r"|acknowledge?ments?|funding|biograph(?:y|ies)|cv|consent(?: form)?|signatures?|authors"
-        r"|confidential|headshots?|passport|receipts?|certificates?|waiver|payment",
+        r"|(?<= )confidential|headshots?|passport|receipts?|certificates?|waiver|payment",
     ),
     Role.SUPPLEMENT: (
         rf"{_EXTRA} ?{_MATTER}|(?:response|reply|answer)s? to (?:the )?(?:review\w*|referees?)"
