@@ -126,6 +126,7 @@ def test_docx_gives_what_a_reader_sees(tmp_path):
         ("12/13_ann", ("13_ann", "", None)),
         ("2027/12/ann", ("ann", "", None)),
         ("2027/01/31/ann", ("ann", "", None)),
+        ("2027/7/1", ("2027/7/1", "", None)),
         ("2027/12/13_ann", ("13", "ann", None)),
         ("2027/12/41/ann", ("41", "ann", None)),
         ("2027/13/ann", ("13", "ann", None)),

@@ -158,8 +158,11 @@ def document_ids(
     rounds = list(filter(None, map(_round_in, names)))
     rounds += map(int, _OUR_ROUND.findall(stem))
     round = rounds[-1] if rounds else None
-    names = [name for name in names if name and not _round_in(name)]
     found, reviewer = _in_name(stem)
+    if found and names[-1:] == [""] and _may_count_reviews(found, reviewer):
+        # 2027/7/1.docx may be July's review of 1, or the first of 7.
+        return DocumentIds("/".join((*folders, stem)), "", round, ())
+    names = [name for name in names if name and not _round_in(name)]
     if found is None and not any(map(_whole_id, names)) and _whole_id(chosen):
         names.insert(0, chosen)
     for place in reversed(range(len(names))):
