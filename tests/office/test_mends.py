@@ -8,9 +8,11 @@ import pytest
 from office.journal import BOLA, TOVE, ZOE, Journal
 from support import HUMAN_TEXT, draw, look_alikes, model_text, tellmark
 from tellmark.errors import TellmarkError
+from tellmark.inputs.values import Batch, ReviewRow
 from tellmark.model.cases import Action
 from tellmark.model.statuses import Book, Hold
 from tellmark.steps.cases.decisions import decide, find_case
+from tellmark.steps.detect.detecting import detect
 from tellmark.steps.detect.results import read_results
 from tellmark.steps.mend.copies import copies_of, find_copy, reassign_copy, void_copy
 from tellmark.steps.mend.imports import withdraw_import
@@ -224,3 +226,14 @@ def test_marking_again_after_a_mend_leaves_the_earlier_files_alone(campaign, pap
     again = {copy.reviewer: copy.file for copy in journal.mark(paper, ZOE, BOLA, TOVE)}
     assert again[TOVE] in made and again[ZOE] not in made and again[BOLA] not in made
     assert {path: path.read_bytes() for path in made} == made
+
+
+@pytest.mark.parametrize("first_round", [2, 3])
+def test_a_merge_that_moves_rounds_down_leaves_none_below_the_first(campaign, first_round):
+    marks = draw(campaign, ("40", BOLA), ("41", ZOE, first_round))
+    merge_manuscripts(campaign, "41", "40", 1, "Pat")
+    with pytest.raises(TellmarkError, match="41 was merged into another manuscript"):
+        draw(campaign, ("41", TOVE, 1))
+    row = ReviewRow("41", ZOE, model_text(marks["41", ZOE]), 1)
+    (result,) = detect(campaign, Batch([row])).results
+    assert (result.status, result.round) == ("flagged", 1)

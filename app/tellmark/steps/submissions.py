@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from tellmark.errors import TellmarkError
 from tellmark.inputs.values import AssignmentRow, KeyRow
-from tellmark.model.submissions import check_round, split_revision
+from tellmark.model.submissions import MAX_ROUND, check_round, split_revision
 from tellmark.store import submissions
 from tellmark.store.campaign import Campaign
 from tellmark.text import clean_id, id_key
@@ -92,10 +92,12 @@ class Catalogue:
         if given and revision and given != revision:
             return None
         number = given or revision
-        return number and number + self._rounds_before(name)
+        return self._since_merging(name, number) if number else None
 
-    def _rounds_before(self, name: str) -> int:
-        return self._offsets.get(id_key(split_revision(name)[0]), 0) if self._offsets else 0
+    def _since_merging(self, name: str, number: int) -> int | None:
+        """What this round of an id is now. None if a merge has left no room for it."""
+        moved = self._offsets.get(id_key(split_revision(name)[0]), 0) if self._offsets else 0
+        return number + moved if 1 <= number + moved <= MAX_ROUND else None
 
     def ensure(self, name: str, number: int | None, alias: str | None = None) -> tuple[int, int]:
         """The submission and the round, added if new. Without a number, its latest round."""
@@ -112,7 +114,12 @@ class Catalogue:
             submissions.add_alias(self._campaign, found[0], alias)
             self._going_by.pop(id_key(alias), None)
         meant = max(number or 0, revision or 0)
-        number = meant + self._rounds_before(name) if meant else None
+        number = self._since_merging(name, meant) if meant else None
+        if meant and number is None:
+            raise TellmarkError(
+                f"{name} was merged into another manuscript, which has no place for its round "
+                f"{meant}; use that manuscript's id and round."
+            )
         return found[0], submissions.ensure_round(self._campaign, found[0], number)
 
     def _exactly(self, name: str) -> list[int]:
