@@ -104,3 +104,8 @@ def test_a_busy_worker_ends_when_its_parent_is_killed():
         assert parent.stdout.readline().strip() == b"busy"
         parent.kill()
         assert parent.communicate(timeout=60)[0] == b""  # the worker held that pipe too
+
+
+def test_no_worker_starts_without_a_job(monkeypatch):
+    monkeypatch.setattr("tellmark.workers._Worker", lambda *_: pytest.fail("It started one."))
+    assert list(run_each(abs, [], 0, name=str, label="")) == []

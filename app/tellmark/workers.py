@@ -253,8 +253,10 @@ def run_in_waves(
 ) -> Iterator[list[tuple[Job, Result | TellmarkError]]]:
     """As `run_each`, but yields together all that finished while the caller was busy.
 
-    Jobs are drawn only as workers need them, so memory stays flat.
+    Jobs are drawn only as workers need them, so memory stays flat. With none, no worker starts.
     """
+    if not total:
+        return
     waiting, done = iter(jobs), 0
     running: dict[Future[Result | TellmarkError], Job] = {}
 

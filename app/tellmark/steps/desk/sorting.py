@@ -205,19 +205,18 @@ class _Sorter:
                 self._kinds[source] = error
         documents = [s for s, kind in self._kinds.items() if kind in (Kind.PDF, Kind.DOCX)]
         self._glances: dict[Source, _Glance] = {}
-        if documents:
-            for source, glance in run_each(
-                _glance,
-                documents,
-                len(documents),
-                name=lambda source: source.name,
-                label="Looking at the files",
-                progress=progress,
-            ):
-                if isinstance(glance, TellmarkError):
-                    self._kinds[source] = glance
-                else:
-                    self._glances[source] = glance
+        for source, glance in run_each(
+            _glance,
+            documents,
+            len(documents),
+            name=lambda source: source.name,
+            label="Looking at the files",
+            progress=progress,
+        ):
+            if isinstance(glance, TellmarkError):
+                self._kinds[source] = glance
+            else:
+                self._glances[source] = glance
         self._originals = original_digests(campaign, [g.digest for g in self._glances.values()])
 
     def sort(self, path: Path) -> Iterator[Arrival]:

@@ -191,8 +191,6 @@ def _manuscript_texts(
                 (each, its): None for each in places_of_original(campaign, copy.source, its)
             }
         files[its][Source(copy.file), copy.digest] = None
-    if not files:
-        return {}
     read: Iterator[tuple[tuple[tuple[Source, str], ...], Original | TellmarkError]] = run_each(
         _text_of_first,
         map(tuple, files.values()),

@@ -70,7 +70,7 @@ def join_files(
         label="Converting",
         progress=progress,
     )
-    failures = {job.result: outcome for job, outcome in outcomes} if waiting else {}
+    failures = {job.result: outcome for job, outcome in outcomes}
     return {key: failures.get(job.result) or _as_file(job.result) for key, job in jobs.items()}
 
 

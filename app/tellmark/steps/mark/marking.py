@@ -100,11 +100,11 @@ def mark(
         batch = _Batch(campaign, folder, keep_names, screen)
         _prepare(campaign, batch, manuscripts, pdf, progress)
         label = "Marking and screening" if screen else "Marking"
-        if jobs := batch.jobs:
-            for finished in run_in_waves(
-                run_job, jobs, len(jobs), name=lambda job: job.name, label=label, progress=progress
-            ):
-                batch.finish(finished)
+        jobs = batch.jobs
+        for finished in run_in_waves(
+            run_job, jobs, len(jobs), name=lambda job: job.name, label=label, progress=progress
+        ):
+            batch.finish(finished)
     rejoin(campaign)
     return batch.results()
 

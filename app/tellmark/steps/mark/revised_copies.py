@@ -40,8 +40,6 @@ def clean_revisions(
         # A copy that nobody has changed is no revision, and marking refuses it.
         if lines and all(copy.digest != main.digest for copy in copies):
             jobs.append(_CleanJob(main.source, main.digest, filed.round_id, lines))
-    if not jobs:
-        return {}
     outcomes = run_each(
         _CleanJob.run,
         jobs,
