@@ -63,14 +63,11 @@ class Digressions:
         belonging, words = self._counts(folded)
         return belonging < _MOST_BELONG * words
 
-    @property
-    def _is_long(self) -> bool:
-        return self._stems.total() >= _LONG_REVIEW
-
     def is_unrelated(self, folded: str) -> bool:
         """So far from a long review that no other sign is needed."""
         belonging, words = self._counts(folded)
-        return self._is_long and words >= _FEWEST_WORDS and belonging < _FEW_BELONG * words
+        is_long = self._stems.total() >= _LONG_REVIEW
+        return is_long and words >= _FEWEST_WORDS and belonging < _FEW_BELONG * words
 
     def is_substantial(self, folded: str) -> bool:
         """It has too many of the review's words for a passing remark."""
@@ -101,8 +98,8 @@ class Digressions:
 
 def has_a_voice(folded: str) -> bool:
     """It asks, exclaims, changes language, or speaks of people, words or the file."""
-    is_english = signs.ENGLISH.search(folded) or len(_telling(folded)) < _FEWEST_WORDS
-    return not is_english or any(sign.search(folded) for sign in signs.REMARKS)
+    may_be_english = signs.ENGLISH.search(folded) or len(_telling(folded)) < _FEWEST_WORDS
+    return not may_be_english or any(sign.search(folded) for sign in signs.REMARKS)
 
 
 def is_heading(folded: str) -> bool:

@@ -106,25 +106,26 @@ def _by_position(table: Table) -> tuple[str, ...] | None:
 def _with_forms_judged(comments: int, rows: Iterator[tuple[ReviewRow, Row]]) -> list[ReviewRow]:
     """A form's questions are no review, and it may have answers that the report leaves out."""
     read = [(review, cell_text(row[comments])) for review, row in rows]
-    with_forms = {review.manuscript for review, cell in read if _is_form(cell)}
+    answers = [_ANSWER.findall(cell) for _, cell in read]
+    with_forms = {
+        review.manuscript
+        for (review, cell), some in zip(read, answers, strict=True)
+        if some or _TICKED_BOXES in cell
+    }
     rounds: dict[tuple[str, str], list[Gap | None]] = defaultdict(list)
     for review, _ in read:
         if review.gap is not Gap.DECLINED:
             rounds[review.manuscript, review.reviewer].append(review.gap)
     reviews = []
-    for review, cell in read:
-        if (answers := _ANSWER.findall(cell)) and review.gap in (None, Gap.ATTACHMENT):
-            review = review._replace(gap=gap_in(joined(answers)) or Gap.WITHHELD)
+    for (review, cell), some in zip(read, answers, strict=True):
+        if some and review.gap in (None, Gap.ATTACHMENT):
+            review = review._replace(gap=gap_in(joined(some)) or Gap.WITHHELD)
         elif review.gap is None:
             own = rounds[review.manuscript, review.reviewer]
             if review.manuscript in with_forms or _may_hide_a_round(cell, own, bool(with_forms)):
                 review = review._replace(gap=Gap.WITHHELD)
         reviews.append(review)
     return reviews
-
-
-def _is_form(cell: str) -> bool:
-    return _TICKED_BOXES in cell or _ANSWER.search(cell) is not None
 
 
 def _may_hide_a_round(cell: str, rounds: list[Gap | None], uses_forms: bool) -> bool:

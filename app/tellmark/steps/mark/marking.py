@@ -319,7 +319,6 @@ class _Batch:
     def _enclose(self, its: _Submission) -> tuple[tuple[Path, ...], tuple[str, ...]]:
         """Writes the files that go out unmarked, and accounts for all that came with the text."""
         loose, paths, notices = loose_files(its.files), [], [*its.notices]
-        kept_back = [each.file for each in its.manuscript.others if not each.role.enclosed]
         for file in its.withheld:
             try:
                 self._destinations.withhold(its.marks[0], file)
@@ -334,7 +333,7 @@ class _Batch:
                 said = clipped(alarms[0].text, 200)
                 notices.append(
                     f"Alarm: {file.source.name} was not screened in full. {said}"
-                    if alarms[0].kind == "unexamined"
+                    if _was_cut_short(alarms[0])
                     else f"Alarm: {file.source.name} holds hidden text: “{said}”"
                 )
         where = paths[0].parent.name if paths else ""
@@ -348,7 +347,7 @@ class _Batch:
             if files
         ]
         text = its.manuscript.file.file
-        if kept_back:
+        if kept_back := [each.file for each in its.manuscript.others if not each.role.enclosed]:
             names = ", ".join(s.name if s.file == text else s.file.name for s in kept_back)
             told.append(f"not for reviewers, and left out: {names}")
         if told:
