@@ -3,7 +3,8 @@
 python benchmarks/marking.py FOLDER [PAPERS] [--screen]   (Linux; needs PyPDF2, which their code uses)
 
 FOLDER is any folder of PDFs. Where it has fewer than PAPERS, they repeat under new names.
-Scans and files that need a password are left out. Start-up is part of every time.
+Scans, files that need a password and files that PyPDF2 cannot copy are left out.
+Start-up is part of every time.
 """
 
 import compileall
@@ -49,12 +50,23 @@ def is_paper(path: Path) -> bool:
         return sum(bool(page.get_text().strip()) for page in document) > len(document) / 2
 
 
+def pypdf2_can_copy(path: Path) -> bool:
+    from PyPDF2 import PdfReader, PdfWriter
+
+    try:
+        PdfWriter().append_pages_from_reader(PdfReader(path))
+    except AssertionError:  # at a reference to a missing object
+        print(f"PyPDF2 cannot copy {path.name}")
+        return False
+    return True
+
+
 def main(data: str, count: str = "150", *, screen: bool) -> None:
     import tellmark
     from tellmark.steps.create import create_campaign
 
     compileall.compile_dir(Path(tellmark.__file__).parent, quiet=1)  # as an installed copy is
-    papers = list(filter(is_paper, sorted(Path(data).rglob("*.pdf"))))
+    papers = [p for p in sorted(Path(data).rglob("*.pdf")) if is_paper(p) and pypdf2_can_copy(p)]
     copies = COPIES * int(count)
     with tempfile.TemporaryDirectory() as name:
         folder, out, sheet = Path(name, "papers"), Path(name, "out"), Path(name, "who.csv")
