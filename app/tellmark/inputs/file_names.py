@@ -38,6 +38,7 @@ _WORD_WITH_A_DIGIT = re.compile(r"(?<![^\s_(])[^\s_(),]*\d[^\s_(),]*(?: R\d\d?(?
 _COUNTER = re.compile(r"^\d\d?(?:_(?!_)| - )(?=.*(?<![A-Z])[A-Z]{2,12}(?:-[A-Z])?(?:-\d+){2,})")
 """As in "2_Ann Lee_JCE-26-041", where the id is the other number."""
 _LONG_NUMBER = re.compile(rf"(?!(?:{_YEAR.pattern})\b)(\d{{4,6}})(?:$| (\D+)$)")
+_SECOND_NUMBER = re.compile(r"(?:_| - )0*([1-9]\d+)(?=$|[ _]|-\D)")
 _SECOND_DOWNLOAD = re.compile(r" \(\d\d?\)$")
 _ROUND_FOLDER = re.compile(r"round[ _-]?([1-9]\d?)", re.I)
 _OUR_ROUND = re.compile(r"_review_round([1-9]\d?)(?![^\W_])")
@@ -178,6 +179,9 @@ def document_ids(
             round = folder.round or round
             reviewer = next(filter(None, [reviewer, *map(_person, below)]), "")
             break
+    else:
+        if found and "__" not in stem and _has_a_rival(found, stem):
+            return DocumentIds(stem, "", round, ())
     if found is None:
         return DocumentIds(stem, "", round, _guesses(names, stem))
     pairs = dict.fromkeys([(found.id, reviewer), (found.written, reviewer), (stem, "")])
@@ -199,6 +203,15 @@ def _without_dates(folders: list[str]) -> list[str]:
 def _may_count_reviews(found: FoundId, reviewer: str) -> bool:
     """As "87" and "2_ann" may, in a manuscript's folder. "13_ann" is rather a misfiled review."""
     return found.written.isdecimal() and (len(found.written.lstrip("0")) == 1 or not reviewer)
+
+
+def _has_a_rival(found: FoundId, stem: str) -> bool:
+    """In "12_13_ann" either number may be the manuscript. In "12_2_ann" the second only counts."""
+    second = _SECOND_NUMBER.match(stem.partition(found.written)[2])
+    if not (second and found.written.isdecimal()) or _YEAR.fullmatch(second[1]):
+        return False
+    number = found.id.lstrip("0")
+    return second[1] != number and _are_of_one_series(number, second[1])
 
 
 def _round_in(folder: str) -> int | None:
