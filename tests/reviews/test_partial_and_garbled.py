@@ -39,6 +39,14 @@ def test_free_text_in_ojs_may_stand_in_place_of_a_form(exports, sheet, rounds, t
     assert [each.gap for each in reviews[:rounds]] == [gap] * rounds
 
 
+def test_a_semicolon_in_a_sentence_is_no_second_ojs_comment(exports, sheet):
+    header, sample, *_ = rows_of(exports / "ojs.csv")
+    text = "<p>Report R<sup>2</sup>; cite <em>Nature</em>; then resubmit.</p>"
+    rows = [[sample[0], round_, *sample[2:-1], text] for round_ in (1, 2)]
+    last = read_reviews([sheet([header, *rows])]).reviews[-1]
+    assert (last.text, last.gap) == ("Report R2; cite Nature; then resubmit.", Gap.WITHHELD)
+
+
 def test_an_ojs_form_that_shows_only_ticked_boxes_may_hide_its_text(exports, sheet):
     header, sample, *_ = rows_of(exports / "ojs.csv")
     ticked = (

@@ -28,7 +28,11 @@ _COLUMNS = {
 }
 _DATES, _DECLINED, _NARROWEST = range(12, 17), 23, 26
 _TEXTS_A_ROUND = 2  # one for the authors, and one for the editor alone
-_BETWEEN_COMMENTS = re.compile(r"(?<=>)\s*; |; (?=<p>)")
+# After a block only: "<em>Nature</em>; " stands inside a sentence.
+_BETWEEN_COMMENTS = re.compile(
+    r"(?:(?<=</p>)|(?<=</[uo]l>|</h\d>)|(?<=</div>|</pre>)|(?<=</table>)|(?<=</blockquote>))\s*; "
+    r"|; (?=<(?:p|div|[uo]l)\b[^<>]*>)"
+)
 # A form's answer is bare text. What a reviewer quotes in free text has paragraphs.
 _ANSWER = re.compile(r"<blockquote>(?!\s*<p)(.*?)</blockquote>", re.S)
 _TICKED_BOXES = "</ul><br>"  # free text has no such break after a list
