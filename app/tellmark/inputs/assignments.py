@@ -4,13 +4,23 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
 from tellmark.errors import TellmarkError
 from tellmark.inputs import headers
 from tellmark.inputs.absences import NOT_ASSIGNED, absence_in, gap_in_status
-from tellmark.inputs.formats.cells import Row, cell_id, cell_text, is_error, is_filler, unprotected
+from tellmark.inputs.formats.cells import (
+    Row,
+    Struck,
+    cell_id,
+    cell_text,
+    is_blank,
+    is_error,
+    is_filler,
+    unprotected,
+)
 from tellmark.inputs.formats.kinds import kind_of
 from tellmark.inputs.headers import Aspect
 from tellmark.inputs.layouts import Layout, guessed_layout
@@ -24,6 +34,7 @@ from tellmark.sources import Source
 from tellmark.text import clipped, counted, id_key, squeeze
 
 Item = TypeVar("Item")
+_STRUCK_OUT = "Struck-out text was taken as cancelled"
 _NOBODY = re.compile(
     r"[-–—?]+|n/a|none(?: yet)?|tb[dac]|pending|vacant|unassigned|(?:reviewer )?needed"
     r"|(?:not(?: yet)?|to be) (?:assigned|invited|found|confirmed|decided|determined|needed)",
@@ -40,7 +51,7 @@ def read_assignment_list(path: Path) -> AssignmentList:
     source = Source(path)
     export = read_export(source, kind_of(source))
     if export is None:
-        listed, notices = _read(source, _assignments, "assignments")
+        listed, notices = _read(source, _assignments, "assignments", strikes=True)
     elif not (listed := export.all_assignments()):
         raise TellmarkError(f"{source.name} lists no assignments; export them again.")
     else:
@@ -59,12 +70,16 @@ def read_keys(path: Path) -> list[KeyRow]:
 
 
 def _read(
-    source: Source, items_of: Callable[[Table, list[str]], Iterator[Item]], noun: str
+    source: Source,
+    items_of: Callable[[Table, list[str]], Iterator[Item]],
+    noun: str,
+    *,
+    strikes: bool = False,
 ) -> tuple[list[Item], list[str]]:
     plain: tuple[list[Item], list[str]] = [], []
     doubtful: tuple[list[Item], list[str]] = [], []  # such as a sheet with "id" and "name"
     problems: list[TellmarkError] = []
-    with open_tables(source, kind_of(source)) as tables:
+    with open_tables(source, kind_of(source), strikes=strikes) as tables:
         for table in tables:
             items, notices = plain if _is_plainly_a_list(table) else doubtful
             try:
@@ -73,9 +88,9 @@ def _read(
                 problems.append(error)
     items, notices = plain if plain[0] else doubtful
     if not items:
-        raise TellmarkError(
-            str(problems[0]) if problems else f"{source.name} lists no {noun}; add a row for each."
-        )
+        why = [each for each in plain[1] + doubtful[1] if each.startswith(_STRUCK_OUT)]
+        why += [*map(str, problems), f"{source.name} lists no {noun}; add a row for each."]
+        raise TellmarkError(why[0])
     return items, notices + [f"A sheet was left out: {problem}" for problem in problems]
 
 
@@ -89,6 +104,8 @@ class _Place:
 
     def __init__(self, table: Table, layout: Layout, seat: Seat | None = None) -> None:
         self.layout, names = layout, layout.names
+        read = (layout.manuscript, layout.round, layout.permitted, *chain(*names))
+        self.columns = [at for at in read if at is not None]
         self._splits, self._several = seat is not None, bool(seat and seat.holds_several)
         cells = [cell for name in names if len(name) == 1 for cell in table.column(name[0])]
         parts = [cell.split(";") for cell in cells if ";" in cell or not self._several]
@@ -96,6 +113,15 @@ class _Place:
 
     def has_declined(self, row: Row) -> bool:
         return self.layout.absence is not None and self.layout.absence(row) in NOT_ASSIGNED
+
+    def is_struck_out(self, row: Row) -> bool:
+        """Their manuscript or their name is. An address alone may only be out of date."""
+        cells = [row[at] for name in self.layout.names for at in name]
+        gone = [cell.was for cell in cells if isinstance(cell, Struck) and not cell]
+        manuscript = row[self.layout.manuscript]
+        if isinstance(manuscript, Struck) and not manuscript:
+            return True
+        return bool(gone) and (is_blank(cells) or any("@" not in each for each in gone))
 
     def people(self, row: Row, where: str) -> list[list[str]]:
         """All the names of each person."""
@@ -144,13 +170,18 @@ def _assignments(table: Table, notices: list[str]) -> Iterator[AssignmentRow]:
     places = _places(table, layout)
     if not places:
         raise _missing(table, "member name" if layout.system == EASYCHAIR else "reviewer")
-    tally = Counter[str]()
+    tally, struck = Counter[str](), []
     for number, row in table.rows:
+        standing = places
+        if Struck in map(type, row):
+            standing = [place for place in places if not place.is_struck_out(row)]
+            if any(type(row[at]) is Struck for place in places for at in place.columns):
+                struck.append(number)
         if is_filler(row):
             continue
         where = f"{table.name}, row {number}"
-        active = [place for place in places if not place.has_declined(row)]
-        tally["declined"] += len(places) - len(active)
+        active = [place for place in standing if not place.has_declined(row)]
+        tally["declined"] += len(standing) - len(active)
         listed = [
             (names, place.layout.permitted_in(table, row, where))
             for place in active
@@ -177,6 +208,11 @@ def _assignments(table: Table, notices: list[str]) -> Iterator[AssignmentRow]:
     notices += _how_it_was_read(
         table, [place.layout for place in places], tally["declined"], tally["unnamed"]
     )
+    if struck:
+        notices.append(
+            f"{_STRUCK_OUT} in {counted(len(struck), 'row')} of {table.name}, first row "
+            f"{struck[0]}. If it means something else, remove the line and give the list again."
+        )
 
 
 def _has_declined_in_brackets(name: str) -> bool:

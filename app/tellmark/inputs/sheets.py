@@ -55,7 +55,8 @@ def read_sheets(
     batch = Batch([])
     skipped: list[TellmarkError] = []
     # A glance at a large workbook would leave out the ids in merged cells.
-    with open_tables(source, kind, glance=bool(most_rows) and kind is Kind.TEXT) as tables:
+    glance = bool(most_rows) and kind is Kind.TEXT
+    with open_tables(source, kind, glance=glance, notes=True) as tables:
         for table in tables:
             chosen = mapping or remembered(table.header)
             try:

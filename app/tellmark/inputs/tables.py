@@ -7,11 +7,13 @@ from itertools import chain, islice
 
 from tellmark.errors import TellmarkError
 from tellmark.inputs import headers
+from tellmark.inputs.formats.cell_notes import long_notes
 from tellmark.inputs.formats.cells import Row, Rows, cell_text, is_blank
 from tellmark.inputs.formats.decoding import open_text
 from tellmark.inputs.formats.delimited import Delimited
 from tellmark.inputs.formats.kinds import Kind
-from tellmark.inputs.formats.workbooks import workbook_notes, workbook_sheets
+from tellmark.inputs.formats.struck_cells import Remains, struck_cells, without_struck
+from tellmark.inputs.formats.workbooks import workbook_sheets
 from tellmark.inputs.formats.xml_sheets import excel_2003_sheets
 from tellmark.inputs.own_records import is_sheet_of_results, own_record
 from tellmark.limits import MAX_ROWS, MAX_SHEET_BYTES, MAX_WIDE_CELLS, WIDEST_USUAL_ROW, too_vast
@@ -70,14 +72,26 @@ def is_sheet(source: Source, kind: Kind) -> bool:
 
 
 @contextmanager
-def open_tables(source: Source, kind: Kind, *, glance: bool = False) -> Iterator[Iterator[Table]]:
-    """Every sheet that is not empty. Finish with one table before taking the next."""
+def open_tables(
+    source: Source, kind: Kind, *, glance: bool = False, notes: bool = False, strikes: bool = False
+) -> Iterator[Iterator[Table]]:
+    """Every sheet that is not empty. Finish with one table before taking the next.
+
+    With `notes`, the long notes on cells are read. With `strikes`, struck-out text is left out.
+    """
     with explained(source), closing(_sheets(source, kind, glance)) as sheets:
-        notes = workbook_notes(source) if kind is Kind.XLSX and not glance else {}
-        yield _tables(source, sheets, notes, ragged_is_wrong=kind is Kind.TEXT)
+        # Opening the first sheet refuses a file that is locked, or too vast to search.
+        first = list(islice(sheets, 1)) if notes or strikes else []
+        noted = long_notes(source, kind) if notes else {}
+        struck = struck_cells(source, kind) if strikes else {}
+        with closing(_sheets(source, kind, glance, from_column_a=True)) as in_place:
+            read = in_place if struck else chain(first, sheets)
+            yield _tables(source, read, noted, struck, ragged_is_wrong=kind is Kind.TEXT)
 
 
-def _sheets(source: Source, kind: Kind, glance: bool) -> Generator[tuple[str, Rows], None, None]:
+def _sheets(
+    source: Source, kind: Kind, glance: bool, *, from_column_a: bool = False
+) -> Generator[tuple[str, Rows], None, None]:
     if kind is Kind.TEXT:
         with open_text(source, MAX_SHEET_BYTES, glance=glance) as text:
             yield "", Delimited(text, source.name).rows()
@@ -90,7 +104,9 @@ def _sheets(source: Source, kind: Kind, glance: bool) -> Generator[tuple[str, Ro
         with open_text(source, MAX_SHEET_BYTES, glance=glance) as text:
             yield from html_sheets(text)
     elif is_sheet(source, kind):
-        yield from workbook_sheets(source, xlsx=kind is Kind.XLSX, glance=glance)
+        yield from workbook_sheets(
+            source, xlsx=kind is Kind.XLSX, glance=glance, from_column_a=from_column_a
+        )
     else:
         raise TellmarkError(f"{source.name} is not a spreadsheet; save the list as xlsx or csv.")
 
@@ -99,6 +115,7 @@ def _tables(
     source: Source,
     sheets: Iterator[tuple[str, Rows]],
     notes: dict[str, dict[int, str]],
+    struck: dict[str, Remains],
     *,
     ragged_is_wrong: bool,
 ) -> Iterator[Table]:
@@ -115,6 +132,8 @@ def _tables(
         if start + 1 < len(top) and (both := _two_row_header(titles, top[start + 1][1])):
             titles, start = both, start + 1
         body = _body(chain(top[start + 1 :], rows), header, name, ragged_is_wrong)
+        if title in struck:
+            body = without_struck(body, struck[title])
         sample = list(islice(body, _SAMPLE_ROWS))
         keys = tuple(map(headers.key, titles))
         if is_sheet_of_results(keys):

@@ -13,6 +13,8 @@ from tellmark.text import clean_id, utf16_length
 Row = Sequence[object]
 Rows = Iterator[tuple[int, Row]]
 """Each row with the number that a spreadsheet program shows beside it."""
+Strike = tuple[str, int, int, str]
+"""A cell with struck-out text: its sheet, row and column, and the text that is left."""
 
 # With the words of every language that OJS speaks.
 _YES = frozenset(
@@ -50,6 +52,17 @@ _TOTAL = re.compile(
 _LONGEST_IN_EXCEL = range(32_758, 32_768)  # it cuts a few short of its limit when it opens a csv
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
 _PROTECTED = re.compile(r"'(?=[=+\-@])|=\"(?=[^\"]*\"$)")
+
+
+class Struck(str):
+    """What is left of a cell without its struck-out text."""
+
+    was: str
+
+    def __new__(cls, left: str, was: str) -> "Struck":
+        cell = super().__new__(cls, left.strip())
+        cell.was = was
+        return cell
 
 
 def cell_text(cell: object) -> str:

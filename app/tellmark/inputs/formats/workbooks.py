@@ -12,9 +12,8 @@ from tellmark.errors import TellmarkError
 from tellmark.inputs.formats.cells import Rows
 from tellmark.inputs.formats.merges import filled_down, filled_down_if_needed
 from tellmark.inputs.formats.ods_sheets import ods_sheets
-from tellmark.inputs.formats.xml_sheets import column_index, xlsx_merges, xlsx_notes, xlsx_sheets
+from tellmark.inputs.formats.xml_sheets import column_index, xlsx_merges, xlsx_sheets
 from tellmark.limits import (
-    MAX_DOCUMENT_BYTES,
     MAX_PACKING,
     MAX_SHEET_BYTES,
     MAX_WHOLE_BYTES,
@@ -34,15 +33,20 @@ _FAR_CELL = re.compile(rb"""r=["'](?:[A-Z]{2}|[A-Z]?\d{6})""")
 _LOCKED = "EncryptedPackage".encode("utf-16-le")
 
 
-def workbook_sheets(source: Source, *, xlsx: bool, glance: bool) -> Iterator[tuple[str, Rows]]:
-    """`glance` says that only the first rows will be read."""
+def workbook_sheets(
+    source: Source, *, xlsx: bool, glance: bool, from_column_a: bool = False
+) -> Iterator[tuple[str, Rows]]:
+    """`glance` says that only the first rows will be read.
+
+    Without `from_column_a`, empty columns on the left may be left out.
+    """
     limit = MAX_SHEET_BYTES if xlsx else MAX_WHOLE_BYTES
     with source.open(limit) as stream:
         if stream.read(2) != b"PK":
             stream.seek(0)
             if _LOCKED in stream.read():
                 raise _locked(source)
-            yield from _calamine_sheets(stream, source, None)
+            yield from _calamine_sheets(stream, source, None, from_column_a)
             return
         with zipfile.ZipFile(stream) as package:
             size = sum(info.file_size for info in package.infolist())
@@ -64,20 +68,13 @@ def workbook_sheets(source: Source, *, xlsx: bool, glance: bool) -> Iterator[tup
             # Calamine parses a sheet twice to find its merged cells, which is slow in a long one.
             long = any(info.file_size > _SEARCHED_BYTES for info in _sheet_parts(package))
             try:
-                sheets = _calamine_sheets(stream, source, package if xlsx and long else None)
+                long_xlsx = package if xlsx and long else None
+                sheets = _calamine_sheets(stream, source, long_xlsx, from_column_a)
             except TellmarkError:
                 if not xlsx:
                     raise
                 sheets = _streamed(package, source.name)  # calamine is stricter than Excel
             yield from sheets
-
-
-def workbook_notes(source: Source) -> dict[str, dict[int, str]]:
-    """Of an xlsx file, by sheet and row."""
-    with source.open(MAX_SHEET_BYTES) as stream, zipfile.ZipFile(stream) as package:
-        size = sum(info.file_size for info in package.infolist() if "comments" in info.filename)
-        check_size(f"The text of the notes in {source.name}", size, MAX_DOCUMENT_BYTES)
-        return xlsx_notes(package) if size else {}
 
 
 def _streamed(package: zipfile.ZipFile, name: str) -> Iterator[tuple[str, Rows]]:
@@ -131,12 +128,16 @@ def _extent(start: bytes, rest: IO[bytes]) -> tuple[int, int]:
     return max(column_index(letters.decode()) for letters in columns) + 1, height
 
 
+def _moved_right(rows: Rows, columns: int) -> Rows:
+    return ((number, [*[""] * columns, *row]) for number, row in rows)
+
+
 def _locked(source: Source) -> TellmarkError:
     return TellmarkError(f"{source.name} needs a password; save it without one.")
 
 
 def _calamine_sheets(
-    stream: IO[bytes], source: Source, long_xlsx: zipfile.ZipFile | None
+    stream: IO[bytes], source: Source, long_xlsx: zipfile.ZipFile | None, from_column_a: bool
 ) -> Iterator[tuple[str, Rows]]:
     stream.seek(0)
     # From a stream, calamine copies the file several times; from a path, it trusts the extension,
@@ -161,6 +162,8 @@ def _calamine_sheets(
             if sheet.start is not None:
                 rows: Rows = enumerate(sheet.iter_rows(preserve_errors=True), 1)
                 left = sheet.start[1]  # the rows start at the first column that has a value
+                if from_column_a:
+                    rows, left = _moved_right(rows, left), 0
                 if long_xlsx:
                     find_spans = partial(xlsx_merges, long_xlsx, sheet.name, left)
                     rows = filled_down_if_needed(rows, find_spans)

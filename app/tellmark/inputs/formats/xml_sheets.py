@@ -2,7 +2,6 @@
 
 import re
 import zipfile
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from itertools import groupby
@@ -11,7 +10,7 @@ from typing import IO
 from xml.etree.ElementTree import Element, iterparse, parse
 
 from tellmark.documents.packages import linked_parts, main_part
-from tellmark.inputs.formats.cells import Row, Rows
+from tellmark.inputs.formats.cells import Row, Rows, Strike
 from tellmark.inputs.formats.merges import Span, filled_down
 from tellmark.limits import MAX_COLUMNS, MAX_SHEET_BYTES, too_vast
 
@@ -23,9 +22,6 @@ _FORBIDDEN = re.compile(
     r"|&#(?:x0?[0-8BCEF]|x1[0-9A-F]|[0-8]|1[124-9]|2\d|3[01]);",
     re.I,
 )
-_SHORTEST_NOTE = 150
-_THREAD_NOTICE = re.compile(r"\A.{0,500}linkid=870924", re.S)
-"""What Excel writes, in the user's language, above the copy of a comment that it keeps as a note."""
 _ESCAPE = re.compile(r"_x(00[0-9A-Fa-f]{2})_")
 
 
@@ -49,22 +45,60 @@ class _Repaired:
 
 
 def _excel_2003_rows(stream: IO[str], spans: list[Span]) -> Iterator[tuple[str, int, Row]]:
+    for name, number, row in _excel_2003_elements(stream, set()):
+        cells: list[object] = []
+        for column, cell in _excel_2003_cells(row):
+            _skip_to(cells, column)
+            if down := whole(cell.get(_OLD + "MergeDown"), 0):
+                spans.append((number, number + down, len(cells)))
+            data = cell.find(_OLD + "Data")
+            cells.append("" if data is None else "".join(data.itertext()))
+            _skip_to(cells, len(cells) + whole(cell.get(_OLD + "MergeAcross"), 0))
+        yield name, number, cells
+
+
+def excel_2003_notes(stream: IO[str]) -> Iterator[tuple[str, int, str]]:
+    for name, number, row in _excel_2003_elements(stream, set()):
+        yield from ((name, number, "".join(each.itertext())) for each in row.iter(_OLD + "Comment"))
+
+
+def excel_2003_strikes(stream: IO[str]) -> Iterator[Strike]:
+    styles = set[str | None]()
+    for name, number, row in _excel_2003_elements(stream, styles):
+        for column, cell in _excel_2003_cells(row):
+            if (data := cell.find(_OLD + "Data")) is None:
+                continue
+            if runs := data.findall(".//{*}S"):
+                for node in (node for run in runs for node in run.iter()):
+                    node.text = ""
+                yield name, number, column, "".join(data.itertext())
+            elif cell.get(_OLD + "StyleID", row.get(_OLD + "StyleID")) in styles:
+                yield name, number, column, ""
+
+
+def _excel_2003_elements(
+    stream: IO[str], struck_styles: set[str | None]
+) -> Iterator[tuple[str, int, Element]]:
+    """Each row with its sheet and number. `struck_styles` is filled before the first."""
     name, number = "", 0
     for event, element in iterparse(_Repaired(stream), ("start", "end")):
-        if event == "start" and element.tag == _OLD + "Worksheet":
-            name, number = element.get(_OLD + "Name", ""), 0
-        elif event == "end" and element.tag == _OLD + "Row":
+        if event == "start":
+            if element.tag == _OLD + "Worksheet":
+                name, number = element.get(_OLD + "Name", ""), 0
+        elif element.tag == _OLD + "Row":
             number = whole(element.get(_OLD + "Index"), number + 1)
-            cells: list[object] = []
-            for cell in element.iterfind(_OLD + "Cell"):
-                _skip_to(cells, whole(cell.get(_OLD + "Index"), 0) - 1)
-                if down := whole(cell.get(_OLD + "MergeDown"), 0):
-                    spans.append((number, number + down, len(cells)))
-                data = cell.find(_OLD + "Data")
-                cells.append("" if data is None else "".join(data.itertext()))
-                _skip_to(cells, len(cells) + whole(cell.get(_OLD + "MergeAcross"), 0))
+            yield name, number, element
             element.clear()
-            yield name, number, cells
+        elif element.tag == _OLD + "Style" and element.findall(f"*[@{_OLD}StrikeThrough='1']"):
+            struck_styles.add(element.get(_OLD + "ID"))
+
+
+def _excel_2003_cells(row: Element) -> Iterator[tuple[int, Element]]:
+    column = 0
+    for cell in row.iterfind(_OLD + "Cell"):
+        column = max(column, whole(cell.get(_OLD + "Index"), 0) - 1)
+        yield column, cell
+        column += 1 + whole(cell.get(_OLD + "MergeAcross"), 0)
 
 
 def xlsx_sheets(package: zipfile.ZipFile, name: str) -> Iterator[tuple[str, Rows]]:
@@ -91,19 +125,71 @@ def xlsx_merges(package: zipfile.ZipFile, sheet: str, left: int = 0) -> list[Spa
     ]
 
 
-def xlsx_notes(package: zipfile.ZipFile) -> dict[str, dict[int, str]]:
-    """By sheet and row, those that are long enough to be a review."""
-    notes: dict[str, dict[int, str]] = defaultdict(dict)
+def xlsx_notes(package: zipfile.ZipFile) -> Iterator[tuple[str, int, str]]:
+    """Each with its sheet and row."""
     for sheet, path in _sheet_paths(package):
         for link in linked_parts(package, path):
             for note in (
                 _elements(package, link.path, "}comment") if link.kind == "comments" else ()
             ):
-                text = _THREAD_NOTICE.sub("", "".join(map(_string, note.iterfind("{*}text"))))
                 row = whole(note.get("ref", "").lstrip(ascii_uppercase), 0)
-                if len(text) >= _SHORTEST_NOTE:
-                    notes[sheet][row] = f"{notes[sheet].get(row, '')}\n{text}".strip()
-    return notes
+                yield sheet, row, "".join(map(_string, note.iterfind("{*}text")))
+
+
+def xlsx_strikes(package: zipfile.ZipFile) -> Iterator[Strike]:
+    def tells(path: str) -> bool:
+        with package.open(path) as part:
+            return part_has(part, b"strike")
+
+    parts = {link.kind: link.path for link in linked_parts(package, _book(package))}
+    parts = {kind: path for kind, path in parts.items() if path in package.namelist()}
+    styles = _struck_styles(package, parts["styles"]) if "styles" in parts else set()
+    table = parts.get("sharedStrings")
+    if not (styles or (table and tells(table)) or any(tells(p) for _, p in _sheet_paths(package))):
+        return
+    shared = list(map(_runs, _elements(package, table, "}si"))) if table else []
+    for sheet, path in _sheet_paths(package):
+        number = 0
+        for row in _elements(package, path, "}row"):
+            number, column = whole(row.get("r"), number + 1), -1
+            for cell in row:
+                column = max(column + 1, column_index(cell.get("r", "").rstrip("0123456789")))
+                at = whole(cell.findtext("{*}v"), len(shared))
+                runs = [run for each in cell.iterfind("{*}is") for run in _runs(each)]
+                runs = shared[at] if cell.get("t") == "s" and at < len(shared) else runs
+                by_style = whole(cell.get("s"), 0) in styles
+                kept = [text for text, own in runs if not (by_style if own is None else own)]
+                if len(kept) < len(runs) or (by_style and not runs):
+                    yield sheet, number, column, "".join(kept)
+
+
+def _struck_styles(package: zipfile.ZipFile, path: str) -> set[int]:
+    with package.open(path) as part:
+        root = parse(part)
+    fonts = {at for at, font in enumerate(root.iterfind("{*}fonts/{*}font")) if _is_struck(font)}
+    styles = enumerate(root.iterfind("{*}cellXfs/{*}xf"))
+    return {at for at, style in styles if whole(style.get("fontId"), 0) in fonts}
+
+
+def _runs(item: Element) -> list[tuple[str, bool | None]]:
+    """The pieces of a string, and whether each is struck out. None: it has its cell's font."""
+    fonts = ((run, run.find("{*}rPr")) for run in item.iterfind("{*}r"))
+    runs = [(_string(run), None if font is None else _is_struck(font)) for run, font in fonts]
+    return runs or [(_string(item), None)]
+
+
+def _is_struck(font: Element) -> bool:
+    return any(each.get("val") not in ("0", "false") for each in font.iterfind("{*}strike"))
+
+
+def part_has(part: IO[bytes], word: bytes) -> bool:
+    """Far quicker than parsing it."""
+    end = b""
+    while block := part.read(_BLOCK_BYTES):
+        if word in end + block:
+            return True
+        end = block[-len(word) :]
+    return False
 
 
 def _book(package: zipfile.ZipFile) -> str:

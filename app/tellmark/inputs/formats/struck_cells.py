@@ -1,0 +1,63 @@
+"""What a person has struck out in a workbook. The cells' values alone do not show it."""
+
+import re
+import zipfile
+from collections import defaultdict
+from collections.abc import Iterator
+
+from tellmark.errors import TellmarkError
+from tellmark.inputs.formats.cells import Rows, Strike, Struck, cell_text
+from tellmark.inputs.formats.decoding import open_text
+from tellmark.inputs.formats.kinds import Kind
+from tellmark.inputs.formats.ods_sheets import ods_strikes
+from tellmark.inputs.formats.xml_sheets import excel_2003_strikes, xlsx_strikes
+from tellmark.limits import MAX_SHEET_BYTES, MAX_WHOLE_BYTES
+from tellmark.sources import Source
+
+Remains = dict[int, dict[int, str]]
+"""What is left of each such cell, by row and column."""
+
+_XLS_FONT = re.compile(rb"\x31\0[\x10-\x50]\0.[\0-\3](.)\0..(?:\x90\x01|\xbc\x02)", re.S)
+"""The record of a regular or bold font, with its flags."""
+_STRUCK_FLAG = 8
+
+
+def struck_cells(source: Source, kind: Kind) -> dict[str, Remains]:
+    """By sheet."""
+    found: dict[str, Remains] = defaultdict(dict)
+    for sheet, row, column, left in _strikes(source, kind):
+        found[sheet].setdefault(row, {})[column] = left
+    return found
+
+
+def without_struck(rows: Rows, remains: Remains) -> Rows:
+    for number, row in rows:
+        if left := remains.get(number):
+            row = [
+                Struck(left[at], was) if at in left and (was := cell_text(cell).strip()) else cell
+                for at, cell in enumerate(row)
+            ]
+        yield number, row
+
+
+def _strikes(source: Source, kind: Kind) -> Iterator[Strike]:
+    if kind is Kind.EXCEL_XML:
+        with open_text(source, MAX_SHEET_BYTES) as text:
+            yield from excel_2003_strikes(text)
+    elif kind in (Kind.XLSX, Kind.OTHER_WORKBOOK):
+        with source.open(MAX_SHEET_BYTES if kind is Kind.XLSX else MAX_WHOLE_BYTES) as stream:
+            if stream.read(2) != b"PK":
+                return _refuse_struck_fonts(source, stream.read())
+            with zipfile.ZipFile(stream) as package:
+                if kind is Kind.XLSX:
+                    yield from xlsx_strikes(package)
+                elif "content.xml" in package.namelist():
+                    yield from ods_strikes(package)
+
+
+def _refuse_struck_fonts(source: Source, xls: bytes) -> None:
+    if any(flags[0] & _STRUCK_FLAG for flags in _XLS_FONT.findall(xls)):
+        raise TellmarkError(
+            f"{source.name} seems to have struck-out text, which cannot be told from the rest in "
+            "this old format; save it as xlsx."
+        )
