@@ -154,3 +154,27 @@ def test_numbers_as_a_spreadsheet_formats_them(sheet):
 def test_a_sheet_of_people_beside_the_assignments_is_not_read(sheet):
     path = sheet([["id", "name"], [5, "Ann"]], [["paper", "reviewer"], [1, "Ann"]], name="a.xlsx")
     assert read_assignment_list(path).rows == [AssignmentRow("1", "Ann")]
+
+
+@pytest.mark.parametrize("between", ["; ", ", ", " and "])
+def test_what_stands_in_brackets_after_a_name_is_not_split(sheet, between):
+    names = ["Ann Lee (University of California, Davis)", "Bo Chen (Texas A & M)"]
+    path = sheet([["manuscript", "reviewers"], [1, between.join(names)]])
+    assert [each.reviewer for each in read_assignment_list(path).rows] == names
+
+
+@pytest.mark.parametrize(
+    ("header", "agreed", "declined"),
+    [
+        ("Reviewer Invitation Response", "Agreed", "Auto-Decline - No Response"),
+        ("Reviewer Invitation Status", "Agreed", "Declined"),
+        ("Date Reviewer Declined", "", "Mar 02, 2026"),
+        ("Date Reviewer Declined", "", "Mar  2 2026 10:15AM"),
+    ],
+)
+def test_who_declined_in_a_custom_report(sheet, header, agreed, declined):
+    rows = [[1, "Ann Lee", agreed], [1, "Bo Chen", declined], ["Overall - Count Distinct", 2]]
+    path = sheet([["Manuscript ID", "Reviewer Full Name", header], *rows])
+    found = read_assignment_list(path)
+    assert [each.reviewer for each in found.rows] == ["Ann Lee"]
+    assert not any(each.startswith("Not read") for each in found.notices)

@@ -104,6 +104,25 @@ def test_cmt_saved_again_as_xlsx(exports, sheet):
     assert read(path) == read(exports / "cmt.xls")[:2]
 
 
+@pytest.mark.parametrize("questions", [[], ["Q1 (What is new?)"]])
+def test_cmt_submissions_are_assignments_and_no_reviews(sheet, questions):
+    header = ["Paper ID", "Author Emails", "Reviewers", "Reviewer Emails", "MetaReviewers"]
+    names = "Bo Chen (Texas A & M); Cy Diaz (Science and Technology, HK (Guangzhou); Inria / ENS)"
+    row = [3, "al@example.org*", names, "bo@example.org;cy@example.org", "Di Roy (MIT)", "A lens."]
+    path = sheet([["Main"], [], header + questions, row[: 5 + len(questions)]], name="p.xlsx")
+    assert [each.names for each in read_assignment_list(path).rows] == [
+        ["Bo Chen", "bo@example.org"],
+        ["Cy Diaz", "cy@example.org"],
+    ]
+    (failure,) = read_reviews([path]).failures
+    assert "from CMT, which has no review text" in failure
+
+
+def test_cmt_meta_reviews_are_no_reviews(sheet):
+    path = sheet([["Paper ID", "Meta-Reviewer Name", "Q1 (Summary)"], [3, "Di Roy", "Sound."]])
+    assert read_reviews([path]).reviews == []
+
+
 def test_easychair(exports):
     path = exports / "easychair.csv"
     assert read(path) == [

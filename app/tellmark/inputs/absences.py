@@ -13,8 +13,8 @@ NOT_ASSIGNED = (Gap.DECLINED, Gap.CANCELLED)
 
 _LONGEST_STATUS = 150
 _STATUS_HEADER = re.compile(
-    r"(current)?(review|reviewer|referee|assignment|invitation|invite|request)?(status|state)"
-    r"|(reviewer|referee|invitation|invite)(response|reply|answer)"
+    r"(current)?(review|reviewer|referee)?(assignment|invitation|invite|request)?(status|state)"
+    r"|(reviewer|referee|(reviewer|referee)?(invitation|invite))(response|reply|answer)"
 )
 _TAKEN_ON = re.compile(r"\W*(agreed|accepted|complete|submitted|received|not (declin|cancel))")
 _WORDS = {
@@ -23,6 +23,7 @@ _WORDS = {
     Gap.CANCELLED: r"cancel|un-?invit|un-?assign|terminat|withdrawn|revoked|removed|replaced",
     Gap.UNFINISHED: r"\bdraft|incomplete|unfinished|not submitted",
 }
+_DATE = re.compile(r"\d[-/. ]\w+[-/. ]\d|\d\w{0,2}, \d{4}|[A-Za-z]{3}\.? +\d\d? \d{4}")
 _TICK_HEADER = re.compile(
     r"(date|reviewer|is)*(?P<word>declined|cancell?ed|uninvited|unassigned|terminated|unavailable"
     r"|draft|incomplete|unfinished)(toreview|date|on|at)?"
@@ -36,6 +37,10 @@ def gap_in_status(status: str) -> Gap | None:
     if _TAKEN_ON.match(status) and not re.search(r"then|later|but|>|→", status):
         return None
     return next((gap for gap, words in _WORDS.items() if re.search(words, status)), None)
+
+
+def tells_of_absence(key: str) -> bool:
+    return bool(_STATUS_HEADER.fullmatch(key) or _TICK_HEADER.fullmatch(key))
 
 
 def absence_in(keys: tuple[str, ...], status: int | None = None) -> Absence | None:
@@ -54,9 +59,7 @@ def absence_in(keys: tuple[str, ...], status: int | None = None) -> Absence | No
     def absence(row: Row) -> Gap | None:
         for index, reason in ticks:
             cell = cell_text(row[index])
-            if cell and (
-                is_yes(cell) or gap_in_status(cell) or re.search(r"\d[-/. ]\w+[-/. ]\d", cell)
-            ):
+            if cell and (is_yes(cell) or gap_in_status(cell) or _DATE.search(cell)):
                 return reason
         return next(filter(None, (gap_in_status(cell_text(row[at])) for at in statuses)), None)
 

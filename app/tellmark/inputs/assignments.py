@@ -24,8 +24,9 @@ from tellmark.inputs.formats.cells import (
 from tellmark.inputs.formats.kinds import kind_of
 from tellmark.inputs.headers import Aspect
 from tellmark.inputs.layouts import Layout, guessed_layout
-from tellmark.inputs.name_lists import is_surname_first, people_in
+from tellmark.inputs.name_lists import is_surname_first, people_in, without_affiliation
 from tellmark.inputs.people_columns import Name, Seat, seats_of, spelt
+from tellmark.inputs.systems.cmt import CMT
 from tellmark.inputs.systems.easychair import EASYCHAIR
 from tellmark.inputs.systems.table import read_export, recognise
 from tellmark.inputs.tables import Table, open_tables
@@ -140,12 +141,15 @@ class _Place:
             names = people_in(
                 text, where, several=self._several, surnames_first=self._surnames_first
             )
+            if self.layout.system == CMT:
+                names = list(map(without_affiliation, names))
         ids = (cell_id(each, where) for each in names)
         return [each for each in ids if each and not _NOBODY.fullmatch(each)]
 
 
 def _places(table: Table, layout: Layout) -> list[_Place]:
-    if layout.system:
+    # CMT's list of submissions has all of a paper's reviewers in one cell.
+    if layout.system and (layout.names or layout.system != CMT):
         return [_Place(table, layout)] if layout.names else []
     seats, places = seats_of(table), []
     # A status or a permission is the whole row's, unless the reviewers have one each.

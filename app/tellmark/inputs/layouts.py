@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from tellmark.errors import TellmarkError
 from tellmark.inputs import headers
-from tellmark.inputs.absences import Absence, absence_in
+from tellmark.inputs.absences import Absence, absence_in, tells_of_absence
 from tellmark.inputs.formats.cells import Row, cell_permitted, cell_round
 from tellmark.inputs.mapping import Mapping
 from tellmark.inputs.people_columns import Name, seats_of
@@ -77,7 +77,9 @@ class Layout:
                 return True
             if self.system or "status" in key or key in ("abstract", "keywords", "authors"):
                 return False
-            if headers.may_hold_reviewers(key) or (not key and cells):
+            if (headers.may_hold_reviewers(key) and not tells_of_absence(key)) or (
+                not key and cells
+            ):
                 return True
             return of_text and (has_words(cells, _PHRASE_WORDS) or bool(key and not cells))
 

@@ -12,7 +12,8 @@ _UP_TO_AN_ADDRESS = re.compile(rf"[\s,/]*(.*?{_ADDRESS}[>)]?)")
 _AFTER_A_NAME = re.compile(
     r"jr\.?|sr\.?|i{2,3}|ph\.? ?d\.?|m\.?d\.?|m\.?sc\.?|mph|dphil|frcp|frs|rn", re.I
 )
-_IN_BRACKETS = re.compile(r"\([^()@]*\)")
+_IN_BRACKETS = re.compile(r"\((?:[^()@]|\([^()@]*\))*\)")
+_COMMA = re.compile(",")
 
 
 def is_surname_first(cell: str) -> bool:
@@ -29,7 +30,7 @@ def people_in(cell: str, where: str, *, several: bool, surnames_first: bool) -> 
         and "@" not in cell
     ):
         cell = squeeze(cell)  # one name that was wrapped
-    parts = [part.strip(" ,") for part in _SURE_BREAK.split(cell) if part.strip(" ,")]
+    parts = [part.strip(" ,") for part in _split(cell, _SURE_BREAK) if part.strip(" ,")]
     if len(parts) == 2 and re.fullmatch(f"<?{_ADDRESS}>?", parts[1]) and "@" not in parts[0]:
         return [" ".join(parts)]  # a name, and the address under it
     return [
@@ -39,6 +40,17 @@ def people_in(cell: str, where: str, *, several: bool, surnames_first: bool) -> 
             part, where, several and len(parts) == 1, surnames_first or len(parts) > 1
         )
     ]
+
+
+def _split(text: str, breaks: re.Pattern[str]) -> list[str]:
+    """Not in the brackets after a name, as in "Bo Chen (Texas A & M)"."""
+    masked = _IN_BRACKETS.sub(lambda each: "_" * len(each[0]) if each.start() else each[0], text)
+    ends = [0, *(end for each in breaks.finditer(masked) for end in each.span()), len(text)]
+    return [text[start:end] for start, end in zip(ends[::2], ends[1::2], strict=True)]
+
+
+def without_affiliation(name: str) -> str:
+    return squeeze(_IN_BRACKETS.sub("", name))
 
 
 def _pieces(text: str) -> list[str]:
@@ -57,7 +69,7 @@ def _at_commas(text: str, where: str, several: bool, surnames_first: bool) -> li
     whole_names = all(len(spoken_order(piece)) > 1 for piece in pieces)
     handles = all(" " not in piece and (piece.islower() or piece[0] == "~") for piece in pieces)
     if (whole_names or handles) and (several or len(pieces) > 2) and not surnames_first:
-        return [piece for piece in map(str.strip, text.split(",")) if _pieces(piece)]
+        return [piece for piece in map(str.strip, _split(text, _COMMA)) if _pieces(piece)]
     if len(pieces) == 2 and (surnames_first or not (whole_names or handles or several)):
         return [text]
     raise TellmarkError(

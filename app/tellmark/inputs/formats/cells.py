@@ -46,7 +46,7 @@ _ERROR = re.compile(
 )
 _NO_VALUE = re.compile(r"[\W_]*|[(\[][^()\[\]]{1,12}[)\]]")
 _TOTAL = re.compile(
-    r"((grand |sub-?)?totals?|sum|summe|gesamt|count|average)\b(?![-_./ ]?\d+$|[-_./]\w)[^\n]{0,40}",
+    r"(overall - )?((grand |sub-?)?totals?|sum|summe|gesamt|count|average)\b(?![-_./ ]?\d+$|[-_./]\w)[^\n]{0,40}",
     re.I,
 )
 _LONGEST_IN_EXCEL = range(32_758, 32_768)  # it cuts a few short of its limit when it opens a csv

@@ -11,16 +11,22 @@ from tellmark.inputs.tables import Table
 from tellmark.inputs.values import AssignmentRow
 
 CMT = "CMT"
+_REVIEWER = ("revieweremail", "reviewername")
+_OF_OTHERS = {"authornames", "authoremails", "metareviewername", "metarevieweremail"}
+"""The exports of submissions and of meta-reviews have questions too, which no reviewer answered."""
 
 
 def cmt_layout(table: Table) -> Layout | None:
     questions = [i for i, title in enumerate(table.header) if re.match(r"Q\d+ ?\(", title, re.I)]
-    if not questions or "paperid" not in table.keys:
+    keys = set(table.keys)
+    if "paperid" not in keys or not (questions or keys >= {"authoremails", "revieweremails"}):
         return None
+    if keys.isdisjoint(_REVIEWER) and not keys.isdisjoint(_OF_OTHERS):
+        questions = []
     answers = [
         index for index in questions if not re.search(r"(?i)- ?value\)$", table.header[index])
     ]
-    return system_layout(table, CMT, "paperid", ["revieweremail", "reviewername"], answers)
+    return system_layout(table, CMT, "paperid", _REVIEWER, answers)
 
 
 def cmt_assignments(root: Element, name: str) -> Export | None:
