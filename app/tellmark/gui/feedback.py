@@ -1,10 +1,10 @@
 """How the window tells of progress, notices and errors."""
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QMessageBox, QProgressBar, QSizePolicy, QWidget
 
-from tellmark.errors import Cancelled, TellmarkError
+from tellmark.errors import TellmarkError
 from tellmark.faults import Fault
 from tellmark.gui import dialogs, theme
 from tellmark.gui.task_queue import TaskQueue
@@ -12,7 +12,6 @@ from tellmark.gui.widgets import Label, button, keep_place, row
 from tellmark.logs import log_file
 from tellmark.text import clipped
 
-_PATIENCE_MS = 3000
 _LONGEST_NOTICE = 700
 _MOST_IN_A_BOX, _LONGEST_IN_A_BOX = 3, 1_200
 
@@ -77,9 +76,6 @@ class ProgressStrip(QWidget):
         self._label.setWordWrap(True)
         self._bar.setAccessibleName("Progress")
         self.cancel = button("Cancel", self._cancel)
-        # Some steps, such as a solver, report nothing for long; those are ended instead.
-        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
-        self._patience.timeout.connect(lambda: queue.stop(Cancelled()))
         layout = row(self._label, self._bar, self.cancel)
         layout.setContentsMargins(0, 0, 4, 0)
         self.setLayout(layout)
@@ -96,12 +92,10 @@ class ProgressStrip(QWidget):
         self.show()
 
     def _cancel(self) -> None:
-        self._queue.cancel()
+        self._queue.interrupt()
         self.cancel.setEnabled(False)
-        self._patience.start()
 
     def _finished(self) -> None:
-        self._patience.stop()
         self.cancel.setEnabled(True)
         self.hide()
 

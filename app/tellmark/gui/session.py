@@ -159,6 +159,21 @@ class Session(QObject):
         self._slow_queue.stop()
         self.path = path
 
+    def stop_work(self, then: Callable[[], object]) -> None:
+        """Calls `then` once the campaign's file is whole by itself. A change that had to be killed
+        is undone only when the file is next opened, and until then a copy of it is damaged."""
+        from tellmark.steps.views.overview import overview
+
+        self.work_queue.forget()
+        self.work_queue.interrupt()
+        self.work(
+            "Stopping",
+            on_campaign(overview),
+            done=lambda _: then(),
+            failed=lambda _: then(),
+            changes=False,
+        )
+
     def close(self) -> None:
         self.path = None
         for queue in self._queues:

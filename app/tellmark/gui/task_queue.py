@@ -8,10 +8,11 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from tellmark.errors import TellmarkError
+from tellmark.errors import Cancelled, TellmarkError
 from tellmark.gui.worker import Call, serve
 
 _STOPPED = "That took too long or crashed, and was stopped; nothing was lost."
+_PATIENCE_MS = 3000
 
 
 @dataclass
@@ -24,6 +25,7 @@ class Task:
     then: Callable[[], object] | None = None
     """Called after it has ended, in whatever way."""
     wanted: bool = True
+    cancelled: bool = False
 
 
 class TaskQueue(QObject):
@@ -44,6 +46,10 @@ class TaskQueue(QObject):
         self._running: Task | None = None
         self._watchdog = QTimer(self, singleShot=True, interval=int(time_limit * 1000))
         self._watchdog.timeout.connect(self._give_up)
+        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
+        self._patience.timeout.connect(lambda: self.stop(Cancelled()))
+        self.cancel_came_late = False
+        """True in the `done` of a task that finished in spite of Cancel: no next step may start."""
         pause = QTimer(self, singleShot=True, interval=0)
         pause.timeout.connect(self._next)
         self._go_on: Callable[[], None] = pause.start if unhurried else self._next
@@ -70,7 +76,14 @@ class TaskQueue(QObject):
     def cancel(self) -> None:
         """Asks the running task to stop at its next report of progress."""
         if self._running:
+            self._running.cancelled = True
             self._cancel.value = 1
+
+    def interrupt(self) -> None:
+        """As `cancel`. Some steps, such as a solver, report nothing for long; those are ended."""
+        if self._running:
+            self.cancel()
+            self._patience.start()
 
     def warm_up(self) -> None:
         if self._process is None:
@@ -133,12 +146,15 @@ class TaskQueue(QObject):
         else:
             self._running = None
             self._watchdog.stop()
+            self._patience.stop()
+            self.cancel_came_late = task.cancelled
             try:
                 if task.wanted and kind == "failed":
                     task.failed(value)
                 elif task.wanted and task.done:
                     task.done(value)
             finally:
+                self.cancel_came_late = False
                 if task.then:
                     task.then()
                 self.finished.emit()

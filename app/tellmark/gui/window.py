@@ -1,5 +1,6 @@
 """The main window: the welcome screen, or one campaign's tabs."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -144,8 +145,7 @@ class Window(QMainWindow):
         )
 
     def close_campaign(self) -> None:
-        if self._may_leave():
-            self.session.work_queue.forget()
+        if self._may_leave(self.close_campaign):
             self._switch(None)
 
     def _switch(self, path: Path | None) -> None:
@@ -184,9 +184,13 @@ class Window(QMainWindow):
         else:
             show_failure(self, failure)
 
-    def _may_leave(self) -> bool:
+    def _may_leave(self, try_again: Callable[[], object]) -> bool:
+        if not self.session.work_queue.busy:
+            return True
         question = "Tellmark is still working. Stop it? What is already finished is kept."
-        return not self.session.work_queue.busy or dialogs.confirm(self, question, "Stop")
+        if dialogs.confirm(self, question, "Stop"):
+            self.session.stop_work(try_again)
+        return False
 
     def take_files(self, paths: list[Path], target: Target | None = None) -> None:
         if paths[0].suffix.lower() == ".tellmark":
@@ -218,8 +222,8 @@ class Window(QMainWindow):
         manual.show_page(PAGE_OF_TAB[self.workspace.title] if self.workspace else FIRST_PAGE)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self._may_leave():
+        if self._may_leave(self.close):
+            self.session.close()  # first, or a look that is under way could renew the claim
             self.guard.closing()
-            self.session.close()
         else:
             event.ignore()

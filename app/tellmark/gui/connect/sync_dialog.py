@@ -10,7 +10,7 @@ from tellmark.connect.planning import plan_restoring, plan_uploads
 from tellmark.connect.plans import Change, Outcome, Plan
 from tellmark.connect.site import Site
 from tellmark.connect.uploading import restore, upload
-from tellmark.errors import TellmarkError
+from tellmark.errors import Cancelled, TellmarkError
 from tellmark.gui.session import Session
 from tellmark.gui.tables import Column, Table
 from tellmark.gui.widgets import Label, TextView, button, column, row
@@ -117,6 +117,9 @@ class SyncDialog(QDialog):
             self._collect()
 
     def _collect(self) -> None:
+        if self._session.work_queue.cancel_came_late:
+            self._failed(Cancelled())
+            return
         job = on_campaign(collect, careful=True, progress=to_window)
         self._run("Fetching reviews", job, self._collected)
 

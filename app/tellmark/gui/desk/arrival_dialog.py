@@ -411,6 +411,9 @@ class ArrivalDialog(QDialog):
         if not paths_for(self.files.rows, *_REVIEWS):
             self._finish()
             return
+        if self._session.work_queue.cancel_came_late:
+            self._failed(Cancelled())
+            return
         given = self.files.rows, self._mappings, self._round
         wanted = on_campaign(
             taking.take_reviews, *given, test=self.test.isChecked(), progress=to_window
@@ -444,8 +447,12 @@ class ArrivalDialog(QDialog):
 
     def _failed(self, failure: TellmarkError) -> None:
         self._set_busy(False)
+        if self._said:  # of the marking that came first, with its alarms
+            self._session.told.emit(" ".join(self._said))
         if self.isVisible() and type(failure) in (TellmarkError, Cancelled):
-            self.trouble.setText(str(failure))
+            rest = f" Choose “{self.go.text()}” to do the rest."
+            self.trouble.setText(str(failure) + rest * isinstance(failure, Cancelled))
+            self.trouble.set_tone("bad")
             return
         self._session.failed.emit(failure)
         if not self.isVisible():

@@ -1,5 +1,7 @@
 """The chosen manuscript: its reviewers, their copies and reviews, and what can be done next."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QMenu, QPushButton, QWidget
 
@@ -110,7 +112,7 @@ class RoundPanel(QWidget):
         menu = QMenu(self.more)
         menu.addAction("Add a review from a file…", lambda: self.review_wanted.emit(self.target))
         self._in_folder = menu.addAction("Show the copy in its folder", self._show_file)
-        menu.addAction("Make the copies again", lambda: self._make(()))
+        menu.addAction("Make the copies again", self.make_again)
         menu.addSeparator()
         menu.addAction("Mend a mistake…", self._mend)
         self._void = menu.addAction("Void or reassign this copy…", self._mend_copy)
@@ -136,13 +138,21 @@ class RoundPanel(QWidget):
         reviewer = chosen.reviewer if chosen and chosen.person_id else ""
         return Target(self.manuscript, reviewer, self._shown.number)
 
-    def load(self, submission: int | None, number: int | None = None) -> None:
+    def load(
+        self,
+        submission: int | None,
+        number: int | None = None,
+        then: Callable[[], object] | None = None,
+    ) -> None:
+        def show(view: RoundView | None) -> None:
+            self._show(view)
+            if view and then:
+                then()
+
         if not self.view or self.view.submission.id != submission:
             self._show(None)  # the last one's copies must not be dragged out under the new row
         if submission:
-            self._session.read(
-                "round", on_campaign(view_round, submission, number), done=self._show
-            )
+            self._session.read("round", on_campaign(view_round, submission, number), done=show)
 
     def _choose_round(self) -> None:
         self.load(self._shown.submission.id, self.round.currentData())
@@ -198,6 +208,17 @@ class RoundPanel(QWidget):
             self._make(names)
         else:
             self.reviewer.setFocus()
+
+    def make_again(self) -> None:
+        self._make(())
+
+    def offer_sending(self) -> None:
+        """Chooses the first copy that has yet to go out, and opens the Send menu for it."""
+        rows = self.handouts.rows
+        unsent = (at for at, h in enumerate(rows) if h.files and not h.sent and not h.review)
+        self.handouts.selectRow(next(unsent, 0))
+        if self.send.isEnabled():
+            self.send.menu().popup(self.send.mapToGlobal(self.send.rect().bottomLeft()))
 
     def _make(self, names: tuple[str, ...]) -> None:
         before = {each.person_id for each in self._shown.handouts}

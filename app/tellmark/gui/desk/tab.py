@@ -224,15 +224,17 @@ class ManuscriptsTab(Tab):
 
     def _do_next(self) -> None:
         line = self.table.current
-        if line and line.review:
-            self.session.go_to.emit(
-                "Cases" if {Need.DECISION, Need.AUTHORS} & set(line.needs) else "Detect",
-                line.review,
-            )
-        elif line and Need.ALARM in line.needs:
-            self.panel.alarm.click()
-        else:
+        deeds = {
+            Need.ALARM: self.panel.alarm.click,
+            Need.MARKING: self.panel.make_again,
+            Need.SENDING: self.panel.offer_sending,
+        }
+        if not line or not line.needs:
             self.panel.reviewer.setFocus()
+        elif (need := line.needs[0]) in deeds:
+            self.panel.load(line.tally.id, then=deeds[need])
+        else:
+            self.session.go_to.emit("Detect" if need is Need.TEST else "Cases", line.review)
 
     def reveal(self, value: object) -> None:
         """Takes a submission's id."""

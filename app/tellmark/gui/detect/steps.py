@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from tellmark.errors import TellmarkError
+from tellmark.errors import Cancelled, TellmarkError
 from tellmark.gui import dialogs
 from tellmark.gui.detect.id_dialogs import IdDialog, PasteDialog
 from tellmark.gui.detect.import_dialog import ImportDialog
@@ -91,11 +91,12 @@ class Steps(QObject):
 
         def ask(warnings: list[str]) -> None:
             question = "\n\n".join((*warnings, "Test all the same?"))
-            if not warnings or dialogs.confirm(self._tab, question, "Test"):
+            cancelled = self._session.work_queue.cancel_came_late
+            if not cancelled and (not warnings or dialogs.confirm(self._tab, question, "Test")):
                 go(request)
             else:
                 self._session.refresh()  # planning has joined the waiting reviews to new copies
-                refuse(None)
+                refuse(Cancelled("Cancelled; nothing was tested.") if cancelled else None)
 
         self._session.work(
             "Planning the test",

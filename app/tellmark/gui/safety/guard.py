@@ -50,7 +50,7 @@ class Guard(QWidget):
         self.look()
 
     def closing(self) -> None:
-        """The window's own process lets the claim go, because its workers are about to be ended."""
+        """The window's own process lets the claim go, because its workers may have been ended."""
         if self._path:
             release_claim(self._path)
         self._path = self._seen = None
