@@ -30,6 +30,10 @@ LONG_LINE = "Many of the results in the second half of this manuscript rest on w
         (f"{LONG_LINE}\n- Smith is wrong.", "MS"),
         ("A first field.\n\f\nBy the second.", "AB"),
         ("One.\u200b\u200c Two.\u00a0Three.", "OTT"),
+        ("Strengths\rAlpha holds for all of the seven cases\vBeta too.\no\tScope: Gamma.", "ABG"),
+        ("Alpha. Strengths - Design: Beta. - Gamma. Weaknesses: 1. **Scope:** Delta.", "ABGD"),
+        ("Alpha holds.Design: Beta holds.Gamma too.\n\f\nDelta. Scope: Eta.", "ABGDE"),
+        ("Alpha calls torch.Tensor - Twice.\nBeta. One worry: Gamma.", "ABO"),
         ("", ""),
     ],
 )  # fmt: skip

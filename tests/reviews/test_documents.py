@@ -256,6 +256,11 @@ def test_a_body_that_word_takes_from_another_part(tmp_path, kind):
     assert (review.text, review.gap) == expected
 
 
+def test_a_web_page_has_only_the_line_breaks_that_it_shows(tmp_path):
+    (path := tmp_path / "12_ann.html").write_text("<html><p>It is\nsound.</p>\n<p>Accept it.</p>")
+    assert text_of(path) == "It is sound.\nAccept it."
+
+
 def test_small_print_and_white_on_a_shaded_paragraph_are_read_in_word(tmp_path):
     small, white = '<w:sz w:val="12"/>', '<w:color w:val="FFFFFF"/>'
     body = f'<w:p>{run("Small.", small)}</w:p><w:p><w:pPr><w:shd w:fill="212121"/></w:pPr>{run("Dark.", white)}</w:p>'

@@ -50,6 +50,8 @@ def read_document(source: Source, until: Collection[re.Pattern[str]] = ()) -> Co
         )
     else:
         text = read_text(source, MAX_DOCUMENT_BYTES).replace("\r\n", "\n").replace("\r", "\n")
+        if kind is Kind.WEB_PAGE and "<pre" not in text.lower():
+            text = text.replace("\n", " ")  # where its source is wrapped, no line ends
         content = Content((text,), is_our_record=text.startswith(TEXT_TITLES))
     fields = (as_typed(plain_text(field)) for field in content.fields)
     return replace(content, fields=tuple(fields), comments=tuple(map(plain_text, content.comments)))

@@ -53,9 +53,28 @@ _START = re.compile(
 _QUOTE_MARKS = re.compile(rb"\n(>(?: ?>)* ?)")
 
 
+_OTHER_BREAK = re.compile(rb"\r(?!\n)|\v")
+_BEFORE_AN_ITEM = re.compile(rb" (?=(?:[-*+]|\d{1,2}[.)]|#{1,6}) +[A-Z*])")
+_BEFORE_A_TITLE = re.compile(rf"(?<=[.?!]) (?=\**+{_LABEL}|{_HEADING})".encode())
+_RUN_TOGETHER = re.compile(rb"(?<=[a-z\d])[a-z)][.?!](?=[A-Z][a-z ])")
+
+
 def _cased(text: str) -> bytes:
-    """A line break, then `fold(text)` byte for byte but for its ASCII capitals."""
-    return b"\n" + text.encode("ascii", "tellmark_fold")
+    """A line break, then `fold(text)` byte for byte but for its ASCII capitals and lines' ends."""
+    cased = b"\n" + text.encode("ascii", "tellmark_fold")
+    if b"\r" in cased or b"\v" in cased:
+        cased = _OTHER_BREAK.sub(b"\n", cased)
+    cased = cased.replace(b"\no\t", b"\n-\t")  # Word's second kind of bullet
+    fields = cased.split(b"\f")
+    if any(b"\n" in field.strip() for field in fields):
+        return cased
+    return b"\f".join(map(_with_lines, fields))
+
+
+def _with_lines(field: bytes) -> bytes:
+    """Report writers turn line breaks into spaces or drop them, which hides lists and labels."""
+    field = _BEFORE_AN_ITEM.sub(b"\n", _RUN_TOGETHER.sub(b".\n", field))
+    return _BEFORE_A_TITLE.sub(b"\n", field)
 
 
 def _unquoted(cased: bytes) -> bytes:
