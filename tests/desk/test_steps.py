@@ -1,6 +1,9 @@
 import email.policy
+import json
 import random
+import time
 import zipfile
+from functools import partial
 
 import docx
 import pymupdf
@@ -22,6 +25,8 @@ from tellmark.steps.detect.detecting import detect
 from tellmark.steps.keys import list_keys
 from tellmark.steps.mark.manuscripts import take_in
 from tellmark.steps.mark.marking import mark
+from tellmark.steps.mend.people import rename_person
+from tellmark.store.claims import Claimed, claim_file
 
 REPORT = "The authors count moths. The manuscript is clear, and I recommend a minor revision."
 
@@ -128,6 +133,54 @@ def test_a_draft_has_the_address_the_notice_and_the_copy(campaign, tmp_path):
     assert (mail["To"], mail["Subject"]) == ("ann@example.org", "Möth Letters: review of A")
     assert "unmarked copy" in mail.get_body().get_content()
     assert [part.get_content() for part in mail.iter_attachments()] == [copy.file.read_bytes()]
+
+
+@pytest.mark.parametrize(
+    ("reviewer", "address"),
+    [
+        ("Jürgen Müller <jürgen.müller@uni.example>", "jürgen.müller@uni.example"),
+        ("Seán O'Neil <o'neil@uni.münchen.example>", "o'neil@uni.münchen.example"),
+        ("Rae Dee <r&d@x.example>", "r&d@x.example"),
+        ("'bo@x.example'", "bo@x.example"),
+        ("Bo Chen (bo@x.example).", "bo@x.example"),
+        ("Bo Chen <bo@x>", None),
+        ("Bo Chen", None),
+    ],
+)
+def test_a_draft_has_the_whole_address_or_none(campaign, tmp_path, reviewer, address):
+    marked(campaign, tmp_path, "A", reviewer)
+    (draft,) = draft_mails(campaign, [Wanted(1)], tmp_path / "drafts", "Ed")
+    mail = email.message_from_string(draft.path.read_text("utf-8"), policy=email.policy.default)
+    assert mail["To"] == address
+
+
+def test_no_draft_picks_one_of_two_addresses(campaign, tmp_path):
+    marked(campaign, tmp_path, "A", "ann@mistyped.example")
+    rename_person(campaign, 1, "ann@right.example", "Ed")
+    (draft,) = draft_mails(campaign, [Wanted(1)], tmp_path / "drafts", "Ed")
+    assert email.message_from_bytes(draft.path.read_bytes())["To"] is None
+
+
+def test_namesakes_are_told_apart_and_who_declined_gets_nothing(campaign, tmp_path):
+    marked(campaign, tmp_path, "A", "Wei Wang <w@a.example>", "Wei Wang <w@b.example>", "Bo", "Di")
+    detect(campaign, Batch([ReviewRow("A", "Di", "", gap=Gap.DECLINED)]))
+    places = pack(campaign, [Wanted(1)], tmp_path / "post", "Ed", zipped=True)
+    assert [each.name for each in places] == [
+        "Wei Wang (w@a.example)",
+        "Wei Wang (w@b.example)",
+        "Bo",
+    ]
+    (chosen,) = draft_mails(campaign, [Wanted(1, people=frozenset({4}))], tmp_path / "post", "Ed")
+    assert chosen.handouts[0].reviewer == "Di"
+
+
+@pytest.mark.parametrize("way", [draft_mails, partial(pack, zipped=False)])
+def test_whoever_can_only_read_hands_out_nothing(campaign, tmp_path, way):
+    marked(campaign, tmp_path, "A", "Ann")
+    claim_file(campaign.path).write_text(json.dumps(["Bo", "bo", "front desk", time.time()]))
+    with pytest.raises(Claimed):
+        way(campaign, [Wanted(1)], tmp_path / "post", "Ed")
+    assert not (tmp_path / "post").exists()
 
 
 def test_a_changed_or_voided_copy_never_goes_out(campaign, tmp_path):

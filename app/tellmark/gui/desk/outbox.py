@@ -23,7 +23,22 @@ _MOST_DRAFTS_UNASKED = 5
 
 def drag_out(drag: QDrag) -> bool:
     """Whether another program took it. Only a copy is offered, so the file stays where it is."""
-    return drag.exec(Qt.DropAction.CopyAction) != Qt.DropAction.IgnoreAction
+    taken = drag.exec(Qt.DropAction.CopyAction) != Qt.DropAction.IgnoreAction
+    return taken and drag.target() is None
+
+
+def _about_drafts(opened: list[Draft], unopened: int) -> str:
+    said = []
+    if opened:
+        said.append(f"Your mail program has {counted(len(opened), 'draft')} for you to send.")
+    if blank := sum(not draft.handouts[0].address for draft in opened):
+        said.append(f"Fill in the address on {blank:,}: Tellmark has none, or more than one.")
+    if unopened:
+        said.append(
+            f"No mail program opened {counted(unopened, 'draft')}. "
+            "Drag the copy into your mail instead."
+        )
+    return " ".join(said)
 
 
 class DraggingTable(Table[Row]):
@@ -76,15 +91,14 @@ class SendButton(QPushButton):
 
     def draft(self) -> None:
         def show(drafts: list[Draft]) -> None:
+            if self._session.work_queue.cancel_came_late:
+                self._session.told.emit("Cancelled; no draft was opened.")
+                return
             opened = [draft for draft in drafts if dialogs.show_in_system(draft.path)]
             sent = [handout for draft in opened for handout in draft.handouts]
             recording = on_campaign(delivering.record_sent, sent, Way.DRAFTED, self._session.person)
             self._session.work("Recording", recording)
-            self._session.told.emit(
-                f"Your mail program has {counted(len(opened), 'draft')} for you to send."
-                if len(opened) == len(drafts)
-                else "No mail program opened the draft. Drag the copy into your mail instead."
-            )
+            self._session.told.emit(_about_drafts(opened, len(drafts) - len(opened)))
 
         if not (wanted := self._wanted()):
             return
@@ -93,7 +107,9 @@ class SendButton(QPushButton):
             return
         self._drafts = self._drafts or QTemporaryDir()  # they name reviewers, and go when it does
         given = wanted, Path(self._drafts.path()), self._session.person
-        self._session.work("Drafting", on_campaign(delivering.draft_mails, *given), done=show)
+        self._session.work(
+            "Drafting", on_campaign(delivering.draft_mails, *given, to_window), done=show
+        )
 
     def pack(self, zipped: bool) -> None:
         wanted, title = self._wanted(), "Where the reviewers' folders go"

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QMenu, QPushButton, QWidget
 
+from tellmark.errors import TellmarkError
 from tellmark.gui import dialogs, icons, theme
 from tellmark.gui.desk import places
 from tellmark.gui.desk.outbox import DraggingTable, SendButton
@@ -18,7 +19,7 @@ from tellmark.model.deliveries import Way
 from tellmark.model.statuses import CASE_STATUSES
 from tellmark.model.systems import way_back
 from tellmark.steps.desk.delivering import Wanted, record_sent
-from tellmark.steps.desk.handouts import Handout, Readiness, RoundView, view_round
+from tellmark.steps.desk.handouts import Handout, Readiness, RoundView, told_apart, view_round
 from tellmark.steps.desk.taking import Marked, Marking, add_reviewers
 from tellmark.text import clean_id, clipped
 
@@ -37,6 +38,8 @@ def _copy_state(each: Handout) -> tuple[str, theme.Tone | None]:
         return "Has the copy for all", "quiet"
     if each.sent and each.readiness is not Readiness.VOIDED:
         return f"{each.sent.way.label} {each.sent.made_at[:10]}", "good"
+    if each.declined and each.files:
+        return "Not needed: declined", "quiet"
     if each.review and each.readiness is Readiness.READY:
         return "Made", None
     if each.review and not each.review.round_id:
@@ -45,7 +48,6 @@ def _copy_state(each: Handout) -> tuple[str, theme.Tone | None]:
 
 
 _COLUMNS: list[Column[Handout]] = [
-    Column("Reviewer", lambda each: each.reviewer or "All its reviewers", 130),
     Column("Copy", lambda each: _copy_state(each)[0], 195, lambda each: _copy_state(each)[1]),
     Column(
         "Review",
@@ -74,7 +76,9 @@ class RoundPanel(QWidget):
         self.round.setAccessibleName("Round")
         self.round.setMinimumWidth(100)
         self.round.activated.connect(self._choose_round)
-        self.handouts = DraggingTable("Reviewers and their copies", _COLUMNS, lambda h: h.files)
+        self._names: dict[int | None, str] = {}
+        columns = [Column("Reviewer", self._reviewer_of, 130), *_COLUMNS]
+        self.handouts = DraggingTable("Reviewers and their copies", columns, lambda h: h.files)
         self.handouts.dragged.connect(self._dragged)
         self.handouts.activated.connect(self._open)
         self.handouts.chosen.connect(self._enable)
@@ -154,6 +158,9 @@ class RoundPanel(QWidget):
         if submission:
             self._session.read("round", on_campaign(view_round, submission, number), done=show)
 
+    def _reviewer_of(self, each: Handout) -> str:
+        return self._names.get(each.person_id, each.reviewer) or "All its reviewers"
+
     def _choose_round(self) -> None:
         self.load(self._shown.submission.id, self.round.currentData())
 
@@ -164,7 +171,11 @@ class RoundPanel(QWidget):
         self.name.setText(self.manuscript)
         self.title.setText(clipped(view.submission.title, _LONGEST_TITLE) if view else "")
         self.round.clear()
-        self.handouts.set_rows(view.handouts if view else [])
+        rows = view.handouts if view else []
+        self._names = {
+            h.person_id: name for h, name in zip(rows, told_apart(rows), strict=True) if h.person_id
+        }
+        self.handouts.set_rows(rows)
         if view:
             for each in view.submission.rounds:
                 self.round.addItem(f"Round {each.number}", each.number)
@@ -200,7 +211,12 @@ class RoundPanel(QWidget):
 
     def _dragged(self, handout: Handout) -> None:
         recording = on_campaign(record_sent, [handout], Way.DRAGGED, self._session.person)
-        self._session.work("Recording", recording)
+        said = "The copy has left, but is not recorded as sent. "
+        self._session.work(
+            "Recording",
+            recording,
+            failed=lambda why: self._session.failed.emit(TellmarkError(said + str(why))),
+        )
 
     def _add_reviewer(self) -> None:
         names = tuple(filter(None, map(clean_id, self.reviewer.text().split(";"))))

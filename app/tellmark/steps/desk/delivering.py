@@ -1,10 +1,9 @@
 """Getting copies out: a folder or zip for each reviewer, or a mail draft. Nothing is sent from here."""
 
 import mimetypes
-import re
 import zipfile
 from email.message import EmailMessage
-from email.policy import SMTP
+from email.policy import SMTP, SMTPUTF8
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -17,12 +16,11 @@ from tellmark.model.settings import Per
 from tellmark.progress import Progress, silent
 from tellmark.sources import Source
 from tellmark.steps.cases.letters import fill, read_wording
-from tellmark.steps.desk.handouts import Handout, Readiness, view_round
+from tellmark.steps.desk.handouts import Handout, Readiness, told_apart, view_round
 from tellmark.store.campaign import Campaign
+from tellmark.store.claims import claiming
 from tellmark.store.deliveries import record_delivery
-from tellmark.store.people import names_of
 
-_ADDRESS = re.compile(r"[\w.+'-]+@[\w-]+(?:\.[\w-]+)+", re.A)
 _NOTICE_FILE = "Notice for reviewers.txt"
 
 
@@ -32,7 +30,7 @@ class Wanted(NamedTuple):
     submission_id: int
     round: int | None = None
     people: frozenset[int | None] | None = None
-    """None among them stands for the copy that all share. Not given: everyone's."""
+    """None among them stands for the copy that all share. Not given: all who have not declined."""
 
 
 def read_handouts(campaign: Campaign, wanted: list[Wanted]) -> list[Handout]:
@@ -47,7 +45,8 @@ def read_handouts(campaign: Campaign, wanted: list[Wanted]) -> list[Handout]:
             usable = [h for h in listed if h.readiness is not Readiness.VOIDED]
             by_hand = campaign.settings.per == Per.REVIEWER
             named = [h for h in usable if h.person_id]
-            handouts += (named if by_hand else [h for h in usable if not h.person_id]) or usable
+            chosen = (named if by_hand else [h for h in usable if not h.person_id]) or usable
+            handouts += [h for h in chosen if not h.declined]
     for handout in handouts:
         if not handout.files:
             whose = (
@@ -59,7 +58,9 @@ def read_handouts(campaign: Campaign, wanted: list[Wanted]) -> list[Handout]:
                 else f"{whose} was moved or changed; choose “Make the copies again”."
             )
     if not handouts:
-        raise TellmarkError("No copy has been made of what you chose; drop the manuscript first.")
+        raise TellmarkError(
+            "What you chose has no copy that could go out; drop the manuscript, or add a reviewer."
+        )
     return handouts
 
 
@@ -91,26 +92,31 @@ def pack(
     Only that folder has the reviewer's name, so nothing that is passed on gives it away.
     """
     notice = _notice(campaign, staff).encode("utf-8-sig")
-    packed = []
+    packed: list[Path] = []
     groups = _by_recipient(read_handouts(campaign, wanted))
-    for done, group in enumerate(groups):
-        progress("Packing copies", done, len(groups))
-        files = _files(group) | {_NOTICE_FILE: notice}
-        place = _unused(folder / safe_name(group[0].reviewer or group[0].manuscript))
-        if zipped:
-            with (
-                creating(place / "Review copies.zip", private=False) as partial,
-                zipfile.ZipFile(partial, "w", zipfile.ZIP_DEFLATED) as archive,
-            ):
-                for name, data in files.items():
-                    archive.writestr(name, data)
-        else:
-            for name, data in files.items():
-                with creating(place / name, private=False) as partial:
-                    partial.write_bytes(data)
-        record_sent(campaign, group, Way.PACKED, staff)
-        packed.append(place)
+    reviewers = told_apart([group[0] for group in groups])
+    with claiming(campaign.path):  # nothing leaves that cannot be recorded
+        for reviewer, group in zip(reviewers, groups, strict=True):
+            progress("Packing copies", len(packed), len(groups))
+            place = _unused(folder / safe_name(reviewer or group[0].manuscript))
+            _write_pack(place, _files(group) | {_NOTICE_FILE: notice}, zipped)
+            record_sent(campaign, group, Way.PACKED, staff)
+            packed.append(place)
     return packed
+
+
+def _write_pack(place: Path, files: dict[str, bytes], zipped: bool) -> None:
+    if zipped:
+        with (
+            creating(place / "Review copies.zip", private=False) as partial,
+            zipfile.ZipFile(partial, "w", zipfile.ZIP_DEFLATED) as archive,
+        ):
+            for name, data in files.items():
+                archive.writestr(name, data)
+    else:
+        for name, data in files.items():
+            with creating(place / name, private=False) as partial:
+                partial.write_bytes(data)
 
 
 class Draft(NamedTuple):
@@ -119,31 +125,41 @@ class Draft(NamedTuple):
     """To record once a mail program has opened it."""
 
 
-def draft_mails(campaign: Campaign, wanted: list[Wanted], folder: Path, staff: str) -> list[Draft]:
+def draft_mails(
+    campaign: Campaign, wanted: list[Wanted], folder: Path, staff: str, progress: Progress = silent
+) -> list[Draft]:
     """One unsent message for each reviewer, as a file that a mail program opens."""
-    drafts, notice, venue = [], _notice(campaign, staff), campaign.settings.venue
-    for group in _by_recipient(read_handouts(campaign, wanted)):
-        first, mail = group[0], EmailMessage(SMTP)
-        names = names_of(campaign, first.person_id) if first.person_id else []
-        if address := next(filter(None, map(_ADDRESS.search, names)), None):
-            mail["To"] = address[0]
-        ids = ", ".join(each.manuscript for each in group)
-        mail["Subject"] = f"{venue}: review of {ids}" if venue else f"Review of {ids}"
-        mail["X-Unsent"] = "1"  # makes Outlook and Thunderbird open it for editing
-        listed = "\n".join(f"    {each.manuscript}  {each.title}".rstrip() for each in group)
-        greeted = first.reviewer if first.reviewer and "@" not in first.reviewer else "reviewer"
-        mail.set_content(
-            f"Dear {greeted},\n\nThank you for agreeing to review. Your copy is attached:\n\n"
-            f"{listed}\n\n{notice}\nYours sincerely,\n{staff}\n{venue}"
-        )
-        for name, data in _files(group).items():
-            kind = (mimetypes.guess_type(name)[0] or "application/octet-stream").split("/")
-            mail.add_attachment(data, *kind, filename=name.replace("/", " "))
-        path = _unused(folder / "draft") / f"{safe_name(first.manuscript)}.eml"
-        with creating(path) as partial:
-            partial.write_bytes(bytes(mail))
-        drafts.append(Draft(path, group))
+    drafts: list[Draft] = []
+    notice, venue = _notice(campaign, staff), campaign.settings.venue
+    groups = _by_recipient(read_handouts(campaign, wanted))
+    with claiming(campaign.path):
+        for group in groups:
+            progress("Drafting", len(drafts), len(groups))
+            path = _unused(folder / "draft") / f"{safe_name(group[0].manuscript)}.eml"
+            with creating(path) as partial:
+                partial.write_bytes(bytes(_mail(group, notice, venue, staff)))
+            drafts.append(Draft(path, group))
     return drafts
+
+
+def _mail(group: list[Handout], notice: str, venue: str, staff: str) -> EmailMessage:
+    first = group[0]
+    mail = EmailMessage(SMTP if first.address.isascii() else SMTPUTF8)
+    if first.address:
+        mail["To"] = first.address
+    ids = ", ".join(each.manuscript for each in group)
+    mail["Subject"] = f"{venue}: review of {ids}" if venue else f"Review of {ids}"
+    mail["X-Unsent"] = "1"  # makes Outlook and Thunderbird open it for editing
+    listed = "\n".join(f"    {each.manuscript}  {each.title}".rstrip() for each in group)
+    greeted = first.reviewer if first.reviewer and "@" not in first.reviewer else "reviewer"
+    mail.set_content(
+        f"Dear {greeted},\n\nThank you for agreeing to review. Your copy is attached:\n\n"
+        f"{listed}\n\n{notice}\nYours sincerely,\n{staff}\n{venue}"
+    )
+    for name, data in _files(group).items():
+        kind = (mimetypes.guess_type(name)[0] or "application/octet-stream").split("/")
+        mail.add_attachment(data, *kind, filename=name.replace("/", " "))
+    return mail
 
 
 def _notice(campaign: Campaign, staff: str) -> str:

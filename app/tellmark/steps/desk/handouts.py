@@ -1,5 +1,7 @@
 """One round as the office sees it: who gets which files, whether they went, and what came back."""
 
+import re
+from collections import Counter
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from pathlib import Path
@@ -7,7 +9,10 @@ from typing import NamedTuple
 
 from tellmark.model.deliveries import Delivery
 from tellmark.model.marks import Copy
+from tellmark.model.names import names_in
+from tellmark.model.people import Person
 from tellmark.model.reviews import Result
+from tellmark.model.statuses import Gap
 from tellmark.model.submissions import Submission
 from tellmark.sources import Source
 from tellmark.steps.detect.results import read_results
@@ -19,6 +24,8 @@ from tellmark.store.desk import assigned_to_round, unmarked_files, voided_marks
 from tellmark.store.people import read_people
 from tellmark.store.reviews import parts_of_submissions
 from tellmark.store.submissions import read_submissions
+
+_ADDRESS = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]+@[\w-]+(?:\.[\w-]+)+")
 
 
 class Readiness(StrEnum):
@@ -48,6 +55,19 @@ class Handout(NamedTuple):
     copy_id: int | None = None
     sent: Delivery | None = None
     review: Result | None = None
+    address: str = ""
+    """Blank unless the reviewer has exactly one."""
+    declined: bool = False
+    """Or the request to review was taken back."""
+
+
+def told_apart(handouts: list[Handout]) -> list[str]:
+    """The reviewer of each, with the address wherever two people share a name."""
+    namesakes = Counter({each.person_id: each.reviewer for each in handouts}.values())
+    return [
+        f"{h.reviewer} ({h.address})" if h.address and namesakes[h.reviewer] > 1 else h.reviewer
+        for h in handouts
+    ]
 
 
 @dataclass(frozen=True)
@@ -93,6 +113,13 @@ def _enclosures(campaign: Campaign, round_id: int) -> list[Path] | None:
     return None if any(each.member for each in found) else [each.path for each in found]
 
 
+def _address(person: Person) -> str:
+    """Whole or not at all: a part of an address is somebody else's."""
+    names = (name.strip("'‘’“”[].") for each in person.names for name in names_in(each))
+    found = {name.casefold(): name for name in names if _ADDRESS.fullmatch(name)}
+    return found.popitem()[1] if len(found) == 1 else ""
+
+
 def _handouts(
     campaign: Campaign, submission: int, blank: Handout, copies: list[Copy]
 ) -> list[Handout]:
@@ -104,9 +131,22 @@ def _handouts(
     holders = list(dict.fromkeys([*assigned_to_round(campaign, round_id), *filter(None, own)]))
     people = read_people(campaign, holders)
     intact = {c.id for c in own.values() if Source(c.file).read_if(c.digest)}
+    parts = parts_of_submissions(campaign, [submission])
+    declined = {
+        part.person_id
+        for part in parts
+        if part.round_id == round_id and part.gap in (Gap.DECLINED, Gap.CANCELLED)
+    }
 
     def handout(person: int | None) -> Handout:
-        given = blank._replace(person_id=person, reviewer=people[person].name if person else "")
+        given = blank
+        if person:
+            given = blank._replace(
+                person_id=person,
+                reviewer=people[person].name,
+                address=_address(people[person]),
+                declined=person in declined,
+            )
         if person in unmarked:
             file, digest = unmarked[person]
             if enclosures is None or not Source(file).read_if(digest):
@@ -129,7 +169,6 @@ def _handouts(
         return given._replace(readiness=Readiness.READY, files=(copy.file, *enclosures))
 
     handouts = {person: handout(person) for person in [*([None] if None in own else []), *holders]}
-    parts = parts_of_submissions(campaign, [submission])
     firsts = [part for part in parts if not part.follows and part.round_id in (round_id, None)]
     others = []
     for result in read_results(campaign, [part.id for part in firsts]):
