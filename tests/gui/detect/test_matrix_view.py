@@ -8,7 +8,11 @@ import pytest
 
 from tellmark.detection.methods import METHODS
 from tellmark.gui.detect.layout import Axis, entry_near, fitted_cells, lit_pixels
+from tellmark.gui.detect.legend import describe
+from tellmark.gui.detect.matrix_page import _caption
 from tellmark.gui.detect.shapes import shaped
+from tellmark.inputs.values import Batch, ReviewRow
+from tellmark.steps.detect.detecting import detect
 from tellmark.steps.detect.forecast import SINGLE_WARNING, share_left, warnings_before
 from tellmark.steps.detect.intake import import_files
 from tellmark.steps.detect.ledger import Request, standing
@@ -84,6 +88,18 @@ def test_finds_come_first_and_a_permitted_reviewer_leaves_the_picture(imported):
     set_permitted(imported, ["ann"])
     assert read_matrix(imported, 0).shape == (0, 0)
     assert read_matrix(imported, 0, Request("greedy")).shape == (0, 0)
+
+
+def test_a_flag_is_not_called_untested_when_a_later_test_leaves_its_watermark_out(crowded):
+    mark = crowded.marks["M0", "Ann"]
+    detect(crowded, Batch([ReviewRow(*crowded.rows[0])]))
+    later = [ReviewRow(name, who, f"{text} See {mark}.") for name, who, text in crowded.rows[3:]]
+    detect(crowded, Batch(later))
+    view = read_matrix(crowded, 0)
+    (flag,) = np.flatnonzero(view.entries == Entry.FLAGGED)
+    assert view.columns[flag] >= view.kept_columns
+    assert describe(view, flag).endswith("The watermark was left out of another test (J).")
+    assert "What another test found there still stands." in _caption(view, 0)
 
 
 def test_only_a_costly_test_needs_agreement(imported):

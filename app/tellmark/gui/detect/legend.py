@@ -73,10 +73,12 @@ def describe(view: MatrixView, entry: int) -> str:
         f"The review holds “{legible(view.watermarks[column])}”.",
         LOOKS[Entry(view.entries[entry])].meaning,
     ]
+    was_tested = view.entries[entry] >= Entry.INNOCENT
+    place = "was left out of another test" if was_tested else "is among the discarded"
     if row >= view.kept_rows:
-        said.append("The review is among the discarded (I).")
+        said.append(f"The review {place} (I).")
     if column >= view.kept_columns:
-        said.append("The watermark is among the discarded (J).")
+        said.append(f"The watermark {place} (J).")
     return " ".join(said)
 
 

@@ -170,6 +170,12 @@ def _caption(view: MatrixView, planned: int) -> str:
     shaded = (
         "The shaded rows (I) and columns (J) are left untested, to keep the limit on false flags."
     )
+    in_a_band = (view.rows >= view.kept_rows) | (view.columns >= view.kept_columns)
+    if (view.entries[in_a_band] >= Entry.INNOCENT).any():
+        shaded = (
+            "To keep the limit on false flags, a test left out the shaded rows (I) and columns (J). "
+            "What another test found there still stands."
+        )
     if view.shape == (view.kept_rows, view.kept_columns):
         shaded = (
             "I and J, the reviews and the watermarks that had to be left untested, are both empty."
