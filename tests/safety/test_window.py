@@ -1,4 +1,7 @@
+import json
 import shutil
+import stat
+import time
 
 import pytest
 from PySide6.QtWidgets import QFileDialog
@@ -52,6 +55,39 @@ def test_it_shows_a_colleague_then_a_conflicted_copy_then_what_to_keep(
     window.settle()
     assert window.session.path.name == "anew.tellmark"
     assert on(window.session.path, draw, ("1", "ann")) == on(path, draw)
+
+
+def take_over_elsewhere(path):
+    claims.claim_file(path).write_text(json.dumps(["Bo", "bo", "front desk", time.time()]))
+
+
+@pytest.mark.parametrize("stays", [True, False])
+def test_what_a_colleague_did_after_taking_over_is_shown(window, path, stays):
+    window.visit(path, "Cases")
+    flag(path, "1", "ann")
+    if stays:
+        take_over_elsewhere(path)
+    window.guard.look()
+    window.settle()
+    assert window.session.overview.reviews == 1
+
+
+def test_a_refused_change_brings_take_over_back(window, path, answers, tmp_path):
+    take_over_elsewhere(path)
+    window.visit(path, "Cases")
+    window.guard.later.click()
+    assert window.guard.isHidden()
+    answers.append(tmp_path / "receipt.txt")
+    actions.save_receipt(window, window.session)
+    window.settle()
+    assert isinstance(window.failures.pop(), claims.Claimed)
+    assert window.guard.isVisible() and window.guard.act.text() == "Take over…"
+
+
+def test_whoever_may_open_the_campaign_may_read_and_renew_its_claim(path):
+    path.chmod(0o660)
+    claims.stake_claim(path)
+    assert stat.S_IMODE(claims.claim_file(path).stat().st_mode) == stat.S_IMODE(path.stat().st_mode)
 
 
 def test_a_damaged_campaign_offers_its_backup(window, path, answers):

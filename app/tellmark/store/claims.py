@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tellmark.errors import TellmarkError
-from tellmark.files import write_failure
+from tellmark.files import share_like, write_failure
 from tellmark.long_paths import usable_path
 
 RENEW_SECONDS = 60
@@ -82,6 +82,7 @@ def stake_claim(campaign_file: Path, person: str = "") -> bool:
     except OSError as error:
         release_claim(campaign_file)
         raise write_failure(campaign_file, error) from error
+    share_like(campaign_file, claim_file(campaign_file))  # one that cannot be read holds nobody off
     return held is None
 
 

@@ -15,7 +15,7 @@ from tellmark.gui.session import Session
 from tellmark.gui.widgets import Label, button, row
 from tellmark.gui.worker import on_campaign
 from tellmark.logs import app_folder
-from tellmark.store.claims import RENEW_SECONDS, release_claim
+from tellmark.store.claims import RENEW_SECONDS, Claimed, release_claim
 
 if TYPE_CHECKING:
     from tellmark.steps.safety.watching import Watch
@@ -42,6 +42,7 @@ class Guard(QWidget):
         self._timer = QTimer(self, interval=RENEW_SECONDS * 1000)
         self._timer.timeout.connect(self.look)
         session.changed.connect(self._look_if_shown)
+        session.failed.connect(self._look_if_claimed)
         self.hide()
 
     def opened(self) -> None:
@@ -85,12 +86,18 @@ class Guard(QWidget):
         if not self.isHidden():
             self.look()
 
+    def _look_if_claimed(self, failure: TellmarkError) -> None:
+        """Its message sends the user to Take over, which must then be in sight."""
+        if isinstance(failure, Claimed):
+            self._put_off.clear()
+            self.look()
+
     def _looked(self, seen: "Watch") -> None:
         from tellmark.steps.safety.watching import keep_up
 
-        before, self._seen = self._seen, seen
+        self._seen = seen
         self._show()
-        if before and before.colleague and before.changed_at != seen.changed_at:
+        if seen.changed_at != self._session.overview.changed_at:
             self._session.refresh()
         if seen.needs_upkeep and self._may_keep_up and not self._session.work_queue.busy:
             self._session.work(

@@ -21,18 +21,20 @@ class Overview:
     marks: int
     copies: int
     reviews: int
+    changed_at: float
+    """When the file was last written, by anyone."""
 
 
 def overview(campaign: Campaign) -> Overview:
+    changed_at = campaign.path.stat().st_mtime
     counts = (
         count_issued_marks(campaign),
         count_marks_with_copies(campaign),
         count_reviews(campaign),
     )
     settings = campaign.settings
-    return Overview(
-        settings, describe_plan(campaign.schemes, settings.alpha), standing(campaign), *counts
-    )
+    plan = describe_plan(campaign.schemes, settings.alpha)
+    return Overview(settings, plan, standing(campaign), *counts, changed_at)
 
 
 def checked_overview(path: Path) -> Overview:
