@@ -1,6 +1,9 @@
+import random
 import shutil
+import subprocess
 import zipfile
 
+import docx
 import pymupdf
 import pytest
 
@@ -12,8 +15,11 @@ from audit.rewriting import (
     through_postscript,
     with_text,
 )
+from screening import planting
 from screening.pages import BODY
+from screening.pages import paper as plain_page
 from support import SHARED_DATA, needs_shared_data, tellmark, write_pdf
+from tellmark.documents.converting import convert_to_pdf
 from tellmark.documents.pdf.comparing import compare
 from tellmark.documents.pdf.identifying import Specimen
 from tellmark.documents.pdf.marking import mark_copies
@@ -268,6 +274,71 @@ def test_two_copies_in_one_file_name_no_single_reviewer(office, tmp_path):
     assert "several copies" in answer.reason
 
 
+def _write_prose(path, seed, pages=4):
+    chance, words = random.Random(seed), " ".join(BODY).split()
+    with pymupdf.open() as document:
+        for _ in range(pages):
+            text = " ".join(chance.choices(words, k=300))
+            document.new_page().insert_textbox((72, 72, 520, 700), text, lineheight=1.8)
+        document.save(path)
+    return path
+
+
+def _joined(target, *files):
+    with pymupdf.open() as document:
+        for file in files:
+            document.insert_file(str(file))
+        document.save(target)
+    return target
+
+
+@pytest.mark.parametrize(
+    ("parts", "unmarked"),
+    [
+        ("copy paper", "pages 5 to 8"),
+        ("paper copy", "pages 1 to 4"),
+        ("cover copy supplement paper", "pages 12 to 15"),
+        ("cover copy supplement", None),
+        ("copy copy", None),
+    ],
+)
+@pytest.mark.parametrize("scanned", [False, True])
+def test_a_copy_merged_with_its_original_fails(campaign, tmp_path, parts, unmarked, scanned):
+    paper, cover = _write_prose(tmp_path / "paper.pdf", 1), tmp_path / "cover.pdf"
+    with pymupdf.open(stream=paper.read_bytes()) as document, pymupdf.open() as other:
+        abstract = " ".join(document[0].get_text().split()[:150])
+        other.new_page().insert_textbox((72, 72, 520, 700), f"For review. Abstract: {abstract}")
+        other.save(cover)
+        if scanned:
+            for page in document:
+                other.new_page().insert_image(page.rect, pixmap=page.get_pixmap())
+            other.delete_page(0)
+            other.save(paper, deflate=True)
+    files = {
+        "copy": make_copies(campaign, [paper], tmp_path / "out")["paper", "Bo"].file,
+        "supplement": _write_prose(tmp_path / "supplement.pdf", 2, pages=6),
+    } | {"paper": paper, "cover": cover}
+    answer = ask(campaign.path, _joined(tmp_path / "x.pdf", *map(files.get, parts.split())))
+    assert brief(answer) == ("copy", "paper", "Bo", not unmarked)
+    assert not unmarked or f"also get the manuscript unmarked, on {unmarked}." in answer.reason
+
+
+@pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
+def test_a_word_copy_converted_and_merged_with_its_original_fails(campaign, tmp_path):
+    document = docx.Document()
+    for page in pymupdf.open(_write_prose(tmp_path / "prose.pdf", 1)):
+        document.add_paragraph(" ".join(page.get_text().split()))
+    document.save(paper := tmp_path / "paper.docx")
+    copy = make_copies(campaign, [paper], tmp_path / "out")["paper", "Bo"].file
+    pdfs = [tmp_path / "copy.pdf", tmp_path / "original.pdf"]
+    converted = convert_to_pdf([(file.name, file.read_bytes()) for file in (copy, paper)])
+    for pdf, data in zip(pdfs, converted, strict=True):
+        pdf.write_bytes(data)
+    assert ask(campaign.path, pdfs[0]).passed
+    answer = ask(campaign.path, _joined(tmp_path / "x.pdf", *pdfs))
+    assert not answer.passed and "also get the manuscript unmarked" in answer.reason
+
+
 def _with_small_print(path, value, font="tiro"):
     with pymupdf.open(write_pdf(path, 3)) as document:
         document[1].insert_font("Small", fontbuffer=pymupdf.Font(font).buffer)
@@ -309,6 +380,44 @@ def test_a_font_that_the_system_supplied_or_a_nudged_page_is_no_change(text, cha
     for now in (_page_in("heit", text), _page_in("helv", text, False, (72.6, 99.3))):
         comparison = compare(now, _page_in("helv", "n = 40", embedded=False), ())
         assert (comparison.changed, comparison.uncompared) == (changed, [])
+
+
+@pytest.mark.parametrize("turn", [0, 90])
+@pytest.mark.parametrize(("text", "changed"), [("0.51", []), ("0.61", [1]), ("0 51", [1])])
+def test_lines_that_slid_along_themselves_are_no_change(text, changed, turn):
+    def page(last, slides):
+        with pymupdf.open() as document:
+            page = document.new_page()
+            for row, line in enumerate([*BODY[:4], f"p = {last} in all", *BODY[4:]]):
+                at = 72 + slides[row % len(slides)], 100 + 11 * row
+                page.insert_text(at, line, fontname="tiro", fontsize=10)
+            page.set_rotation(turn)
+            return Specimen(document.tobytes(), "page.pdf")
+
+    assert compare(page(text, [0, 1.2, -0.4]), page("0.51", [0]), ()).changed == changed
+
+
+@pytest.mark.skipif(not shutil.which("pdftocairo"), reason="needs Poppler")
+@needs_shared_data
+@pytest.mark.parametrize("name", ["word2013_tracked_changes", "bmc_provisional_rotated"])
+def test_a_copy_that_cairo_rewrote_passes(campaign, tmp_path, name):
+    paper = SHARED_DATA / "pdfs" / f"{name}.pdf"
+    file = make_copies(campaign, [paper], tmp_path / "out", ("Bo",))[name, "Bo"].file
+    subprocess.run(["pdftocairo", "-pdf", file, tmp_path / "x.pdf"], check=True)
+    assert brief(ask(campaign.path, tmp_path / "x.pdf")) == ("copy", name, "Bo", True)
+
+
+def test_ligatures_that_a_rewrite_spells_out_are_no_gain():
+    def page(reads):
+        def plant(sheet, text):
+            font = sheet.font("Helvetica", "/Encoding<</Differences[26/g7]>>", reads)
+            sheet.draw(sheet.text(text.replace("X", "\x1a"), font=font))
+
+        text = "Xe Xis Xen Xat Xus Xey Xose Xere Xeir Xese Xough Xree"
+        return Specimen(planting.plant(plain_page(), 0, plant, text), "page.pdf")
+
+    assert compare(page({26: "Th"}), page({}), ()).changed == []
+    assert compare(page({26: "Accept "}), page({}), ()).changed == [1]
 
 
 @needs_ghostscript

@@ -20,6 +20,7 @@ from tellmark.model.marks import Placed
 COMPARING_SECONDS = 40
 _NAME_KEPT = 24  # characters of a font's name that MuPDF gives with the text
 _FEWEST_LETTERS = 10
+_LIGATURE = 2  # letters
 _BOX_SLACK = 4
 _STAMP_MARGIN = 50
 
@@ -53,6 +54,9 @@ def compare(
             added.append(index + 1)
         else:
             pairs[index + 1] = expected = other + 1
+    for own in _lookalikes(file, reference, pairs):
+        added.append(own)
+        del pairs[own]
     kept = set(pairs.values())
     cut = [] if uncompared else [index + 1 for index in reference.pages if index + 1 not in kept]
     stamp: Counter[str] = Counter()
@@ -69,10 +73,29 @@ def compare(
     return Comparison(pairs, changed, uncompared, added, cut, " ".join(stamp.elements()))
 
 
+def _lookalikes(file: Specimen, reference: Specimen, pairs: dict[int, int]) -> list[int]:
+    """Pages that only resemble one which the file also has: a cover sheet repeats the abstract."""
+    claims = Counter(pairs.values())
+    unlike = {
+        own: len(phrases(file.words[own - 1]) ^ phrases(reference.words[its - 1]))
+        for own, its in pairs.items()
+        if claims[its] > 1
+    }
+    least = {pairs[own]: unlike[own] for own in sorted(unlike, key=lambda own: -unlike[own])}
+    return [
+        own for own in unlike if unlike[own] > least[pairs[own]] and not file.is_marked(own - 1)
+    ]
+
+
 def _growth(file: Specimen, index: int, reference: Specimen, other: int) -> int:
     """In characters. A redrawn font can give the same ones other meanings, but makes no more."""
     now, before = file.own_text[index], reference.own_text[other]
     return len(now.replace(" ", "")) - len(before.replace(" ", ""))
+
+
+def _unnamed_letters(page: pymupdf.Page) -> int:
+    """As many as a rewrite may spell out: old fonts give digits and ligatures as control codes."""
+    return _LIGATURE * sum(char < " " and char != "\n" for char in page.get_text())
 
 
 def _stamp(pages: list[tuple[list[str], list[str]]]) -> Counter[str]:
@@ -90,9 +113,10 @@ def _same_page(
     stamp: Counter[str],
 ) -> bool | None:
     words, earlier = list((Counter(file.words[index]) - stamp).elements()), reference.words[other]
-    if _growth(file, index, reference, other) >= _FEWEST_LETTERS and _gained_text(words, earlier):
-        return False
     now, before = file.document[index], reference.document[other]
+    surplus = _growth(file, index, reference, other) - _FEWEST_LETTERS
+    if surplus >= 0 and _gained_text(words, earlier) and surplus >= _unnamed_letters(before):
+        return False
     if not _same_size(now, before):
         return None
     if stamp:  # allowed where people see it, in the margins

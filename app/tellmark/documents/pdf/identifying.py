@@ -71,6 +71,9 @@ class Specimen:
             texts = [text.replace(squeeze(instruction), " ") for text in texts]
         return texts
 
+    def is_marked(self, index: int) -> bool:
+        return self.text[index] != self.own_text[index]
+
     @cached_property
     def words(self) -> list[list[str]]:
         return [words(text) for text in self.own_text]

@@ -24,7 +24,8 @@ _SHEET, _TILE, _RIM = 864, 24, 6  # points
 _CLEAR_CHANGE = 80  # grey levels; converting a colour stays below it
 _WANDER = 2  # pixels of a close-up by which a redrawn letter's edge may move
 _SPECK = 12  # pixels of a close-up
-_FURTHEST_SHIFT = 1  # points
+_FURTHEST_SHIFT = 2  # points
+_ALONG, _ACROSS = 24, 3  # pixels of a close-up, to each side, that must drift together
 _OTHER_TYPEFACE = 1.5  # points by which one letter may differ between two
 _MOST_PICTURES = 300
 
@@ -44,8 +45,10 @@ class Prints:
         for tile, one, other in self._close_ups():
             grains = [size for box, size in (*coarse, *self._new_pictures) if box.intersects(tile)]
             step = math.ceil(max(grains, default=0) * _CLOSE_UP) or 1
-            if _changed(one, other, step) and _changed(*_aligned(one, other), step):
-                return True
+            if _changed(one, other, step):
+                one, other = _aligned(one, other)
+                if _changed(one, other, step) and (step > 1 or not _drifted(one, other)):
+                    return True
         return False
 
     def _close_ups(self) -> Iterator[tuple[pymupdf.Rect, Grey, Grey]]:
@@ -113,6 +116,29 @@ def _changed(one: Grey, other: Grey, step: int) -> bool:
     else:
         strays = _strays(_shrunk(one, step), _shrunk(other, step), 1)[1:-1, 1:-1]
     return bool(np.count_nonzero(strays) >= max(2, _SPECK / step))
+
+
+def _drifted(one: Grey, other: Grey) -> bool:
+    """Whether each line of text has only slid along itself, as where letters' widths are rounded."""
+    return any(_unexplained(*pair) < _SPECK for pair in ((one, other), (one.T, other.T)))
+
+
+def _unexplained(one: Grey, other: Grey) -> int:
+    """How many strays lie where no sideways shift makes the print around them agree."""
+    most = _FURTHEST_SHIFT * _CLOSE_UP
+    width, inner = one.shape[1] - 2 * most, np.s_[_WANDER:-_WANDER, _WANDER:-_WANDER]
+    middle = one[:, most:-most]
+    left = _strays(middle, other[:, most:-most], _WANDER, hairlines=True)[inner]
+    for start in range(0, 2 * most + 1, _WANDER):
+        strays = _strays(middle, other[:, start : start + width], _WANDER, hairlines=True)[inner]
+        left &= _spread(_spread(strays, _ALONG).T, _ACROSS).T
+    return int(np.count_nonzero(left))
+
+
+def _spread(chosen: NDArray[np.bool_], reach: int) -> NDArray[np.bool_]:
+    """Along each row."""
+    before = np.pad(chosen, ((0, 0), (reach + 1, reach))).cumsum(axis=1, dtype=np.int16)
+    return before[:, 2 * reach + 1 :] > before[:, : chosen.shape[1]]
 
 
 def _shrunk(grey: Grey, step: int) -> Grey:

@@ -1,6 +1,6 @@
 """The checks of a file whose copy is known. Runs in worker processes."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from tellmark.documents.base import Check
 from tellmark.documents.carriers import CARRIERS
@@ -11,9 +11,12 @@ from tellmark.documents.pdf.verification import check_reading, lines_at
 from tellmark.documents.table import document_type
 from tellmark.documents.views import ENGINES, Spot
 from tellmark.documents.word.fingerprint import is_of_word
+from tellmark.documents.word.package import Package
+from tellmark.documents.word.text import text_of
 from tellmark.model.marks import Copy
 from tellmark.sources import Source
 from tellmark.steps.audit.answers import Audit, AuditCheck, Holder, in_prose, on_pages, whose
+from tellmark.steps.audit.repetition import unmarked_by_pages, unmarked_by_words
 from tellmark.text import squeeze
 
 AS_ISSUED = "The file is exactly as it was issued"
@@ -106,7 +109,7 @@ def check_rewritten(
         problem = f"on {where} the margin holds another instruction, “{strays[0].text[:200]}”"
         verdicts.append(AuditCheck("Every margin line is this copy's", False, problem))
     original = copy.source.read_if(copy.source_digest)
-    comparison, textless = None, True
+    comparison, textless, unmarked = None, True, []
     one_manuscript = len({each.source_digest for each in copies}) == 1
     data = original or Source(copy.file).read_if(copy.digest)
     paged = not is_of_word(copy)
@@ -115,6 +118,10 @@ def check_rewritten(
         reference.instructions = specimen.instructions
         comparison = compare(specimen, reference, copy.placed)
         textless = not any(reference.own_text[spot.page - 1].strip() for spot in copy.placed)
+        unmarked = unmarked_by_words(specimen, " ".join(reference.own_text))
+        unmarked = unmarked or unmarked_by_pages(specimen, comparison.pairs)
+    elif one_manuscript and data:
+        unmarked = unmarked_by_words(specimen, text_of(Package(data, file.name).body))
     if comparison and len(comparison.added) == len(specimen.pages):
         return None
     converted = AuditCheck(_SAME_PAGES, None, "not compared: the copy was a Word file")
@@ -123,6 +130,11 @@ def check_rewritten(
     if bare:
         problem = f"the instruction is gone from {on_pages(bare)}"
         verdicts.append(AuditCheck("Every marked page still has its line", False, problem))
+    if unmarked:
+        first, last = unmarked[0], unmarked[-1]
+        where = on_pages([first]) if first == last else f"pages {first} to {last}"
+        problem = f"reviewers also get the manuscript unmarked, on {where}"
+        verdicts.append(AuditCheck("It holds no unmarked version", False, problem))
     identity, mixed = whose_rewrite(copies, holders)
     verdicts += mixed
     sentences = [identity, _outcome(verdicts), *_rearranged(comparison)]
@@ -203,10 +215,12 @@ def _same_pages(comparison: Comparison | None) -> AuditCheck:
 def _rearranged(comparison: Comparison | None) -> list[str]:
     if comparison is None:
         return []
-    order = list(comparison.pairs.values())
+    times = Counter(comparison.pairs.values())
+    order, repeated = list(times), [page for page in times if times[page] > 1]
     remarks = [
         comparison.added and f"Not from the manuscript: {on_pages(comparison.added)}.",
         comparison.cut and f"It lacks the manuscript's {on_pages(comparison.cut)}.",
+        repeated and f"It repeats the manuscript's {on_pages(repeated)}.",
         comparison.stamp and f"Every page has gained the words “{comparison.stamp[:200]}”.",
         order != sorted(order) and "The pages are in another order.",
     ]
