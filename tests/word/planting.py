@@ -62,12 +62,15 @@ STYLES = (
     '<w:style w:type="character" w:styleId="Faint0"><w:rPr><w:vanish/></w:rPr></w:style>'
     '<w:style w:type="character" w:styleId="Faint"><w:basedOn w:val="Faint0"/></w:style>'
     f'<w:style w:type="paragraph" w:styleId="Snow"><w:rPr>{WHITE}</w:rPr></w:style>'
+    '<w:style w:type="paragraph" w:styleId="Far">'
+    '<w:pPr><w:tabs><w:tab w:val="left" w:pos="20000"/></w:tabs></w:pPr></w:style>'
     '<w:style w:type="table" w:styleId="Banded">'
     f'<w:tblStylePr w:type="firstRow"><w:rPr>{WHITE}</w:rPr>'
     '<w:tcPr><w:shd w:val="clear" w:fill="1F3864"/></w:tcPr></w:tblStylePr>'
     '<w:tblStylePr w:type="band1Horz"><w:tcPr><w:shd w:val="clear" w:fill="336699"/></w:tcPr></w:tblStylePr>'
     "</w:style>"
 )
+FAR_STYLE = '<w:pStyle w:val="Far"/>'
 NEW_PAGE = paragraph(run("Appendix"), look="<w:pageBreakBefore/>")
 FILLER = paragraph(run("Short line"))
 
@@ -76,6 +79,17 @@ def banded(row, inside):
     """A table with a dark head and a blue first band, and `inside` in this row."""
     rows = (f"<w:tr><w:tc>{inside if n == row else FILLER}</w:tc></w:tr>" for n in range(4))
     return f'<w:tbl><w:tblPr><w:tblStyle w:val="Banded"/></w:tblPr>{"".join(rows)}</w:tbl>'
+
+
+def tab_stops(*places, kind="left"):
+    stops = "".join(f'<w:tab w:val="{kind}" w:pos="{place}"/>' for place in places)
+    return f"<w:tabs>{stops}</w:tabs>"
+
+
+def tabbed(*texts, look):
+    """One run, with a tab between each two texts."""
+    inside = "<w:tab/>".join(f"<w:t>{text}</w:t>" for text in texts)
+    return paragraph(f"<w:r>{inside}</w:r>", look=look)
 
 
 def _with(look):
@@ -146,6 +160,15 @@ WAYS = {
     ),
     "a box with no size": ("clipped", lambda t: paragraph(shape(paragraph(run(t)), size=(1, 1)))),
     "indented off the page": ("off-page", _placed('<w:ind w:left="20000"/>')),
+    "a tab stop off the page": ("off-page", lambda t: tabbed("Seen.", t, look=tab_stops(20000))),
+    "the second tab stop, to the right": (
+        "off-page",
+        lambda t: tabbed("Seen.", "Too.", t, look=tab_stops(2000, 28000, kind="right")),
+    ),
+    "a tab stop in a style": (
+        "off-page",
+        lambda t: tabbed("Seen, and past the near stop.", t, look=FAR_STYLE + tab_stops(400)),
+    ),
     "a frame off the page": (
         "off-page",
         _placed('<w:framePr w:hAnchor="page" w:x="-20000" w:y="100"/>'),

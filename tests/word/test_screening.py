@@ -15,6 +15,7 @@ from tellmark.steps.desk.handouts import view_round
 from tellmark.store.desk import read_tallies
 from word.manuscripts import write_docx
 from word.planting import (
+    FAR_STYLE,
     FILLER,
     NEW_PAGE,
     PLAIN,
@@ -26,6 +27,8 @@ from word.planting import (
     planted,
     run,
     shape,
+    tab_stops,
+    tabbed,
     table,
 )
 
@@ -52,6 +55,10 @@ def test_each_way_of_hiding_is_an_alarm(plain, way):
         paragraph(shape(paragraph(run(PLAIN, WHITE)), y=60, fill="1F3864")),
         paragraph(shape(fill="1F3864", behind=1), run(PLAIN, WHITE)),
         paragraph(shape(y=30), run(PLAIN)),
+        tabbed("1.", PLAIN, look=tab_stops(720, 20000)),
+        tabbed("1.", PLAIN, look=tab_stops(20000) + '<w:ind w:left="720" w:hanging="720"/>'),
+        tabbed("Seen.", PLAIN, look=FAR_STYLE + tab_stops(20000, kind="clear")),
+        paragraph("<w:r><w:tab/><w:br/></w:r>", run(PLAIN), look=FAR_STYLE),
         banded(0, paragraph(run(PLAIN))),
         banded(1, paragraph(run(PLAIN, WHITE))),
         NEW_PAGE + paragraph(shape(y=10, of="page"), run(PLAIN)),
@@ -88,6 +95,7 @@ def test_absurd_measures_do_not_stop_screening(plain):
     chance = random.Random(1)
     spaced = '<w:spacing w:before="1" w:line="240"/><w:sectPr><w:cols w:num="2"/></w:sectPr>'
     blocks = paragraph(shape(y=90, of="page"), run("Seen", '<w:sz w:val="20"/>'), look=spaced)
+    blocks += tabbed("Seen", "too", look=tab_stops(720, 1440))
     blocks += WAYS["a box under a shape"][1]("Label") + banded(1, FILLER)
     for _ in range(40):
         odd = re.sub(

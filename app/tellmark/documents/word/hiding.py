@@ -156,7 +156,7 @@ class Reader:
                 for box in run.iter("{*}txbxContent")
                 if next(box.iterancestors("{*}r"), None) is run and not _is_spare(box, run)
             ]
-            if text := "".join(text_of(each) or " " for each in run.iterchildren(*_OWN_TEXT)):
+            if text := "".join(map(_sign_or_text, run.iterchildren(*_OWN_TEXT))):
                 look = self._styles.of_run(run, inherited)
                 unseen = _by_its_place(run, look, text)
                 runs.append(Run(text, look, unseen or self._hiding(look, ground)))
@@ -173,6 +173,8 @@ class Reader:
                     for run in runs
                 ]
             runs = [run._replace(hidden=run.hidden or whole) for run in runs]
+            if "tabs" in block and any("\t" in run.text for run in runs):
+                runs = list(_along_tab_stops(runs, block, self._page_at(paragraph)))
             yield Paragraph(self._page, runs, cover is Cover.PERHAPS)
         for box in boxes:
             yield from self._blocks(box, self._in_box(box, paragraph, setting))
@@ -274,6 +276,30 @@ def _runs_of(container: Element) -> Iterator[Element]:
                 yield from _runs_of(ruby)
         elif name not in ("pPr", "del", "moveFrom", "Fallback"):
             yield from _runs_of(child)
+
+
+def _sign_or_text(element: Element) -> str:
+    return "\n" if local(element) == "br" else text_of(element) or " "
+
+
+def _along_tab_stops(runs: list[Run], block: Settings, page: Page) -> Iterator[Run]:
+    """The runs, cut at each tab. What follows a stop beyond the page's edge is off the page."""
+    indents = block.get("ind", {})
+    indent = twips(indents.get("left", indents.get("start"))) / 20
+    stops = [twips(at) / 20 for at, kind in block["tabs"].items() if kind not in ("clear", "bar")]
+    x = indent + (twips(indents.get("firstLine")) - twips(indents.get("hanging"))) / 20
+    away = False
+    for run in runs:
+        for piece in filter(None, re.split("([\t\n])", run.text)):
+            if piece == "\n":
+                x, away = indent, False
+            elif piece == "\t":  # a hanging indent is a stop too
+                x = min((stop for stop in (indent, *stops) if stop > x), default=x)
+                away = away or page.left + x >= page.width
+            elif not away:
+                x += len(piece) * _LETTER_WIDTH * font_size(run.look)
+                x = x % page.text_width if x > 0 else x
+            yield Run(piece, run.look, run.hidden or ("off-page" if away else ""))
 
 
 def _by_its_place(run: Element, look: Settings, text: str) -> str:

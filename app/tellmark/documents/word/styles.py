@@ -21,6 +21,9 @@ def settings_in(properties: Element | None) -> Settings:
         found[local(each)] = attributes(each)
         if local(each) == "textFill":
             found["textFill"] = {local(e): attributes(e).get("val", "") for e in each.iter("{*}*")}
+        elif local(each) == "tabs":
+            stops = map(attributes, each.iterchildren("{*}tab"))
+            found["tabs"] = {stop.get("pos", ""): stop.get("val", "") for stop in stops}
     return found
 
 
@@ -28,7 +31,7 @@ def merged(*layers: Settings) -> Settings:
     found: Settings = {}
     for layer in layers:
         for name, given in layer.items():
-            is_partial = name in ("ind", "spacing", "framePr", "rFonts")
+            is_partial = name in ("ind", "spacing", "framePr", "rFonts", "tabs")
             found[name] = found.get(name, {}) | given if is_partial else given
     return found
 
