@@ -11,11 +11,14 @@ from docx.oxml.ns import qn
 from campaign.marking import run
 from support import HUMAN_TEXT, model_text, write_pdf
 from tellmark.documents.converting import convert_to_pdf
+from tellmark.documents.table import type_of_file
 from tellmark.steps.audit.auditing import audit
 from tellmark.steps.desk.sorting import sort_arrivals
 from tellmark.steps.detect.detecting import detect
 from tellmark.steps.keys import list_keys
 from tellmark.steps.mark.marking import ALREADY_MADE, notes
+from tellmark.steps.mark.originals import enclosures_of
+from tellmark.store.desk import read_tallies
 from word.manuscripts import write_docx
 from word.planting import PROMPT, paragraph, planted
 from word.planting import run as text_run
@@ -117,6 +120,37 @@ def test_a_revision_that_comes_as_a_pdf_has_only_its_own_lines(campaign, first, 
     assert new.instruction in text and NEW in text
     assert old.watermark not in text and campaign.settings.cover not in text
     assert all(each.passed for each in audit(campaign, [each.file for each in copies]))
+
+
+@pytest.mark.parametrize("suffix", [".docx", ".pdf"])
+def test_a_supplement_loses_the_old_lines_too(campaign, first, suffix):
+    file = revised(first)
+    data = file.read_bytes()
+    if suffix == ".pdf":
+        if not shutil.which("soffice"):
+            pytest.skip("needs LibreOffice")
+        (data,) = convert_to_pdf([(file.name, data)])
+    (supplement := file.with_name(f"Appendix{suffix}")).write_bytes(data)
+    write_docx(file, "Counting moths again")
+    old = next(iter(list_keys(campaign))).watermark
+    for _ in range(2):
+        copies = run(campaign, [file.parent], reviewers=REVIEWERS, screen=True)
+        (sent,) = copies[0].enclosures
+        assert list(sent.parent.iterdir()) == [sent] and sent.name == supplement.name
+        assert any(each.startswith(f"{sent.name} was written in") for each in notes(copies))
+    (tally,) = read_tallies(campaign)
+    (handed,) = enclosures_of(campaign, tally.round_id)
+    assert handed.read() == sent.read_bytes() and not tally.alarms
+    text = " ".join(" ".join(type_of_file(handed).model_texts(handed.read())).split())
+    assert NEW in text and old not in text and supplement.read_bytes() == data
+
+
+def test_a_supplement_that_cannot_be_read_stops_no_revision(campaign, first):
+    file = revised(first)
+    file.with_name("Appendix.pdf").write_bytes(b"%PDF-1.7 nothing")
+    copies = run(campaign, [file.parent], reviewers=REVIEWERS)
+    assert all(each.file and each.enclosures for each in copies)
+    assert any("Appendix.pdf goes out as it came" in each for each in notes(copies))
 
 
 def test_an_old_line_that_lies_under_other_print_is_refused(campaign, first, tmp_path):

@@ -17,11 +17,6 @@ from tellmark.store.copies import copies_of_round
 from tellmark.store.submissions import files_of_round, record_file, round_names, set_title
 
 
-class CleanText(NamedTuple):
-    file: SubmissionFile
-    notice: str
-
-
 class Filed(NamedTuple):
     submission: int
     round_id: int
@@ -32,12 +27,14 @@ class Filed(NamedTuple):
     """Of the main text."""
     withheld: list[SubmissionFile]
     """Those that must not lie unmarked among the reviewers' files, as they once may have."""
-    cleaned: CleanText | None = None
+    cleaned: SubmissionFile | None = None
+    """The main text without an earlier round's lines, if it had any."""
+    notices: tuple[str, ...] = ()
 
     @property
     def text(self) -> SubmissionFile:
         """The main text as reviewers are to read it."""
-        return replace(self.cleaned.file, role=Role.MAIN) if self.cleaned else self.files[0]
+        return replace(self.cleaned, role=Role.MAIN) if self.cleaned else self.files[0]
 
 
 class Filing:

@@ -21,7 +21,7 @@ from tellmark.steps.detect.joining import rejoin
 from tellmark.steps.instructions import lines_for
 from tellmark.steps.mark.destinations import Destination, Destinations, Recipe
 from tellmark.steps.mark.document_jobs import DocumentJob, Made, MarkJob, ScreenJob, run_job
-from tellmark.steps.mark.filing import CleanText, Filed, Filing
+from tellmark.steps.mark.filing import Filed, Filing
 from tellmark.steps.mark.joining_files import JoinJob, join_files
 from tellmark.steps.mark.manuscripts import Intake, Manuscript, marks_for
 from tellmark.steps.mark.originals import loose_files
@@ -127,9 +127,7 @@ def _prepare(
             except TellmarkError as error:
                 entries.append(error)
     cleaned = clean_revisions(campaign, [e for e in entries if isinstance(e, Filed)], progress)
-    entries = [
-        _with_text(e, cleaned.get(e.round_id)) if isinstance(e, Filed) else e for e in entries
-    ]
+    entries = [cleaned[e.round_id] if isinstance(e, Filed) else e for e in entries]
     joins = {
         filed.round_id: JoinJob.of(campaign, [filed.text, *filed.files[1:]])
         for manuscript, filed in zip(manuscripts, entries, strict=True)
@@ -144,10 +142,6 @@ def _prepare(
                 batch.refuse(manuscript, one)
             else:
                 batch.add(manuscript, filed, one)
-
-
-def _with_text(filed: Filed, cleaned: CleanText | TellmarkError | None) -> Filed | TellmarkError:
-    return cleaned if isinstance(cleaned, TellmarkError) else filed._replace(cleaned=cleaned)
 
 
 @dataclass
@@ -195,13 +189,12 @@ class _Batch:
             why = f"Every reviewer of manuscript {manuscript.id} was erased; name another."
             self.refuse(manuscript.with_reviewers(()), TellmarkError(why))
             return
-        made = list(filter(None, [filed.cleaned and filed.cleaned.file, joined]))
+        made = list(filter(None, [filed.cleaned, joined]))
         for file in made:
             record_file(campaign, round_id, file)
         files, original = [*filed.files, *made], made[-1] if made else filed.files[0]
         rows = range(len(self._results), len(self._results) + len(marks))
-        notices = (filed.cleaned.notice,) if filed.cleaned else ()
-        its = _Submission(manuscript, files, original, marks, rows, notices, filed.withheld)
+        its = _Submission(manuscript, files, original, marks, rows, filed.notices, filed.withheld)
         self._submissions[round_id] = its
         self._add_copies(its, ".pdf" if joined else filed.suffix, filed.size)
         for file in (
