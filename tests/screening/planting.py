@@ -130,6 +130,12 @@ def white_paragraph(s, t):
     )
 
 
+def over_a_line(size, rise, ink=""):
+    return lambda s, t: s.draw(
+        s.band("1 g"), s.text(COVER[:80], size=9), s.text(t, ink, size, (22, 9 + rise))
+    )
+
+
 def masked(s, t):
     black = s.add(
         "<</Subtype/Form/BBox[0 0 999 99]/Group<</S/Transparency/CS/DeviceGray>>>>",
@@ -301,6 +307,8 @@ METHODS = [
         "coloured rectangle": lambda s, t: s.draw(s.text(t), s.band(".2 .3 .7 rg")),
         "picture": lambda s, t: s.draw(s.text(t), s.picture(230)),
         "thick line": lambda s, t: s.draw(s.band("1 g"), s.text(t), "1 G 20 w 0 11 m 999 11 l S"),
+        "small, over a line": over_a_line(4, 1),
+        "small, low in a line": over_a_line(3, 0, ".3 g"),
         "printed over": lambda s, t: s.draw(s.text(t), s.picture(255), s.text(COVER[:80])),
     }),
     *_ways("layer", {

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from tellmark.documents.pdf.screening.glyphs import Array, Glyphs
+from tellmark.documents.pdf.screening.overprint import overprinted
 from tellmark.documents.pdf.screening.pixels import Canvas, difference
 from tellmark.documents.pdf.screening.recording import MAX_PAINTS, Paint
 from tellmark.model.findings import KINDS, Box
@@ -70,6 +71,7 @@ def hidden_kinds(
         }
         otherwise = np.where(blended, KIND["transparent"], KIND["covered"])
         kinds[unseen] = _first_that_holds(why, otherwise)[unseen]
+    kinds[overprinted(glyphs, painted & (kinds == SEEN), on_white)] = KIND["covered"]
     # A merged cell is drawn once for each row that it spans, with all but that row clipped.
     if (clipped := kinds == KIND["clipped"]).any():
         kinds[clipped & _with_twins(glyphs, kinds == SEEN)] = SEEN
