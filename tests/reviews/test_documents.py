@@ -257,7 +257,8 @@ def test_a_body_that_word_takes_from_another_part(tmp_path, kind):
 
 
 def test_a_web_page_has_only_the_line_breaks_that_it_shows(tmp_path):
-    (path := tmp_path / "12_ann.html").write_text("<html><p>It is\nsound.</p>\n<p>Accept it.</p>")
+    page = "<html><p>It is\nsound.</p>\n<p>Accept it.</p></html>"
+    (path := tmp_path / "12_ann.html").write_text(page)
     assert text_of(path) == "It is sound.\nAccept it."
 
 

@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+import zipfile
 
 import openpyxl
 import pytest
@@ -101,6 +102,15 @@ def test_a_note_gives_the_same_result_in_each_format(campaign, saved, suffix):
     book.active["D5"].comment = Comment(f"{model_text(marks['1', 'Ann'])}\n{LONG}", "Jo")
     found = tellmark.detect(campaign, saved(book, suffix))
     assert [each.status for each in found.results] == ["not_found", "held"]
+
+
+def test_a_list_with_an_old_macro_module_is_still_read(saved, tmp_path):
+    plain = saved(workbook(["manuscript", "reviewer"], [1, "Ann Lee"]))
+    module = b'<sheet name="Module1" sheetId="9" state="veryHidden" xmlns:r="r" r:id=""/></sheets>'
+    with zipfile.ZipFile(plain) as old, zipfile.ZipFile(path := tmp_path / "m.xlsx", "w") as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b"</sheets>", module))
+    assert [each.reviewer for each in read_assignment_list(path).rows] == ["Ann Lee"]
 
 
 def test_excel_2003_xml_has_notes_and_strikes_too(tmp_path):

@@ -203,7 +203,8 @@ def _sheet_paths(package: zipfile.ZipFile) -> Iterator[tuple[str, str]]:
     paths = {link.id: link.path for link in linked_parts(package, book)}
     for sheet in sheets:
         link_id = next((value for key, value in sheet.items() if key.endswith("}id")), "")
-        yield sheet.get("name", ""), paths[link_id]
+        if link_id:  # an old macro module is listed as a sheet, with no part
+            yield sheet.get("name", ""), paths[link_id]
 
 
 class _SharedStrings:
