@@ -1,6 +1,7 @@
 import email.policy
 import json
 import random
+import shutil
 import time
 import zipfile
 from functools import partial
@@ -18,7 +19,7 @@ from tellmark.steps.create import change_settings
 from tellmark.steps.desk.attention import list_manuscripts
 from tellmark.steps.desk.delivering import Wanted, draft_mails, note_sent, pack
 from tellmark.steps.desk.handouts import view_round
-from tellmark.steps.desk.inbox import arrived
+from tellmark.steps.desk.inbox import arrived, look
 from tellmark.steps.desk.sorting import Arrival, Purpose, sort_arrivals
 from tellmark.steps.desk.taking import take_reviews
 from tellmark.steps.detect.detecting import detect
@@ -283,3 +284,34 @@ def test_a_review_is_listed_only_in_the_round_whose_mark_it_has(campaign, tmp_pa
     detect(campaign, Batch([ReviewRow("MS-1", "Ann", model_text(key.watermark))]))
     (first,), (second,) = (view_round(campaign, 1, number).handouts for number in (1, 2))
     assert (first.review.status, second.review) == ("flagged", None)
+
+
+def test_a_figure_waits_in_the_inbox_and_a_private_picture_does_not(tmp_path):
+    for name in ("MS-1 Figure 1.tif", "Fig2.png", "holiday.png", "passport.jpg", "IMG_0042.jpg"):
+        (tmp_path / name).write_bytes(b"picture")
+    assert {name for name, *_ in look(tmp_path)} == {"MS-1 Figure 1.tif", "Fig2.png"}
+
+
+@pytest.mark.parametrize("again", [" (1)", "(2)", "-1", " 2", " - Copy", " copy 2"])
+def test_a_file_that_came_twice_is_taken_once(campaign, tmp_path, again):
+    marked(campaign, tmp_path, "MS-1", "Ann Lee", "Bo")
+    paper = write_pdf(tmp_path / "MS-2.pdf")
+    review = write_docx(tmp_path / "MS-1__Ann Lee.docx", REPORT)
+    twins = [shutil.copy(each, each.with_stem(each.stem + again)) for each in (paper, review)]
+    for dropped in (twins, [*twins, paper, review]):
+        taken = {each.path: each.purpose for each in sort_arrivals(campaign, dropped)}
+        assert taken == {paper: "manuscript", review: "review"} | dict.fromkeys(twins, "none")
+    write_pdf(twins[0], title="Another paper")
+    assert [each.purpose for each in sort_arrivals(campaign, [twins[0]])] == ["manuscript"]
+
+
+@pytest.mark.parametrize("name", ["my comments.docx", "MS-1 report.docx"])
+def test_a_review_that_a_colleague_named_and_took_is_left_alone(campaign, tmp_path, name):
+    marked(campaign, tmp_path, "MS-1", "Ann", "Bo")
+    review = write_docx(tmp_path / name, REPORT)
+    named = Arrival(review, Purpose.REVIEW, "MS-1", "Ann", corrected=True)
+    take_reviews(campaign, [named], {}, None, test=True)
+    (again,) = sort_arrivals(campaign, [review])
+    assert again.purpose == "none" and again.problem.endswith("the review of MS-1 by Ann.")
+    write_docx(review, REPORT, "This one is Bo's.")
+    assert sort_arrivals(campaign, [review])[0].purpose == "review"

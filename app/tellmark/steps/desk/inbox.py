@@ -7,12 +7,14 @@ from pathlib import Path
 from tellmark.errors import TellmarkError
 from tellmark.inputs.tables import SHEET_SUFFIXES
 from tellmark.long_paths import usable_path
+from tellmark.model.submissions import Role
+from tellmark.steps.mark.roles import PICTURES, naming
 
 Stamp = tuple[str, int, int]
 """A file's name, its size, and when it was last written."""
 
 _ZIPS = (".zip", ".docx", ".xlsx", ".ods", ".odt")
-_WANTED = (".pdf", ".doc", ".rtf", ".txt", ".eml", ".msg", ".json", *_ZIPS, *SHEET_SUFFIXES)
+_WANTED = (".pdf", ".doc", ".rtf", ".txt", ".eml", ".msg", ".json", ".xml", *_ZIPS, *SHEET_SUFFIXES)
 _STILL_COMING = (".part", ".crdownload", ".download", ".partial")
 _PDF_TAIL = 4_096
 
@@ -29,7 +31,7 @@ def look(folder: Path) -> set[Stamp]:
     stamps = set()
     for name, entry in found.items():
         coming = any(name + ending in found for ending in _STILL_COMING)
-        if name.lower().endswith(_WANTED) and not name.startswith((".", "~$")) and not coming:
+        if _is_wanted(name) and not coming:
             try:
                 status = entry.stat()
             except OSError:  # it has been renamed since the listing
@@ -37,6 +39,16 @@ def look(folder: Path) -> set[Stamp]:
             if entry.is_file() and status.st_size:
                 stamps.add((name, status.st_size, status.st_mtime_ns))
     return stamps
+
+
+def _is_wanted(name: str) -> bool:
+    """A picture only if it is named as a part of a paper: it would go out with the copy."""
+    if name.startswith((".", "~$")):
+        return False
+    path = Path(name)
+    if path.suffix.lower() in PICTURES:
+        return naming(path.stem).role in (Role.FIGURE, Role.SUPPLEMENT)
+    return name.lower().endswith(_WANTED)
 
 
 def arrived(folder: Path, before: set[Stamp], done: set[Stamp]) -> tuple[set[Stamp], set[Stamp]]:

@@ -3,6 +3,7 @@
 No watermark is looked for here, so that what is tested never depends on a review's own mark.
 """
 
+import filecmp
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -21,6 +22,7 @@ from tellmark.inputs.formats.kinds import Kind, kind_of
 from tellmark.inputs.mapping import Mapping
 from tellmark.inputs.own_records import own_record
 from tellmark.inputs.preview import Preview, preview_sheet
+from tellmark.inputs.reading import read_reviews
 from tellmark.inputs.systems.table import read_export
 from tellmark.inputs.tables import is_sheet
 from tellmark.long_paths import usable_path, whole_path
@@ -32,6 +34,7 @@ from tellmark.steps.submissions import Catalogue
 from tellmark.store.campaign import Campaign
 from tellmark.store.copies import copies_with_digest
 from tellmark.store.desk import original_digests
+from tellmark.store.reviews import read_parts, read_text
 from tellmark.store.submissions import read_submissions
 from tellmark.workers import run_each
 
@@ -55,6 +58,8 @@ _LONGEST_REMARK = 40
 _REVIEW_NAME = re.compile(
     r"(?<![a-z])(referee|report|comments?|review(?![ _-]*assignment))(?![a-z])", re.I
 )
+_AGAIN = re.compile(r"(.+?)(?: ?\(\d+\)|[ -]\d| - copy(?: \(\d+\))?| copy(?: \d+)?)", re.I)
+"""What browsers and file managers add to a name that is taken."""
 
 
 class Purpose(StrEnum):
@@ -141,15 +146,61 @@ def _glance(source: Source) -> _Glance:
 def sort_arrivals(
     campaign: Campaign, paths: list[Path], progress: Progress = silent
 ) -> list[Arrival]:
-    paths = list(dict.fromkeys(paths))
+    firsts = {path: _first_of_its_twins(path) for path in paths}
+    paths = list(dict.fromkeys(firsts.values()))
     sorter = _Sorter(campaign, paths, progress)
     arrivals = [arrival for path in paths for arrival in sorter.sort(path)]
-    if all(each.purpose is not Purpose.MANUSCRIPT for each in arrivals):
-        return arrivals
-    return [
-        Arrival(each.path, Purpose.MANUSCRIPT) if _goes_with_a_manuscript(each) else each
-        for each in arrivals
+    if any(each.purpose is Purpose.MANUSCRIPT for each in arrivals):
+        arrivals = [
+            Arrival(each.path, Purpose.MANUSCRIPT) if _goes_with_a_manuscript(each) else each
+            for each in arrivals
+        ]
+    return _without_placed_reviews(campaign, arrivals) + [
+        Arrival(path, Purpose.NONE, problem=f"It is {first.name} again, which is taken instead.")
+        for path, first in firsts.items()
+        if path != first
     ]
+
+
+def _first_of_its_twins(path: Path) -> Path:
+    """ "MS-1.pdf" for "MS-1 (1).pdf", if that lies beside it with the very same contents."""
+    if named := _AGAIN.fullmatch(path.stem):
+        with suppress(OSError, ValueError):
+            first = path.with_stem(named[1])
+            if filecmp.cmp(usable_path(first), usable_path(path), shallow=False):
+                return _first_of_its_twins(first)
+    return path
+
+
+def _without_placed_reviews(campaign: Campaign, arrivals: list[Arrival]) -> list[Arrival]:
+    """A file that somebody had to name would come in again as a second review, by nobody."""
+    unnamed = {
+        each.path.name
+        for each in arrivals
+        if each.purpose is Purpose.REVIEW and not (each.manuscript and each.reviewer)
+    }
+    parts = read_parts(campaign) if unnamed else []
+    placed = [
+        part for part in parts if part.found_in.startswith(tuple(unnamed)) and part.submission_id
+    ]
+
+    def checked(each: Arrival) -> Arrival:
+        for part in placed:
+            if (
+                each.purpose is Purpose.REVIEW
+                and part.found_in.startswith(each.path.name)
+                and each.manuscript in ("", part.manuscript)
+                and each.reviewer in ("", part.reviewer)
+                and (each.manuscript, each.reviewer) != (part.manuscript, part.reviewer)
+                and read_text(campaign, part.id)
+                in (row.text for row in read_reviews([each.path]).reviews)
+            ):
+                whose = " by ".join(filter(None, (part.manuscript, part.reviewer)))
+                said = f"It was imported before, as the review of {whose}."
+                return replace(each, purpose=Purpose.NONE, problem=said)
+        return each
+
+    return list(map(checked, arrivals))
 
 
 def _below(folder: Path, file: Path) -> str:
