@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QTabBar, QTabWidget, QWidget
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QTabBar, QTabWidget, QWidget
 
 from tellmark.gui import icons
 from tellmark.gui.dropping import Target
@@ -99,6 +99,9 @@ class Workspace(QTabWidget):
         if title not in self._made:
             self._made[title] = TABS[title](self)
             self._holders[title].layout().addWidget(self._made[title])  # type: ignore[union-attr]
+            for kind in (QLineEdit, QPlainTextEdit):
+                for field in self._made[title].findChildren(kind):
+                    field.setAcceptDrops(False)  # it would take a file for its path, as text
         return self._made[title]
 
     def show_tab(self, title: str) -> Tab:

@@ -11,6 +11,7 @@ from tellmark.demo import SAMPLE
 from tellmark.gui import dialogs
 from tellmark.gui.desk import outbox
 from tellmark.gui.manual import PAGE_OF_TAB, manual_folder
+from tellmark.gui.workspace import TABS
 from tellmark.inputs.values import Batch, ReviewRow
 from tellmark.steps.desk.sorting import Purpose
 from tellmark.steps.detect.detecting import detect
@@ -198,6 +199,12 @@ def test_nothing_moves_when_a_notice_comes_or_goes(window, campaign, tmp_path, q
         window.session.told.emit(notice)
         assert places() == before
         assert window.banner.more.isVisible() == (len(notice) > 100)
+
+
+def test_no_field_keeps_a_dropped_file_from_the_window(window, campaign):
+    for title in TABS:
+        tab = window.visit(campaign.path, title)
+        assert [each for each in tab.findChildren(QWidget) if each.acceptDrops()] == []
 
 
 def test_f1_opens_the_manual_at_the_tabs_page(window, campaign, qtbot):
