@@ -150,6 +150,8 @@ def test_every_row_comes_back_from_every_reader(sheet, monkeypatch, seed):
         ("By <i>Lee</i> et al.", "By Lee et al."),
         ('<!-- x --><style>p {}</style><p class="a">One<br>two</p>', "One\ntwo"),
         ("see a.org?x=1&copy=2", "see a.org?x=1&copy=2"),
+        ("Sound.&ZeroWidthSpace;&zwj; R&sup2; &#8805; 0.5", "Sound.\u200b\u200d R² ≥ 0.5"),
+        ("Mend the figures&notes; then resubmit", "Mend the figures&notes; then resubmit"),
     ],
 )
 def test_html_becomes_text_and_text_stays(sheet, cell, text):
@@ -159,7 +161,8 @@ def test_html_becomes_text_and_text_stays(sheet, cell, text):
 @pytest.mark.parametrize(
     "text",
     ["", " - ", "N/A", "<p> </p>", "See attached.", "Please find my comments in the attached PDF",
-     "see review.docx", "Declined", "Ann Lee report.docx", "C:\\My reviews\\12 Ann.pdf"],
+     "see review.docx", "Declined", "Ann Lee report.docx", "C:\\My reviews\\12 Ann.pdf",
+     "(There are no comments.)"],
 )  # fmt: skip
 def test_stand_ins_are_untestable(text):
     assert pasted_review("1", "Ann", text).gap

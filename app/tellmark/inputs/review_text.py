@@ -11,7 +11,8 @@ LONGEST_STAND_IN = 400
 
 _SCORE = re.compile(r"[-+]?\d+([.,]\d+)?(: [^\n]{0,60})?")
 _PLACEHOLDER = re.compile(
-    r"(n/?a|none|null|nil|nan|tbd|todo|pending|no (comments?|review|text)|not (yet )?submitted"
+    r"(n/?a|none|null|nil|nan|tbd|todo|pending|not (yet )?submitted"
+    r"|(there (is|are) )?no (comments?|review|text)"
     r"|\d+[a-z]{0,3}|see (the |my )?(cell )?(note|e-?mail)"
     r"|(review |report )?(withdrawn|deleted|removed|redacted|awaited|overdue|received|to follow)"
     r"|(view|download|open|link|click here)( to)?( the)?( review| report| file)?"

@@ -2,6 +2,7 @@
 
 import html
 import re
+from html.entities import html5
 
 from tellmark.inputs.formats.punctuation import with_its_quotes
 from tellmark.inputs.formats.typeset import has_every_line_numbered, unbroken, without_line_numbers
@@ -19,7 +20,7 @@ _EVIDENCE = re.compile(rf"<(?i:/(?!s>)(?:{_BLOCKS}|{_INLINE})>|br\s*/?>)")
 _OPENS_AS_HTML = re.compile(r"\s*<(p|div)>", re.I)
 _BLOCK = re.compile(_BLOCKS)
 _UNSEEN_START = re.compile(r"<!--|<(style|script|head)\b|<!doctype|<\?xml", re.I)
-_ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{1,7}|#x[0-9a-fA-F]{1,6});")
+_ENTITY = re.compile(r"&(?:(\w{2,31};)|#\d{1,7};|#x[0-9a-fA-F]{1,6};)")
 _ESCAPED_TEXT = re.compile(r"\\r\\n|\\n\\n|\\n(?![a-z])|\\net al|\\u[0-9a-f]{4}")
 _ESCAPE = re.compile(r"\\([nrt]|u(?!d[89a-f])[0-9a-f]{4})")
 _HYPHEN_AT_THE_END = re.compile(r"- ?\r?\n").search
@@ -58,8 +59,13 @@ def _without_html(text: str) -> str:
     if "<" in text and (_EVIDENCE.search(text) or _OPENS_AS_HTML.match(text)):
         text = _without_tags(_without_unseen(text))
     if "&" in text:
-        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+        text = _ENTITY.sub(_character, text)
     return text
+
+
+def _character(entity: re.Match[str]) -> str:
+    """Only a whole name counts: `unescape` would find "&not" in "&notes;"."""
+    return html5.get(entity[1], entity[0]) if entity[1] else html.unescape(entity[0])
 
 
 def _without_tags(text: str) -> str:
