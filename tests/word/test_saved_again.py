@@ -53,3 +53,15 @@ def test_a_manuscript_that_opens_with_a_table_in_a_box_is_known_again(campaign, 
     (copy,) = run(campaign, [file])
     docx.Document(copy.file).save(tmp_path / "saved.docx")
     assert audit(campaign, [tmp_path / "saved.docx"])[0].passed
+
+
+def test_a_ruler_of_line_numbers_is_not_what_a_manuscript_is_known_by(campaign, tmp_path):
+    ruler = shape("".join(paragraph(text_run(f"{n:03}")) for n in range(100)), fill="")
+    file = write_docx(tmp_path / "moths.docx")
+    plain = file.read_bytes()
+    file.write_bytes(with_blocks(plain, paragraph(ruler)))
+    run(campaign, [file])
+    other = write_docx(tmp_path / "other.docx", "Bats", "bats")
+    other.write_bytes(with_blocks(other.read_bytes(), paragraph(ruler)))
+    (without := tmp_path / "without.docx").write_bytes(plain)
+    assert [audit(campaign, [each])[0].manuscript for each in (other, without)] == [None, "moths"]

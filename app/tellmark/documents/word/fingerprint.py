@@ -29,9 +29,12 @@ def phrases_in(text: str) -> set[int]:
 
 def fingerprint_of(package: Package) -> str:
     found: set[int] = set()
-    for paragraph in islice(package.body.iter("{*}p"), _OPENING_PARAGRAPHS):
-        if next(paragraph.iterancestors("{*}p"), None) is None:  # or it was read with its text box
-            found |= phrases_in(text_of(paragraph))
+    # The others are read with their text box.
+    outer = (p for p in package.body.iter("{*}p") if next(p.iterancestors("{*}p"), None) is None)
+    for paragraph in islice(outer, _OPENING_PARAGRAPHS):
+        words = _words(text_of(paragraph))
+        if 2 * sum(map(str.isdecimal, words)) < len(words):  # a template's ruler tells nothing
+            found |= _phrases(words)
         if len(found) > _OPENING_WORDS:
             break
     return _PREFIX + " ".join(f"{each:x}" for each in heapq.nsmallest(_SAMPLED_PHRASES, found))
