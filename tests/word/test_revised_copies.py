@@ -13,6 +13,7 @@ from support import HUMAN_TEXT, model_text, write_pdf
 from tellmark.documents.converting import convert_to_pdf
 from tellmark.documents.table import type_of_file
 from tellmark.steps.audit.auditing import audit
+from tellmark.steps.audit.screening import screen
 from tellmark.steps.desk.sorting import sort_arrivals
 from tellmark.steps.detect.detecting import detect
 from tellmark.steps.keys import list_keys
@@ -151,6 +152,25 @@ def test_a_supplement_that_cannot_be_read_stops_no_revision(campaign, first):
     copies = run(campaign, [file.parent], reviewers=REVIEWERS)
     assert all(each.file and each.enclosures for each in copies)
     assert any("Appendix.pdf goes out as it came" in each for each in notes(copies))
+
+
+def test_a_line_that_a_converter_set_with_ligatures_is_still_known(campaign, first, tmp_path):
+    old = next(iter(list_keys(campaign))).instruction
+    assert "ffi" in old
+    with pymupdf.open() as document:
+        page = document.new_page()
+        text = "\n".join(each.text for each in docx.Document(tmp_path / "MS-14.docx").paragraphs)
+        page.insert_textbox((72, 72, 520, 700), text, fontsize=9)
+        page.insert_font("Own", fontbuffer=pymupdf.Font("cjk").buffer)
+        line = old.replace("ffi", "\N{LATIN SMALL LIGATURE FFI}")
+        page.insert_text((72, 800), line, fontname="Own", fontsize=1, color=(1, 1, 1))
+        document.subset_fonts()
+        document.save(file := tmp_path / "MS-14.R1.pdf")
+        assert line in page.get_text()
+    (answer,), (screened,) = audit(campaign, [file]), screen(campaign, [file])
+    assert (answer.passed, answer.reviewer, screened.status) == (True, "Ann Lee", "clean")
+    (copy,) = run(campaign, [file], screen=True)
+    assert not copy.alarms and any("lines were taken out" in each for each in copy.notices)
 
 
 def test_an_old_line_that_lies_under_other_print_is_refused(campaign, first, tmp_path):

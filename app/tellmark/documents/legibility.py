@@ -1,8 +1,18 @@
 """Tells words from what is left of a font that lost its letters. Imports no PDF engine."""
 
+import re
+import unicodedata
 from itertools import groupby
 
+from tellmark.text import squeeze
+
 _SHORTEST_RUN = 3
+_LIGATURE = re.compile("[\ufb00-\ufb06]")
+
+
+def as_read(text: str) -> str:
+    """With single spaces, and without ligatures, which a converter may put into our line."""
+    return squeeze(_LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text))
 
 
 def without_debris(text: str) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 import pymupdf
 
 from tellmark.documents.carriers import CARRIERS
-from tellmark.documents.legibility import legible
+from tellmark.documents.legibility import as_read, legible
 from tellmark.documents.pdf.document import open_pdf
 from tellmark.documents.pdf.embedding import marked_pages
 from tellmark.documents.pdf.engines import page_texts
@@ -24,7 +24,6 @@ from tellmark.documents.pdf.snapshot import Snapshot
 from tellmark.documents.pdf.truetype import FAMILY
 from tellmark.documents.views import ENGINES, Spot
 from tellmark.model.marks import Placed
-from tellmark.text import squeeze
 
 SAME_LAYOUT = 0.75
 
@@ -46,7 +45,7 @@ class Specimen:
 
     @cached_property
     def text(self) -> list[str]:
-        return [squeeze(self.document[index].get_text()) for index in self.pages]
+        return [as_read(self.document[index].get_text()) for index in self.pages]
 
     @cached_property
     def readings(self) -> dict[str, list[str]]:
@@ -58,7 +57,7 @@ class Specimen:
 
     def _second_reading(self, engine: str) -> list[str]:
         try:
-            texts = [squeeze(text) for text in page_texts(self.data, engine)]
+            texts = [as_read(text) for text in page_texts(self.data, engine)]
         except RuntimeError:  # a file that only MuPDF can repair
             texts = []
         return texts + [""] * (len(self.pages) - len(texts))
@@ -68,7 +67,7 @@ class Specimen:
         """Without the instructions."""
         texts = self.text
         for instruction in self.instructions:
-            texts = [text.replace(squeeze(instruction), " ") for text in texts]
+            texts = [text.replace(as_read(instruction), " ") for text in texts]
         return texts
 
     def is_marked(self, index: int) -> bool:
@@ -136,7 +135,7 @@ class Specimen:
         return [
             (
                 Spot(
-                    index + 1, squeeze("".join(span["text"] for span in row["spans"])), row["bbox"]
+                    index + 1, as_read("".join(span["text"] for span in row["spans"])), row["bbox"]
                 ),
                 row["spans"][0]["font"],
             )
@@ -156,7 +155,7 @@ class Specimen:
 
     def locate(self, index: int, instruction: str) -> Spot:
         """Where it first stands on the page."""
-        wanted, box, read = squeeze(instruction), pymupdf.Rect(), ""
+        wanted, box, read = as_read(instruction), pymupdf.Rect(), ""
         for row, _ in self._rows(index):
             if wanted in row.text or (len(row.text) >= _SHORTEST_ROW and row.text in wanted):
                 box |= row.box

@@ -6,6 +6,7 @@ from collections.abc import Collection
 import pymupdf
 
 from tellmark.documents.base import Cleaned
+from tellmark.documents.legibility import as_read
 from tellmark.documents.pdf.document import open_pdf, save_in_full
 from tellmark.errors import TellmarkError
 from tellmark.model.marks import Line
@@ -32,12 +33,12 @@ def _take_out(page: pymupdf.Page, instruction: re.Pattern[str], covers: set[str]
     for row in (
         row for block in page.get_text("rawdict")["blocks"] for row in block.get("lines", ())
     ):
-        chars = [char for span in row["spans"] for char in span["chars"] if char["c"].strip()]
-        text = "".join(char["c"] for char in chars)
+        chars = [char for span in row["spans"] for char in span["chars"]]
+        text = _unspaced("".join(char["c"] for char in chars))
         if text in covers:  # it can be one common word, so it is ours only where it fills a row
             old.update(range(len(letters), len(letters) + len(text)))
         letters += text
-        boxes += (pymupdf.Rect(char["bbox"]) for char in chars)
+        boxes += (pymupdf.Rect(char["bbox"]) for char in chars for _ in _unspaced(char["c"]))
     old.update(at for found in instruction.finditer(letters) for at in range(*found.span()))
     rows: dict[float, pymupdf.Rect] = {}
     for at in old:
@@ -60,4 +61,4 @@ def _drawn_around(page: pymupdf.Page, boxes: Collection[pymupdf.Rect]) -> bytes:
 
 def _unspaced(text: str) -> str:
     """Programs differ in where they find spaces in very small print."""
-    return "".join(text.split())
+    return as_read(text).replace(" ", "")

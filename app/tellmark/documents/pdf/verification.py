@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from tellmark.documents.base import Check
 from tellmark.documents.carriers import CARRIERS
+from tellmark.documents.legibility import as_read
 from tellmark.documents.pdf.annotations import make_indirect
 from tellmark.documents.pdf.document import open_pdf, save_in_full
 from tellmark.documents.pdf.embedding import lift_lines
@@ -16,7 +17,6 @@ from tellmark.documents.pdf.page_objects import drawn_alike
 from tellmark.documents.pdf.snapshot import Snapshot, changed_pixels
 from tellmark.documents.views import ENGINES
 from tellmark.model.marks import Copy, Line, Placed
-from tellmark.text import squeeze
 
 _BOX_SLACK = 2  # points, for anti-aliasing and accents
 
@@ -129,8 +129,8 @@ def lines_at(lines: tuple[Line, ...], placed: Iterable[Placed]) -> tuple[Line, .
 
 
 def check_reading(engine: str, text: str, lines: tuple[Line, ...], page: int) -> Check:
-    text = squeeze(text)
-    wanted = [squeeze(line.text) for line in lines]
+    text = as_read(text)
+    wanted = [as_read(line.text) for line in lines]
     whole = all(text.count(line) >= wanted.count(line) for line in wanted)
     problem = "" if whole else f"{ENGINES[engine]} does not read the whole instruction"
     return Check(f"{ENGINES[engine]} reads the whole instruction", page, whole, problem)

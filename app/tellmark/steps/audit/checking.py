@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 
 from tellmark.documents.base import Check
 from tellmark.documents.carriers import CARRIERS
-from tellmark.documents.legibility import legible
+from tellmark.documents.legibility import as_read, legible
 from tellmark.documents.pdf.comparing import Comparison, compare
 from tellmark.documents.pdf.identifying import Specimen
 from tellmark.documents.pdf.verification import check_reading, lines_at
@@ -17,7 +17,6 @@ from tellmark.model.marks import Copy
 from tellmark.sources import Source
 from tellmark.steps.audit.answers import Audit, AuditCheck, Holder, in_prose, on_pages, whose
 from tellmark.steps.audit.repetition import unmarked_by_pages, unmarked_by_words
-from tellmark.text import squeeze
 
 AS_ISSUED = "The file is exactly as it was issued"
 SAME_TEXT = "The text is the manuscript's"
@@ -93,7 +92,7 @@ def check_rewritten(
             (index, line)
             for index, text in enumerate(texts)
             for line in copy.lines
-            if squeeze(line.text) in text
+            if as_read(line.text) in text
         ]
         pages = [index + 1 for index, _ in read_on[engine]]
         # An empty text gives the check's own title, and its words for a failure.
@@ -103,7 +102,7 @@ def check_rewritten(
         )
     found = dict.fromkeys((index, line.text) for each in read_on.values() for index, line in each)
     spots = [specimen.locate(index, text) for index, text in found]
-    ours = " ".join(squeeze(line.text) for each in copies for line in each.lines)
+    ours = " ".join(as_read(line.text) for each in copies for line in each.lines)
     if strays := [row for row in specimen.margin_lines() if not _is_ours(row.text, ours)]:
         where = on_pages(row.page for row in strays)
         problem = f"on {where} the margin holds another instruction, “{strays[0].text[:200]}”"

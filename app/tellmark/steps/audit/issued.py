@@ -6,10 +6,10 @@ from collections import defaultdict
 from functools import cached_property
 from pathlib import Path
 
+from tellmark.documents.legibility import as_read
 from tellmark.model.marks import Copy
 from tellmark.store.campaign import Campaign
 from tellmark.store.copies import copy_lines, read_copies
-from tellmark.text import squeeze
 
 _OPENING = 16
 _kept: dict[tuple[Path, int, int], "Issued"] = {}
@@ -24,7 +24,7 @@ class Issued:
     def __init__(self, campaign: Campaign) -> None:
         self.by_line: dict[str, list[int]] = defaultdict(list)
         for copy, _, text in copy_lines(campaign):
-            self.by_line[squeeze(text)].append(copy)
+            self.by_line[as_read(text)].append(copy)
 
     def holding(self, campaign: Campaign, lines: set[str]) -> list[Copy]:
         """The copies that have any of these instructions, newest first."""

@@ -4,7 +4,7 @@ import os
 from dataclasses import replace
 from functools import lru_cache
 
-from tellmark.documents.legibility import legible
+from tellmark.documents.legibility import as_read, legible
 from tellmark.documents.pdf.identifying import Specimen
 from tellmark.documents.pdf.page_fingerprint import PageFingerprint
 from tellmark.documents.table import document_type
@@ -42,7 +42,6 @@ from tellmark.store.copies import (
 )
 from tellmark.store.marks import read_mark
 from tellmark.store.submissions import read_findings
-from tellmark.text import squeeze
 
 _CLEAR_LEAD = 0.3
 _SCREENING_SECONDS = 30
@@ -161,7 +160,7 @@ def _fitting(specimen: Specimen, holding: list[Copy]) -> list[Copy]:
     """Of the copies whose instruction the file holds, those that it can be."""
     groups: dict[frozenset[str], list[Copy]] = {}
     for copy in holding:
-        read = frozenset(squeeze(line.text) for line in copy.lines) & set(specimen.instructions)
+        read = frozenset(as_read(line.text) for line in copy.lines) & set(specimen.instructions)
         groups.setdefault(read, []).append(copy)
     return [
         copy
@@ -194,7 +193,7 @@ def _without_instruction(
         return Audit(file, "unmarked", f"This is the unmarked original of {paper}.", holders)
     of_paper = f" It has pages of {paper}." if paper else ""
     said = [row for row in margin if legible(row.text) and len(row.text.split()) > 2]
-    lines = [squeeze(line.text) for copy in copies for line in copy.lines]
+    lines = [as_read(line.text) for copy in copies for line in copy.lines]
     if holding:
         reason = (
             "This is not a copy of this campaign. It holds an instruction that the campaign "

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from tellmark.batches import in_batches
+from tellmark.documents.legibility import as_read
 from tellmark.documents.table import document_type
 from tellmark.errors import TellmarkError
 from tellmark.model.submissions import SubmissionFile
@@ -19,7 +20,7 @@ from tellmark.steps.mark.originals import kept_original, screened_files
 from tellmark.store.campaign import Campaign
 from tellmark.store.copies import current_copies
 from tellmark.store.opening import open_campaign
-from tellmark.text import counted, squeeze
+from tellmark.text import counted
 from tellmark.workers import TIME_LIMIT_SECONDS, run_each
 
 _FILES_PER_PART = 200
@@ -124,7 +125,7 @@ def _screen_file(campaign_file: Path | None, file: Source) -> list[Labelled]:
         assert campaign_file is not None
         with open_campaign(campaign_file, check=False) as campaign:
             known = issued(campaign)
-            own = known.lines_in(squeeze(" ".join(document.model_texts(data, pages))))
+            own = known.lines_in(as_read(" ".join(document.model_texts(data, pages))))
             if not document.paged:  # on other paper, the cover line can slip off the page
                 own = known.with_covers(campaign, own)
     return label_own(findings, own)

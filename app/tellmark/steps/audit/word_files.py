@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from itertools import accumulate, zip_longest
 
+from tellmark.documents.legibility import as_read
 from tellmark.documents.views import Spot
 from tellmark.documents.word.fingerprint import is_of_word, phrases_in, share_found
 from tellmark.documents.word.own_runs import own_runs
@@ -17,7 +18,6 @@ from tellmark.steps.audit.issued import Issued, plain_words
 from tellmark.steps.mark.originals import find_original
 from tellmark.store.campaign import Campaign
 from tellmark.store.copies import copies_of_sources, read_copies
-from tellmark.text import squeeze
 
 ENOUGH, NEARLY_ALL = 0.5, 0.85
 """Of a manuscript's sampled phrases: with its instruction, and with nothing else to go by."""
@@ -30,7 +30,7 @@ def recognise_by_text(
 ) -> tuple[Audit, set[str]]:
     """The answer, and the campaign's instructions that the file holds."""
     package = Package(data, file.name)
-    text = squeeze(whole_text(package))
+    text = as_read(whole_text(package))
     lines, phrases = known.lines_in(text), phrases_in(text)
     holding = known.holding(campaign, lines)
     if copies := _nearest(holding, phrases, ENOUGH):
@@ -42,7 +42,7 @@ def recognise_by_text(
     paper = in_prose((holder.paper for holder in holders), "or") if holders else ""
     of_paper = f" It has the text of {paper}." if paper else ""
     ours = own_runs(package)
-    hidden = [squeeze(text_of(run)) for run in ours if run.find("{*}rPr/{*}vanish") is not None]
+    hidden = [as_read(text_of(run)) for run in ours if run.find("{*}rPr/{*}vanish") is not None]
     lost = (AuditCheck(_READS, False, "none of this campaign's is there"),)
     if untouched:
         answer = Audit(file, "unmarked", f"This is the unmarked original of {paper}.", holders)
