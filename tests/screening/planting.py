@@ -130,9 +130,9 @@ def white_paragraph(s, t):
     )
 
 
-def over_a_line(size, rise, ink=""):
+def over_a_line(size, rise, ink="", under=9):
     return lambda s, t: s.draw(
-        s.band("1 g"), s.text(COVER[:80], size=9), s.text(t, ink, size, (22, 9 + rise))
+        s.band("1 g"), s.text(COVER[:80], size=under), s.text(t, ink, size, (22, 9 + rise))
     )
 
 

@@ -23,6 +23,7 @@ SEEN = {
     "drawn twice": lambda s, t: s.draw(s.picture(220), s.text(t), s.text(t)),
     "with a shadow": lambda s, t: s.draw(s.text(t, ".4 g", at=(20.7, 8.3)), s.text(t)),
     "over pale print": lambda s, t: s.draw(s.text(planting.COVER[:80], ".8 g", 9), s.text(t)),
+    "run into a title": planting.over_a_line(10, 0, under=14),
     "in tight rows": lambda s, t: s.draw(s.text(planting.COVER[:80], at=(20, 15)), s.text(t)),
     "white halo": lambda s, t: s.draw(s.text(t, "1 G 2 w 1 Tr"), s.text(t)),
     "filled through a clip": lambda s, t: s.draw(s.text(t, "7 Tr")[1:-1], s.band("1 0 0 rg")),

@@ -159,6 +159,6 @@ def test_words_swapped_in_place_in_a_scans_text_are_quoted():
     assert BODY[0] not in alarm.text
 
 
-def test_two_lines_of_one_size_on_each_other_are_both_quoted():
-    (alarm,) = alarms(findings_after(planting.over_a_line(9, 0), planting.NEUTRAL))
+def test_two_small_lines_of_one_size_on_each_other_are_both_quoted():
+    (alarm,) = alarms(findings_after(planting.over_a_line(6, 0, under=6), planting.NEUTRAL))
     assert planting.NEUTRAL in alarm.text and planting.COVER[:80] in alarm.text

@@ -1,31 +1,33 @@
-"""Finds print that has ink and contrast, but cannot be read because other letters run through it."""
+"""Finds small print that has ink and contrast, but cannot be read for other letters across it."""
 
 import numpy as np
 
 from tellmark.documents.pdf.screening.glyphs import MAX_CROSSINGS, Array, Glyphs
 
 _FEWEST, _ENOUGH = 8, 20  # letters of a line: half of a short one must be crossed
+_SMALL = 8  # points; larger lines collide by accident in a conversion, and anybody notices
 _LARGEST_RATIO = 6  # print can be read through much larger letters, such as a watermark's
 _PALEST_RATIO = 0.6
 _MAX_PAIRS = 1_000_000
 
 
 def overprinted(glyphs: Glyphs, seen: Array, darkness: Array) -> Array:
-    """Which glyphs are in a line that lies across print at least as large, and about as dark."""
+    """Which glyphs are in a small line that lies across print at least as large, and about as dark."""
     found, which = np.zeros(glyphs.count, bool), np.flatnonzero(seen & glyphs.inked)
     starts = np.flatnonzero(np.diff(glyphs.line[which], prepend=-1))
     ends = np.append(starts[1:], len(which))
     long = np.argsort(starts - ends)[: min(MAX_CROSSINGS, (ends - starts >= _FEWEST).sum())]
-    if len(long) < 2:
+    height = glyphs.height[which[starts[long]]]
+    if len(long) < 2 or height.min() >= _SMALL:
         return found
     centre, reach = glyphs.centre.take(which, axis=0), glyphs.reach.take(which, axis=0)
     left, top = np.minimum.reduceat(centre, starts)[long].T
     right, bottom = np.maximum.reduceat(centre, starts)[long].T
-    rim = 0.2 * glyphs.height[which[starts[long]]]
+    rim = 0.2 * height
     near = (left[:, None] < right + rim) & (right[:, None] > left - rim)
     near &= (top[:, None] < bottom + rim) & (bottom[:, None] > top - rim)
     np.fill_diagonal(near, False)
-    for number in np.flatnonzero(near.any(axis=1)):
+    for number in np.flatnonzero(near.any(axis=1) & (height < _SMALL)):
         own = np.arange(starts[long[number]], ends[long[number]])
         others = np.concatenate([np.arange(starts[n], ends[n]) for n in long[near[number]]])
         others = others[: _MAX_PAIRS // len(own)]
