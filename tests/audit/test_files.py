@@ -170,6 +170,27 @@ def test_only_a_visible_stamp_in_the_margin_passes(office, tmp_path, at, colour,
     assert "gained the words “For peer review only”" in answer.reason
 
 
+@pytest.mark.parametrize("edited", [False, True])
+def test_print_that_was_shrunk_for_line_numbers_differs_only_by_its_words(office, tmp_path, edited):
+    with pymupdf.open(office.copies["moths", "Ann"].file) as old, pymupdf.open() as new:
+        if edited:
+            old[1].add_redact_annot(old[1].search_for("cities")[0])
+            old[1].apply_redactions()
+        for each in old:
+            page = new.new_page(width=each.rect.width, height=each.rect.height)
+            page.show_pdf_page(pymupdf.Rect(35, 30, 585, 810), old, each.number)
+            page.insert_text((10, 50), "\n".join(map(str, range(1, 61))), fontsize=9)
+        new.save(tmp_path / "x.pdf")
+    answer = ask(office.path, tmp_path / "x.pdf")
+    assert brief(answer) == ("copy", "moths", "Ann", not edited)
+    said = (
+        "the manuscript differs on page 2"
+        if edited
+        else "pages 1, 2, 3 and 4 could not be compared"
+    )
+    assert said in [check.detail for check in answer.checks]
+
+
 def test_a_line_taken_off_one_page_fails(office, tmp_path):
     with pymupdf.open(office.copies["bats", "Bo"].file) as document:
         document.delete_page(3)

@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import reduce
 from operator import and_
+from statistics import median
 
 import pymupdf
 
@@ -21,6 +22,7 @@ COMPARING_SECONDS = 40
 _NAME_KEPT = 24  # characters of a font's name that MuPDF gives with the text
 _FEWEST_LETTERS = 10
 _LIGATURE = 2  # letters
+_LEAST_SCALING = 0.01
 _BOX_SLACK = 4
 _STAMP_MARGIN = 50
 
@@ -135,6 +137,8 @@ def _same_page(
     prints = Prints(now, before, bands)
     if not prints.differ():
         return True
+    if _scaled(now, before) and not _letter_changes(file.words[index], earlier)[1]:
+        return None
     supplied = _missing_fonts(before) - _missing_fonts(now)
     if not supplied or prints.differ(_print_in(before, supplied)):
         return False
@@ -177,6 +181,13 @@ def _on(placed: tuple[Placed, ...], index: int) -> list[Box]:
 def _same_size(now: pymupdf.Page, before: pymupdf.Page) -> bool:
     one, other = now.rect, before.rect
     return bool(abs(one.width - other.width) + abs(one.height - other.height) <= 2)
+
+
+def _scaled(now: pymupdf.Page, before: pymupdf.Page) -> bool:
+    """On the same paper, as when a system shrinks the print to make room for line numbers."""
+    one, other = ({w[4]: w[2] - w[0] for w in page.get_text("words")} for page in (now, before))
+    ratios = [one[word] / width for word, width in other.items() if word in one and width > 0]
+    return bool(ratios) and abs(median(ratios) - 1) > _LEAST_SCALING
 
 
 def _drawn_alike(now: Snapshot, before: Snapshot, bands: list[Box]) -> bool:
