@@ -137,6 +137,16 @@ def test_a_draft_is_recorded_only_if_a_mail_program_opens_it(
         assert home.table.current.tally.sent == opens
 
 
+def test_cancel_opens_no_draft(window, campaign, tmp_path, monkeypatch):
+    marked(campaign, tmp_path, "MS-1")
+    home, opened = window.visit(campaign.path, "Manuscripts"), []
+    monkeypatch.setattr(dialogs, "show_in_system", opened.append)
+    home.panel.send.draft()
+    window.progress.cancel.click()
+    window.settle()
+    assert str(window.failures.pop()) == "Cancelled; no draft was opened." and not opened
+
+
 def test_an_alarm_is_asked_about_before_a_batch_goes_out(window, campaign, tmp_path, monkeypatch):
     mark(campaign, take_in(campaign, [SAMPLE / "revisions"]).manuscripts, tmp_path / "out")
     home, asked = window.visit(campaign.path, "Manuscripts"), []

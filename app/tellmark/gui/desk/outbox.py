@@ -8,6 +8,7 @@ from PySide6.QtCore import QMimeData, QPoint, Qt, QTemporaryDir, QUrl, Signal
 from PySide6.QtGui import QDrag, QMouseEvent
 from PySide6.QtWidgets import QApplication, QMenu, QPushButton
 
+from tellmark.errors import Cancelled, TellmarkError
 from tellmark.gui import dialogs, icons
 from tellmark.gui.session import Session
 from tellmark.gui.tables import Column, Row, Table
@@ -90,9 +91,13 @@ class SendButton(QPushButton):
         self.setMenu(menu)
 
     def draft(self) -> None:
+        def failed(why: TellmarkError) -> None:
+            stopped = Cancelled("Cancelled; no draft was opened.")
+            self._session.failed.emit(stopped if isinstance(why, Cancelled) else why)
+
         def show(drafts: list[Draft]) -> None:
             if self._session.work_queue.cancel_came_late:
-                self._session.told.emit("Cancelled; no draft was opened.")
+                failed(Cancelled())
                 return
             opened = [draft for draft in drafts if dialogs.show_in_system(draft.path)]
             sent = [handout for draft in opened for handout in draft.handouts]
@@ -107,9 +112,8 @@ class SendButton(QPushButton):
             return
         self._drafts = self._drafts or QTemporaryDir()  # they name reviewers, and go when it does
         given = wanted, Path(self._drafts.path()), self._session.person
-        self._session.work(
-            "Drafting", on_campaign(delivering.draft_mails, *given, to_window), done=show
-        )
+        drafting = on_campaign(delivering.draft_mails, *given, to_window)
+        self._session.work("Drafting", drafting, done=show, failed=failed)
 
     def pack(self, zipped: bool) -> None:
         wanted, title = self._wanted(), "Where the reviewers' folders go"
