@@ -69,8 +69,8 @@ def stake_claim(campaign_file: Path, person: str = "") -> bool:
     held = read_claim(campaign_file)
     if held and not held.is_ours:
         raise Claimed(
-            f"{campaign_file.name} was not changed, because {held.holder} is working in it; ask "
-            "them to close it, or take it over in the window or with “tellmark take-over”."
+            f"{campaign_file.name} cannot be changed now, because {held.holder} is working in it; "
+            "ask them to close it, or take it over in the window or with “tellmark take-over”."
         )
     if held and held.age < RENEW_SECONDS and person in ("", held.person):
         return False
