@@ -1,6 +1,6 @@
 """The mark step: commit the marks, make the copies, record each, and only then write it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -47,6 +47,7 @@ _LIKE_A_SCAN = (
     "the small French print reaches such a model."
 )
 ALREADY_MADE = "Already made."
+_Outcome = tuple[list[Made], str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -170,6 +171,8 @@ class _Batch:
         self._waiting: dict[int, tuple[Mark, Destination]] = {}
         self._submissions: dict[int, _Submission] = {}
         self._jobs: list[tuple[int, DocumentJob]] = []
+        self._unscreened: Counter[int] = Counter()
+        self._unrecorded: dict[MarkJob, _Outcome] = {}
 
     @property
     def jobs(self) -> list[DocumentJob]:
@@ -205,6 +208,7 @@ class _Batch:
             its.findings[file.digest] = findings or []
             if self._screen and (findings is None or any(map(_was_cut_short, findings))):
                 self._jobs.append((filed.size, ScreenJob(file.source, file.digest, round_id)))
+                self._unscreened[round_id] += 1
 
     def _add_copies(self, its: _Submission, suffix: str, size: int) -> None:
         groups: dict[tuple[str, bool], list[tuple[int, tuple[Line, ...]]]] = defaultdict(list)
@@ -251,19 +255,30 @@ class _Batch:
                     for row in job.rows:
                         self._results[row] = replace(self._results[row], reason=str(outcome))
                 elif isinstance(job, MarkJob):
-                    files |= self._record_copies(job, *outcome)
+                    self._unrecorded[job] = outcome
+            for job, outcome in self._take_screened():
+                files |= self._record_copies(job, *outcome)
         with ThreadPoolExecutor(_FILES_AT_ONCE) as writers:
             list(writers.map(self._write, files, files.values()))
+
+    def _take_screened(self) -> list[tuple[MarkJob, _Outcome]]:
+        """A copy waits for its screening, or a stop would leave it ready to send with no alarm."""
+        ready = [job for job in self._unrecorded if not self._unscreened[self._round_of(job)]]
+        return [(job, self._unrecorded.pop(job)) for job in ready]
+
+    def _round_of(self, job: MarkJob) -> int:
+        return self._waiting[job.rows[0]][0].round_id
 
     def _record_screening(self, job: ScreenJob, outcome: list[Finding] | TellmarkError) -> None:
         if isinstance(outcome, TellmarkError):
             outcome = [Finding(1, "unexamined", str(outcome), "alarm", None)]
         record_findings(self._campaign, job.round_id, job.source_digest, outcome)
         self._submissions[job.round_id].findings[job.source_digest] = outcome
+        self._unscreened[job.round_id] -= 1
 
     def _record_copies(self, job: MarkJob, outcome: list[Made], title: str) -> dict[int, Made]:
         """What to write for each row."""
-        round_id, files = self._waiting[job.rows[0]][0].round_id, {}
+        round_id, files = self._round_of(job), {}
         for row, lines, made in zip(job.rows, job.copies, outcome, strict=True):
             each, place = self._waiting[row]
             if place.occupant not in (None, made.digest):
