@@ -6,12 +6,16 @@ from itertools import product
 import numpy as np
 import pytest
 
+from support import draw
 from tellmark.detection.methods import METHODS
 from tellmark.gui.detect.layout import Axis, entry_near, fitted_cells, lit_pixels
 from tellmark.gui.detect.legend import describe
 from tellmark.gui.detect.matrix_page import _caption
 from tellmark.gui.detect.shapes import shaped
 from tellmark.inputs.values import Batch, ReviewRow
+from tellmark.model.settings import Settings
+from tellmark.schemes.base import PoolOptions
+from tellmark.steps.create import create_campaign
 from tellmark.steps.detect.detecting import detect
 from tellmark.steps.detect.forecast import SINGLE_WARNING, share_left, warnings_before
 from tellmark.steps.detect.intake import import_files
@@ -110,6 +114,16 @@ def test_only_a_costly_test_needs_agreement(imported):
     assert share_left(imported) == 1
     run_test(imported)
     assert share_left(imported) == 0.5
+
+
+def test_the_budget_shown_is_that_of_the_layer_that_runs_out_first(tmp_path):
+    settings = Settings(("term", "citation"), alpha=0.1)
+    terms = tuple(f"term{n} lattice" for n in range(200))
+    with create_campaign(tmp_path / "two.tellmark", settings, PoolOptions(terms=terms)) as campaign:
+        (mark,) = draw(campaign, ("M1", "Ann")).values()
+        others = ", ".join(term for term in terms if term not in mark)
+        detect(campaign, Batch([ReviewRow("M1", "Ann", f"It omits {others}.")]))
+        assert share_left(campaign) == 0.5
 
 
 @pytest.mark.parametrize("seed", range(8))

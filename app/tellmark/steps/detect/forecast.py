@@ -30,7 +30,7 @@ SINGLE_WARNING = (
 
 
 def share_left(campaign: Campaign) -> float:
-    """Of the error budget, from 0 to 1. A pool's is counted in whole entries."""
+    """Of the budget of the layer that has least, from 0 to 1. A pool's is in whole entries."""
     alpha, layers = promised_alpha(campaign), len(campaign.schemes)
     shares = []
     for layer, scheme in enumerate(campaign.schemes):
@@ -40,7 +40,7 @@ def share_left(campaign: Campaign) -> float:
         else:
             spent = read_spending(campaign, Book.GUARANTEED, layer).alpha
             shares.append(max(0.0, 1 - spent * layers / alpha))
-    return sum(shares) / layers
+    return min(shares)
 
 
 def warnings_before(campaign: Campaign, request: Request) -> list[str]:
