@@ -42,4 +42,4 @@ def test_comments_and_our_font_are_found_on_pages_that_are_passed_over(document,
     document[2].add_text_annot((72, 400), "Too few bats.")
     (copy,) = mark_copies(document.tobytes(), "paper.pdf", [(Line("font", "Say hello."),)], "4")
     content = read(tmp_path, copy.data, HEADINGS)
-    assert (content.comments, content.is_our_copy) == (("Too few bats.",), True)
+    assert (content.comments, content.is_our_copy) == ((("Too few bats.", ""),), True)

@@ -8,11 +8,13 @@ from pathlib import Path
 import docx
 import pymupdf
 import pytest
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
 
 import tellmark
 from support import HUMAN_TEXT, model_text
 from tellmark.documents.returned import MARK_FONT
-from tellmark.model.statuses import Gap, Status
+from tellmark.model.statuses import Gap, Hold, Status
 from tellmark.store.copies import read_copies
 
 WORDS = "tide moon salt shore wave depth gauge spring neap basin current survey".split()  # noqa: SIM905
@@ -158,3 +160,45 @@ def test_a_word_copy_sent_back(marked, how, status):
     if how == "typed":
         copy.add_paragraph(model_text(office.mark))
     assert office.result(copy, ".docx").status is status
+
+
+WHOSE_WORDS = [
+    ("manuscript", "Bo Chen", Hold.SEVERAL_WRITERS),
+    ("manuscript", "ann lee", None),
+    ("reviewer", "Bo Chen", None),  # only Ann was given this mark
+]
+
+
+@pytest.mark.parametrize(("per", "writer", "hold"), WHOSE_WORDS)
+def test_a_shared_mark_among_several_peoples_notes_accuses_nobody(marked, per, writer, hold):
+    office = marked(per=per)
+    copy = pymupdf.open(office.copy)
+    for name, text in (("Ann Lee", HUMAN_TEXT), (writer, model_text(office.mark))):
+        (page := copy[0]).add_text_annot((90, 90), text)
+        [*page.annots()][-1].set_info(title=name)
+    result = office.result(copy)
+    assert (result.status, result.hold) == (Status.HELD if hold else Status.FLAGGED, hold)
+
+
+@pytest.mark.parametrize("how", ["comment", "tracked change"])
+@pytest.mark.parametrize(("per", "writer", "hold"), WHOSE_WORDS)
+def test_nor_in_a_word_copy(marked, how, per, writer, hold):
+    office = marked(".docx", per=per)
+    copy, text = docx.Document(str(office.copy)), model_text(office.mark)
+    copy.add_comment(copy.paragraphs[-1].runs, HUMAN_TEXT, author="Ann Lee")
+    if how == "comment":
+        copy.add_comment(copy.paragraphs[1].runs, text, author=writer)
+    else:
+        change = f'<w:ins {nsdecls("w")} w:author="{writer}"><w:r><w:t>{text}</w:t></w:r></w:ins>'
+        copy.add_paragraph()._p.append(parse_xml(change))
+    result = office.result(copy, ".docx")
+    assert (result.status, result.hold) == (Status.HELD if hold else Status.FLAGGED, hold)
+
+
+def test_other_peoples_comments_on_a_report_leave_its_writer_in_no_doubt(marked):
+    office = marked(per="manuscript")
+    report = docx.Document()
+    runs = report.add_paragraph(model_text(office.mark)).runs
+    for editor in ("Jo Park", "Cy Au"):
+        report.add_comment(runs, "Is this enough for the authors?", author=editor)
+    assert office.result(report, ".docx").status is Status.FLAGGED

@@ -1,17 +1,24 @@
 """What stands in a document that came as a review."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from tellmark.model.statuses import Gap
+
+
+class Remark(NamedTuple):
+    text: str
+    writer: str = ""
+    """As their program names them, if it does."""
 
 
 @dataclass(frozen=True)
 class Content:
     fields: tuple[str, ...]
     """All that a person can see on its pages. Each cell of a table starts a new one."""
-    comments: tuple[str, ...] = ()
+    comments: tuple[Remark, ...] = ()
     """What was added to the pages: notes, and the answers in a form."""
-    insertions: tuple[str, ...] = ()
+    insertions: tuple[Remark, ...] = ()
     """Tracked changes. They stand in `fields` too."""
     faint: str = ""
     """The text of `fields` that is set as our lines are: small, white or grey."""

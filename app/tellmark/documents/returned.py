@@ -5,12 +5,13 @@ A marked copy holds its own watermark, so reading one as a review would accuse w
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
-from tellmark.documents.content import Content
+from tellmark.documents.content import Content, Remark
+from tellmark.model.quoting import SEVERAL_WRITERS
 from tellmark.model.statuses import Gap
 
 MARK_FONT = "ReviewMarginSans"
@@ -37,7 +38,7 @@ class Original(NamedTuple):
 
     @classmethod
     def of(cls, content: Content) -> "Original":
-        remarks = frozenset(map(letters, (*content.comments, *content.insertions)))
+        remarks = frozenset(letters(each.text) for each in (*content.comments, *content.insertions))
         return cls("\n".join(content.fields), remarks)
 
     def with_cover(self, cover: str) -> "Original":
@@ -87,26 +88,33 @@ def reviewers_own(content: Content, ours: Ours) -> Own:
     body = "\f".join(content.fields)
     bare = _without(body, ours.lines)
     for manuscript, old in ours.manuscripts:
-        comments = [each for each in content.comments if letters(each) not in old]
-        insertions = [each for each in content.insertions if letters(each) not in old]
+        comments = [each for each in content.comments if letters(each.text) not in old]
+        insertions = [each for each in content.insertions if letters(each.text) not in old]
         has_comments = bool(comments or insertions)
         # A copy that stands in for its manuscript must not make our words pass for the authors'.
         if (added := _added_to(_without(manuscript, ours.lines), bare, has_comments)) is not None:
-            inserted = (_without(each, ours.lines) for each in insertions)
+            inserted = (_without(each.text, ours.lines) for each in insertions)
             written = letters("".join(added))
             small = [each for each in inserted if letters(each) not in written]
-            return Own((*comments, *added, *small), True, content.gap)
+            return Own((*_headed(comments, insertions), *added, *small), True, content.gap)
     has_no_text = not letters(bare)  # a scanned manuscript cannot be compared
     if (not ours.manuscripts or has_no_text) and (
         content.is_our_copy or reads_like_a_manuscript(content)
     ):
-        inserted = (_without(each, ours.lines) for each in content.insertions)
-        return Own((*content.comments, *inserted), True, content.gap or Gap.COMMENTS_ONLY)
+        inserted = (_without(each.text, ours.lines) for each in content.insertions)
+        remarks = (*_headed(content.comments, content.insertions), *inserted)
+        return Own(remarks, True, content.gap or Gap.COMMENTS_ONLY)
     # A line in plain sight was quoted by someone who found it. It stays, and holds the review.
     everything, faint = (letters(body), letters(content.faint)) if ours.lines else ("", "")
     unnoticed = tuple(line for line in ours.lines if faint.count(line) >= everything.count(line))
     gap = content.gap or (Gap.UNREAD_PIECE if content.has_pictured_page else None)
-    return Own((*_without(body, unnoticed).split("\f"), *content.comments), False, gap)
+    return Own((*_without(body, unnoticed).split("\f"), *_headed(content.comments)), False, gap)
+
+
+def _headed(comments: Sequence[Remark], insertions: Sequence[Remark] = ()) -> list[str]:
+    """The comments' texts. A file may have gone from one reviewer to the next."""
+    writers = {letters(each.writer) for each in (*comments, *insertions)} - {""}
+    return [SEVERAL_WRITERS] * (len(writers) > 1) + [each.text for each in comments]
 
 
 def _without(text: str, lines: tuple[str, ...]) -> str:

@@ -54,7 +54,8 @@ def read_document(source: Source, until: Collection[re.Pattern[str]] = ()) -> Co
             text = text.replace("\n", " ")  # where its source is wrapped, no line ends
         content = Content((text,), is_our_record=text.startswith(TEXT_TITLES))
     fields = (as_typed(plain_text(field)) for field in content.fields)
-    return replace(content, fields=tuple(fields), comments=tuple(map(plain_text, content.comments)))
+    comments = (each._replace(text=plain_text(each.text)) for each in content.comments)
+    return replace(content, fields=tuple(fields), comments=tuple(comments))
 
 
 def open_document(source: Source) -> Document:

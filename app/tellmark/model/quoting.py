@@ -5,6 +5,9 @@ A text that is all quoted has only one voice, which is taken for its writer's.
 
 import re
 
+SEVERAL_WRITERS = "[Remarks by several people]"
+"""Stands above a document's comments and tracked changes, if they bear more than one name."""
+
 _QUOTED_LINE = re.compile(r"^[ \t]*>.*", re.M)
 _QUOTE_MARKS = re.compile(r"^[ \t]*>[> \t]*", re.M)
 _CITES_SOMEONE = re.compile(
@@ -19,7 +22,7 @@ def sole_writers_words(text: str) -> str:
     """Up to where someone else's begin without ">". None of a file of several reviewers' reports."""
     if len(set(_REVIEWER_HEADING.findall(text))) > 1:
         return ""
-    return _CITES_SOMEONE.split(text, 1)[0]
+    return _CITES_SOMEONE.split(text.partition(SEVERAL_WRITERS)[0], 1)[0]
 
 
 def as_quoted(text: str) -> str:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from tellmark.documents.content import Content
+from tellmark.documents.content import Content, Remark
 from tellmark.documents.returned import MARK_FONT, SMALL_PRINT, letters
 from tellmark.errors import TellmarkError
 from tellmark.limits import MAX_WHOLE_BYTES
@@ -90,15 +90,17 @@ def _content(
             if kind not in _NOT_COMMENTS and not (
                 kind in _MARKS_ON_TEXT and letters(comment) in everything
             ):
-                comments.append(comment or (note.get_text() if kind == "FreeText" else ""))
-        comments += [
-            field.field_value for field in page.widgets() if field.field_type_string == "Text"
-        ]
+                text = comment or (note.get_text() if kind == "FreeText" else "")
+                comments.append((text, note.info["title"]))
+        answers = (field for field in page.widgets() if field.field_type_string == "Text")
+        comments += [(field.field_value, "") for field in answers]
     body, heads = _without_running_heads(pages)
     return Content(
         tuple(filter(None, ("\n".join(block.text for block in part) for part in (body, heads)))),
         tuple(
-            re.sub(r"\r\n?", "\n", comment) for comment in comments if comment and comment.strip()
+            Remark(re.sub(r"\r\n?", "\n", text), writer)
+            for text, writer in comments
+            if text and text.strip()
         ),
         faint="\n".join(block.faint for block in body + heads),
         unseen="\n".join(unseen),

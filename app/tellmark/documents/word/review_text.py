@@ -6,9 +6,10 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
+from itertools import groupby
 from xml.etree.ElementTree import Element, fromstring
 
-from tellmark.documents.content import Content
+from tellmark.documents.content import Content, Remark
 from tellmark.documents.packages import linked_parts, main_part
 from tellmark.documents.returned import MARK_FONT, SMALL_PRINT
 from tellmark.limits import MAX_DOCUMENT_BYTES, MAX_WHOLE_BYTES, check_size
@@ -58,7 +59,6 @@ class _Reader:
         text = "\f".join("".join(self._pieces(part, chunks, is_dark)) for part in [body, *beside])
         faint = " ".join(self._faint)
         comments = (each for part in notes for each in part.iterfind("{*}comment"))
-        insertions = (each.iterfind("{*}ins") for each in body.iterfind(".//{*}p"))
         pictures = [_area(each) for each in body.iterfind(".//{*}inline/{*}extent")]
         pictures += [
             _area(each)
@@ -72,14 +72,20 @@ class _Reader:
         )
         return Content(
             tuple(text.split("\f")),
-            tuple(self._text(each) for each in comments),
-            tuple(filter(None, ("".join(map(self._text, each)) for each in insertions))),
+            tuple(Remark(self._text(each), _writer(each)) for each in comments),
+            tuple(self._insertions(body)),
             faint,
             " ".join(self._unseen),
             is_our_copy=any(map(_has_mark_font, body.iterfind(".//{*}framePr/../.."))),
             has_pictured_page=any(area >= smallest for area in pictures),
             gap=Gap.ATTACHMENT if attached else self._gap,
         )
+
+    def _insertions(self, body: Element) -> Iterator[Remark]:
+        for paragraph in body.iterfind(".//{*}p"):
+            for writer, changes in groupby(paragraph.iterfind("{*}ins"), _writer):
+                if text := "".join(map(self._text, changes)):
+                    yield Remark(text, writer)
 
     def _read(self, package: zipfile.ZipFile, path: str) -> bytes:
         self._unpacked += package.getinfo(path).file_size
@@ -92,7 +98,7 @@ class _Reader:
             self._depth += 1
             inner = self.content(data)
             self._depth -= 1
-            return "\f".join(inner.fields + inner.comments)
+            return "\f".join([*inner.fields, *(each.text for each in inner.comments)])
         if data.startswith((b"PK", b"{\\rtf")):
             self._gap = Gap.UNREAD_PIECE
             return ""
@@ -157,6 +163,10 @@ def _is_shaded(element: Element) -> bool:
 def _has_mark_font(element: Element) -> bool:
     fonts = element.iterfind(".//{*}rFonts")
     return any(MARK_FONT in name for font in fonts for name in font.attrib.values())
+
+
+def _writer(remark: Element) -> str:
+    return _value(remark, "author")
 
 
 def _value(setting: Element, attribute: str = "val") -> str:
