@@ -468,3 +468,29 @@ def test_the_openreview_console_gives_forums_as_addresses(exports, sheet):
         [["number", "forum", "abstract"], [7, "https://openreview.net/forum?id=aB3xYz", "Ours."]]
     )
     assert read_reviews([exports / "openreview.csv", console]).reviews[0].manuscript == "7"
+
+
+def test_a_withdrawn_submission_of_cmt_gets_no_reviewers(sheet):
+    header = ["Paper ID", "Author Emails", "Status", "Reviewer Emails", "MetaReviewers"]
+    rows = [[1, "", "Withdrawn", "bo@example.org", ""], [2, "", "Accept", "cy@example.org", ""]]
+    assert [each.manuscript for each in read_assignment_list(sheet([header, *rows])).rows] == ["2"]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        ["Paper ID", "Author Emails", "Reviewer Emails", "Review"],
+        ["Paper ID", "Author Names", "Reviewer Number", "Q1 (Summary)"],
+        ["Paper ID", "Author Names", "Reviewer", "Q1 (Summary)"],
+    ],
+)
+def test_a_column_of_authors_does_not_make_reviews_submissions(sheet, header):
+    path = sheet([header, [1, "al@example.org", "2", "The sample is too small."]])
+    assert [each.text for each in read_reviews([path]).reviews] == ["The sample is too small."]
+
+
+def test_an_offices_own_list_with_authors_addresses_keeps_its_rounds_and_statuses(sheet):
+    header = ["Paper ID", "Round", "Author Emails", "Reviewer Emails", "Invitation status"]
+    rows = [[1, 2, "", "bo@example.org", "Declined"], [1, 2, "", "cy@example.org", "Agreed"]]
+    (row,) = read_assignment_list(sheet([header, *rows])).rows
+    assert (row.reviewer, row.round) == ("cy@example.org", 2)

@@ -1,8 +1,10 @@
 """Microsoft CMT's exports."""
 
 import re
+from dataclasses import replace
 from xml.etree.ElementTree import Element
 
+from tellmark.inputs.absences import absence_in
 from tellmark.inputs.formats.cells import cell_id
 from tellmark.inputs.layouts import Layout
 from tellmark.inputs.systems.columns import system_layout
@@ -12,6 +14,8 @@ from tellmark.inputs.values import AssignmentRow
 
 CMT = "CMT"
 _REVIEWER = ("revieweremail", "reviewername")
+_OF_REVIEWS = {*_REVIEWER, "reviewer", "reviewernumber"}
+_OF_SUBMISSIONS = {"authoremails", "revieweremails", "metareviewers"}
 _OF_OTHERS = {"authornames", "authoremails", "metareviewername", "metarevieweremail"}
 """The exports of submissions and of meta-reviews have questions too, which no reviewer answered."""
 
@@ -19,10 +23,12 @@ _OF_OTHERS = {"authornames", "authoremails", "metareviewername", "metareviewerem
 def cmt_layout(table: Table) -> Layout | None:
     questions = [i for i, title in enumerate(table.header) if re.match(r"Q\d+ ?\(", title, re.I)]
     keys = set(table.keys)
-    if "paperid" not in keys or not (questions or keys >= {"authoremails", "revieweremails"}):
+    of_others = keys.isdisjoint(_OF_REVIEWS) and not keys.isdisjoint(_OF_OTHERS)
+    if "paperid" not in keys or not (questions or (of_others and keys >= _OF_SUBMISSIONS)):
         return None
-    if keys.isdisjoint(_REVIEWER) and not keys.isdisjoint(_OF_OTHERS):
-        questions = []
+    if of_others:
+        layout = system_layout(table, CMT, "paperid", (), ())
+        return replace(layout, absence=absence_in(table.keys))
     answers = [
         index for index in questions if not re.search(r"(?i)- ?value\)$", table.header[index])
     ]
