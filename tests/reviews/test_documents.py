@@ -131,6 +131,7 @@ def test_docx_gives_what_a_reader_sees(tmp_path):
         ("12_02_ann", ("12", "02_ann", None)),
         ("12_2027_ann", ("12", "2027_ann", None)),
         ("12_20270104_ann", ("12", "ann", None)),
+        ("123456_20270104_ann", ("123456", "ann", None)),
         ("12__13", ("12", "13", None)),
         ("paper12_13_ann", ("12", "13_ann", None)),
         ("2027/12/ann", ("ann", "", None)),
@@ -304,3 +305,10 @@ def test_a_file_name_in_latin_1(tmp_path):
     (folder / os.fsdecode("12__René.txt".encode("latin-1"))).write_text("Sound work.")
     [review] = read_reviews([tmp_path]).reviews
     assert (review.reviewer, review.where) == ("René", "année/12__René.txt")
+
+
+@pytest.mark.parametrize("box", ["pre", "textarea", 'div style="white-space: pre-wrap"'])
+def test_a_web_page_that_shows_its_lines_keeps_them(tmp_path, box):
+    page = f"<html><{box}>I agree.\n&gt; Accept it.\nIt is sound.</{box.split()[0]}></html>"
+    (path := tmp_path / "12_ann.html").write_text(page)
+    assert "\n> Accept it.\n" in read_reviews([path]).reviews[0].text

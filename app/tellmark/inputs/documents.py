@@ -30,6 +30,7 @@ from tellmark.sources import Source
 from tellmark.text import FIELD_BREAK, clean_id
 
 _PROSE = (Kind.PDF, Kind.DOCX, Kind.OTHER_WORD, Kind.TEXT, Kind.WEB_PAGE)
+_KEEPS_ITS_LINES = re.compile(r"<pre|<textarea|white-space: *(?:pre|break-spaces)", re.I)
 
 
 def read_document(source: Source, until: Collection[re.Pattern[str]] = ()) -> Content:
@@ -50,7 +51,7 @@ def read_document(source: Source, until: Collection[re.Pattern[str]] = ()) -> Co
         )
     else:
         text = read_text(source, MAX_DOCUMENT_BYTES).replace("\r\n", "\n").replace("\r", "\n")
-        if kind is Kind.WEB_PAGE and "<pre" not in text.lower():
+        if kind is Kind.WEB_PAGE and not _KEEPS_ITS_LINES.search(text):
             text = text.replace("\n", " ")  # where its source is wrapped, no line ends
         content = Content((text,), is_our_record=text.startswith(TEXT_TITLES))
     fields = (as_typed(plain_text(field)) for field in content.fields)

@@ -38,7 +38,7 @@ _WORD_WITH_A_DIGIT = re.compile(r"(?<![^\s_(])[^\s_(),]*\d[^\s_(),]*(?: R\d\d?(?
 _COUNTER = re.compile(r"^\d\d?(?:_(?!_)| - )(?=.*(?<![A-Z])[A-Z]{2,12}(?:-[A-Z])?(?:-\d+){2,})")
 """As in "2_Ann Lee_JCE-26-041", where the id is the other number."""
 _LONG_NUMBER = re.compile(rf"(?!(?:{_YEAR.pattern})\b)(\d{{4,6}})(?:$| (\D+)$)")
-_SECOND_NUMBER = re.compile(r"(?:_| - )0*([1-9]\d+)(?=$|[ _]|-\D)")
+_SECOND_NUMBER = re.compile(r"(?:_| - )0*([1-9]\d{1,5})(?=$|[ _]|-\D)")
 _SECOND_DOWNLOAD = re.compile(r" \(\d\d?\)$")
 _ROUND_FOLDER = re.compile(r"round[ _-]?([1-9]\d?)", re.I)
 _OUR_ROUND = re.compile(r"_review_round([1-9]\d?)(?![^\W_])")
