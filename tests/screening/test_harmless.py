@@ -157,3 +157,11 @@ def test_orders_are_told_by_their_wording(text):
 )
 def test_real_papers_with_harmless_hidden_text_raise_no_alarm(name):
     assert alarms(screen_pdf((SHARED / f"{name}.pdf").read_bytes(), name)) == []
+
+
+def test_labels_that_collide_in_a_figure_are_not_hidden():
+    document = pymupdf.open(stream=paper())
+    labels = "Regulation of immune response", "Cellular response to stress", "Cell death in mitosis"
+    for at, label in enumerate(labels):
+        document[0].insert_text((90 + 60 * at, 740), label, fontsize=7)
+    assert screen_pdf(document.tobytes(), "paper.pdf") == []

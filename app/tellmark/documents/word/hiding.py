@@ -69,6 +69,7 @@ class Reader:
         self._package, self._styles, self._palette = package, Styles(package), Palette(package)
         self._page = 1
         self._page_of = cache(self._page_in)
+        self._tabs_leave_page = not _is_in_todays_layout(package)
         self._has_backdrop = any(
             shape.behind and not shape.has_text
             for part in (package.body, *package.related_parts("header"))
@@ -173,7 +174,7 @@ class Reader:
                     for run in runs
                 ]
             runs = [run._replace(hidden=run.hidden or whole) for run in runs]
-            if "tabs" in block and any("\t" in run.text for run in runs):
+            if self._tabs_leave_page and "tabs" in block and any("\t" in run.text for run in runs):
                 runs = list(_along_tab_stops(runs, block, self._page_at(paragraph)))
             yield Paragraph(self._page, runs, cover is Cover.PERHAPS)
         for box in boxes:
@@ -282,6 +283,13 @@ def _sign_or_text(element: Element) -> str:
     return "\n" if local(element) == "br" else text_of(element) or " "
 
 
+def _is_in_todays_layout(package: Package) -> bool:
+    """That of Word 2013, which wraps the line at a tab stop beyond the margin."""
+    modes = (each for part in package.related_parts("settings") for each in part.iter("{*}*"))
+    given = ((each.get("name"), each.get("val")) for each in map(attributes, modes))
+    return ("compatibilityMode", "15") in given
+
+
 def _along_tab_stops(runs: list[Run], block: Settings, page: Page) -> Iterator[Run]:
     """The runs, cut at each tab. What follows a stop beyond the page's edge is off the page."""
     indents = block.get("ind", {})
@@ -294,6 +302,7 @@ def _along_tab_stops(runs: list[Run], block: Settings, page: Page) -> Iterator[R
             if piece == "\n":
                 x, away = indent, False
             elif piece == "\t":  # a hanging indent is a stop too
+                x = indent if x > page.text_width else x  # from the margin, it starts a new line
                 x = min((stop for stop in (indent, *stops) if stop > x), default=x)
                 away = away or page.left + x >= page.width
             elif not away:

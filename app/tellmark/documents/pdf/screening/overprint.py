@@ -5,6 +5,7 @@ import numpy as np
 from tellmark.documents.pdf.screening.glyphs import MAX_CROSSINGS, Array, Glyphs
 
 _FEWEST, _ENOUGH = 8, 20  # letters of a line: half of a short one must be crossed
+_PROSE = 40  # letters; two shorter lines are labels, which collide in a crowded figure
 _SMALL = 8  # points; larger lines collide by accident in a conversion, and anybody notices
 _LARGEST_RATIO = 6  # print can be read through much larger letters, such as a watermark's
 _PALEST_RATIO = 0.6
@@ -26,6 +27,8 @@ def overprinted(glyphs: Glyphs, seen: Array, darkness: Array) -> Array:
     rim = 0.2 * height
     near = (left[:, None] < right + rim) & (right[:, None] > left - rim)
     near &= (top[:, None] < bottom + rim) & (bottom[:, None] > top - rim)
+    is_prose = (ends - starts)[long] >= _PROSE
+    near &= is_prose[:, None] | is_prose
     np.fill_diagonal(near, False)
     for number in np.flatnonzero(near.any(axis=1) & (height < _SMALL)):
         own = np.arange(starts[long[number]], ends[long[number]])
