@@ -9,7 +9,7 @@ import docx
 import pymupdf
 import pytest
 from docx.oxml import parse_xml
-from docx.oxml.ns import nsdecls
+from docx.oxml.ns import nsdecls, qn
 
 import tellmark
 from support import HUMAN_TEXT, model_text
@@ -202,3 +202,26 @@ def test_other_peoples_comments_on_a_report_leave_its_writer_in_no_doubt(marked)
     for editor in ("Jo Park", "Cy Au"):
         report.add_comment(runs, "Is this enough for the authors?", author=editor)
     assert office.result(report, ".docx").status is Status.FLAGGED
+
+
+def test_empty_comments_by_two_people_are_no_review(marked):
+    office = marked(".docx")
+    copy = docx.Document(str(office.copy))
+    for name in ("Ann Lee", "Bo Chen"):
+        copy.add_comment(copy.paragraphs[1].runs, "", author=name)
+    assert office.result(copy, ".docx").status is Status.UNTESTABLE
+
+
+def test_the_authors_changes_are_no_review_once_their_names_are_taken_out(campaign, tmp_path):
+    paper = docx.Document()
+    *_, last = map(paper.add_paragraph, paragraphs(4))
+    for name, text in (("Al", "We now count newts too. "), ("Cy", "They were kept in ponds.")):
+        change = f'<w:ins {nsdecls("w")} w:author="{name}"><w:r><w:t>{text}</w:t></w:r></w:ins>'
+        last._p.append(parse_xml(change))
+    paper.save(path := tmp_path / "12.docx")
+    tellmark.mark(campaign, path, tmp_path / "out", [("12", "Ann Lee")], screen=False)
+    office = Office(campaign, tmp_path)
+    copy = docx.Document(str(office.copy))
+    for change in copy.element.iter(qn("w:ins")):
+        change.set(qn("w:author"), "Author")
+    assert office.result(copy, ".docx").status is Status.UNTESTABLE

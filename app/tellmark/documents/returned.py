@@ -33,12 +33,15 @@ _LONGEST_QUOTATION = 15
 
 class Original(NamedTuple):
     text: str
-    remarks: frozenset[str] = frozenset()
-    """The `letters` of the comments and tracked changes that it had before any reviewer saw it."""
+    remarks: str = ""
+    """The `letters` of the comments and tracked changes that it had before any reviewer saw it.
+
+    In one piece, since two people's changes become one when their names are taken out.
+    """
 
     @classmethod
     def of(cls, content: Content) -> "Original":
-        remarks = frozenset(letters(each.text) for each in (*content.comments, *content.insertions))
+        remarks = "".join(letters(each.text) for each in (*content.comments, *content.insertions))
         return cls("\n".join(content.fields), remarks)
 
     def with_cover(self, cover: str) -> "Original":
