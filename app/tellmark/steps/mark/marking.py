@@ -199,7 +199,6 @@ class _Batch:
         rows = range(len(self._results), len(self._results) + len(marks))
         its = _Submission(manuscript, files, original, marks, rows, filed.notices, filed.withheld)
         self._submissions[round_id] = its
-        self._add_copies(its, ".pdf" if joined else filed.suffix, filed.size)
         for file in (
             original,
             *(each for each in loose_files(files) if is_document(each.source)),
@@ -209,6 +208,8 @@ class _Batch:
             if self._screen and (findings is None or any(map(_was_cut_short, findings))):
                 self._jobs.append((filed.size, ScreenJob(file.source, file.digest, round_id)))
                 self._unscreened[round_id] += 1
+        # After the screening, for which finished copies wait in memory.
+        self._add_copies(its, ".pdf" if joined else filed.suffix, filed.size)
 
     def _add_copies(self, its: _Submission, suffix: str, size: int) -> None:
         groups: dict[tuple[str, bool], list[tuple[int, tuple[Line, ...]]]] = defaultdict(list)
