@@ -5,6 +5,7 @@ import shutil
 import time
 import zipfile
 from functools import partial
+from unittest.mock import Mock
 
 import docx
 import pymupdf
@@ -16,6 +17,7 @@ from tellmark.inputs.values import Batch, ReviewRow
 from tellmark.model.settings import Settings
 from tellmark.model.statuses import Gap
 from tellmark.steps.create import change_settings
+from tellmark.steps.desk import sorting
 from tellmark.steps.desk.attention import list_manuscripts
 from tellmark.steps.desk.delivering import Wanted, draft_mails, note_sent, pack
 from tellmark.steps.desk.handouts import view_round
@@ -315,3 +317,31 @@ def test_a_review_that_a_colleague_named_and_took_is_left_alone(campaign, tmp_pa
     assert again.purpose == "none" and again.problem.endswith("the review of MS-1 by Ann.")
     write_docx(review, REPORT, "This one is Bo's.")
     assert sort_arrivals(campaign, [review])[0].purpose == "review"
+
+
+def test_a_file_that_was_copied_to_give_it_an_id_keeps_that_name(campaign, tmp_path):
+    named = shutil.copy(write_pdf(tmp_path / "paper.pdf"), tmp_path / "paper-7.pdf")
+    (arrival,) = sort_arrivals(campaign, [named])
+    assert (arrival.path, arrival.purpose) == (named, "manuscript")
+
+
+def test_a_review_is_read_once_however_many_had_its_name(campaign, tmp_path, monkeypatch):
+    marked(campaign, tmp_path, "MS-1", "Ann", "Bo", "Cy")
+    for name in ("Ann", "Bo", "Cy"):
+        review = write_docx(tmp_path / name / "review.docx", REPORT, f"Yours, {name}")
+        named = Arrival(review, Purpose.REVIEW, "MS-1", name, corrected=True)
+        take_reviews(campaign, [named], {}, None, test=False)
+    monkeypatch.setattr(sorting, "read_reviews", reader := Mock(wraps=sorting.read_reviews))
+    (arrival,) = sort_arrivals(campaign, [write_docx(tmp_path / "review.docx", REPORT)])
+    assert (arrival.purpose, reader.call_count) == ("review", 1)
+
+
+@pytest.mark.parametrize("exports", [[["Declined"], ["Agreed"]], [["Declined", "Agreed"]]])
+def test_who_declined_and_then_agreed_gets_a_copy(campaign, tmp_path, exports):
+    marked(campaign, tmp_path, "A", "Bo", "Di")
+    for statuses in exports:
+        rows = [["A", "Di", status, ""] for status in statuses]
+        header = "manuscript", "reviewer", "status", "review"
+        detect(campaign, [write_csv(tmp_path / "export.csv", rows, header)])
+    places = pack(campaign, [Wanted(1)], tmp_path / "post", "Ed", zipped=True)
+    assert [each.name for each in places] == ["Bo", "Di"]

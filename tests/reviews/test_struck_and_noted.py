@@ -16,6 +16,7 @@ from support import HUMAN_TEXT, draw, model_text
 from tellmark.errors import TellmarkError
 from tellmark.inputs.assignments import read_assignment_list
 from tellmark.inputs.reading import read_reviews
+from tellmark.steps.desk.sorting import sort_arrivals
 
 needs_libreoffice = pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
 RESAVED = [pytest.param(each, marks=needs_libreoffice) for each in ("xlsx", "ods")]
@@ -122,6 +123,7 @@ def test_excel_2003_xml_has_notes_and_strikes_too(tmp_path):
 @needs_libreoffice
 def test_an_xls_file_is_refused_only_for_what_cannot_be_read_in_it(saved):
     book = workbook(["manuscript", "reviewer", "review"], [1, "Ann", "Sound."], [2, "Bo", LONG])
+    book.active["D1"].comment = Comment("Paste the whole report into this column. " * 5, "Jo")
     book.active["D2"].comment = Comment("Came late.", "Jo")
     path = saved(book, "xls")
     assert len(read_reviews([path]).reviews) == len(read_assignment_list(path).rows) == 2
@@ -132,3 +134,10 @@ def test_an_xls_file_is_refused_only_for_what_cannot_be_read_in_it(saved):
     assert "long notes" in failure and "save it as xlsx" in failure
     with pytest.raises(TellmarkError, match=r"struck-out text.*save it as xlsx"):
         read_assignment_list(path)
+
+
+@pytest.mark.parametrize("suffix", [None, pytest.param("xls", marks=needs_libreoffice)])
+def test_a_dropped_list_that_strikes_make_unreadable_says_why(campaign, saved, suffix):
+    book = workbook(["manuscript", "reviewer"], [1, "Ann Lee"], struck=["B2", "C2"])
+    (arrival,) = sort_arrivals(campaign, [saved(book, suffix)])
+    assert arrival.purpose == "none" and "struck-out text" in arrival.problem.lower()

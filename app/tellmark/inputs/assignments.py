@@ -22,6 +22,7 @@ from tellmark.inputs.formats.cells import (
     unprotected,
 )
 from tellmark.inputs.formats.kinds import kind_of
+from tellmark.inputs.formats.struck_cells import StruckOut
 from tellmark.inputs.headers import Aspect
 from tellmark.inputs.layouts import Layout, guessed_layout
 from tellmark.inputs.name_lists import is_surname_first, people_in, without_affiliation
@@ -89,9 +90,11 @@ def _read(
                 problems.append(error)
     items, notices = plain if plain[0] else doubtful
     if not items:
-        why = [each for each in plain[1] + doubtful[1] if each.startswith(_STRUCK_OUT)]
-        why += [*map(str, problems), f"{source.name} lists no {noun}; add a row for each."]
-        raise TellmarkError(why[0])
+        if struck := [each for each in plain[1] + doubtful[1] if each.startswith(_STRUCK_OUT)]:
+            raise StruckOut(struck[0])
+        raise TellmarkError(
+            str(problems[0]) if problems else f"{source.name} lists no {noun}; add a row for each."
+        )
     return items, notices + [f"A sheet was left out: {problem}" for problem in problems]
 
 

@@ -9,15 +9,17 @@ from tellmark.errors import TellmarkError
 from tellmark.inputs.formats.decoding import open_text
 from tellmark.inputs.formats.kinds import Kind
 from tellmark.inputs.formats.ods_sheets import ods_notes
+from tellmark.inputs.formats.workbooks import open_workbook
 from tellmark.inputs.formats.xml_sheets import excel_2003_notes, part_has, xlsx_notes
-from tellmark.limits import MAX_DOCUMENT_BYTES, MAX_SHEET_BYTES, MAX_WHOLE_BYTES, check_size
+from tellmark.limits import MAX_DOCUMENT_BYTES, MAX_SHEET_BYTES, check_size
 from tellmark.sources import Source
 
 _SHORTEST_NOTE = 150
 _THREAD_NOTICE = re.compile(r"\A.{0,500}linkid=870924", re.S)
 """What Excel writes, in the user's language, above the copy of a comment that it keeps as a note."""
-_XLS_NOTE = re.compile(rb"\x15\0\x12\0\x19\0.{40,80}?\xb6\x01\x12\0.{10}(..)", re.S)
-"""The record of a note, and then that of its text, which gives its length."""
+_XLS_NOTE = re.compile(rb"\x15\0\x12\0\x19\0(..).{38,78}?\xb6\x01\x12\0.{10}(..)", re.S)
+"""The record of a note with its id, and then that of its text, which gives its length."""
+_XLS_NOTE_ROW = re.compile(rb"(?=\x1c\0.\0(..).\0.[\0\1](..))", re.S)
 
 
 def long_notes(source: Source, kind: Kind) -> dict[str, dict[int, str]]:
@@ -37,11 +39,10 @@ def _notes(source: Source, kind: Kind) -> Iterator[tuple[str, int, str]]:
             with open_text(source, MAX_SHEET_BYTES) as text:
                 yield from excel_2003_notes(text)
     elif kind in (Kind.XLSX, Kind.OTHER_WORKBOOK):
-        with source.open(MAX_SHEET_BYTES if kind is Kind.XLSX else MAX_WHOLE_BYTES) as stream:
-            if stream.read(2) != b"PK":
-                return _refuse_long_notes(source, stream.read())
-            with zipfile.ZipFile(stream) as package:
-                yield from _packed_notes(source, kind, package)
+        with open_workbook(source, xlsx=kind is Kind.XLSX) as book:
+            if isinstance(book, bytes):
+                return _refuse_long_notes(source, book)
+            yield from _packed_notes(source, kind, book)
 
 
 def _packed_notes(
@@ -58,7 +59,11 @@ def _packed_notes(
 
 
 def _refuse_long_notes(source: Source, xls: bytes) -> None:
-    if any(int.from_bytes(size, "little") >= _SHORTEST_NOTE for size in _XLS_NOTE.findall(xls)):
+    """A note on the first row only explains its column."""
+    notes = _XLS_NOTE.findall(xls)
+    long = {note for note, size in notes if int.from_bytes(size, "little") >= _SHORTEST_NOTE}
+    places = [(row, note) for row, note in _XLS_NOTE_ROW.findall(xls) if note in long]
+    if {note for _, note in places} != long or any(any(row) for row, _ in places):
         raise TellmarkError(
             f"{source.name} has long notes on cells, which may hold a review and cannot be read in "
             "this old format; save it as xlsx."

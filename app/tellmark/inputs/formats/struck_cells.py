@@ -1,7 +1,6 @@
 """What a person has struck out in a workbook. The cells' values alone do not show it."""
 
 import re
-import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -10,8 +9,9 @@ from tellmark.inputs.formats.cells import Rows, Strike, Struck, cell_text
 from tellmark.inputs.formats.decoding import open_text
 from tellmark.inputs.formats.kinds import Kind
 from tellmark.inputs.formats.ods_sheets import ods_strikes
+from tellmark.inputs.formats.workbooks import open_workbook
 from tellmark.inputs.formats.xml_sheets import excel_2003_strikes, xlsx_strikes
-from tellmark.limits import MAX_SHEET_BYTES, MAX_WHOLE_BYTES
+from tellmark.limits import MAX_SHEET_BYTES
 from tellmark.sources import Source
 
 Remains = dict[int, dict[int, str]]
@@ -20,6 +20,10 @@ Remains = dict[int, dict[int, str]]
 _XLS_FONT = re.compile(rb"\x31\0[\x10-\x50]\0.[\0-\3](.)\0..(?:\x90\x01|\xbc\x02)", re.S)
 """The record of a regular or bold font, with its flags."""
 _STRUCK_FLAG = 8
+
+
+class StruckOut(TellmarkError):
+    """Only what is struck out keeps a list from being read."""
 
 
 def struck_cells(source: Source, kind: Kind) -> dict[str, Remains]:
@@ -45,19 +49,18 @@ def _strikes(source: Source, kind: Kind) -> Iterator[Strike]:
         with open_text(source, MAX_SHEET_BYTES) as text:
             yield from excel_2003_strikes(text)
     elif kind in (Kind.XLSX, Kind.OTHER_WORKBOOK):
-        with source.open(MAX_SHEET_BYTES if kind is Kind.XLSX else MAX_WHOLE_BYTES) as stream:
-            if stream.read(2) != b"PK":
-                return _refuse_struck_fonts(source, stream.read())
-            with zipfile.ZipFile(stream) as package:
-                if kind is Kind.XLSX:
-                    yield from xlsx_strikes(package)
-                elif "content.xml" in package.namelist():
-                    yield from ods_strikes(package)
+        with open_workbook(source, xlsx=kind is Kind.XLSX) as book:
+            if isinstance(book, bytes):
+                _refuse_struck_fonts(source, book)
+            elif kind is Kind.XLSX:
+                yield from xlsx_strikes(book)
+            elif "content.xml" in book.namelist():
+                yield from ods_strikes(book)
 
 
 def _refuse_struck_fonts(source: Source, xls: bytes) -> None:
     if any(flags[0] & _STRUCK_FLAG for flags in _XLS_FONT.findall(xls)):
-        raise TellmarkError(
+        raise StruckOut(
             f"{source.name} seems to have struck-out text, which cannot be told from the rest in "
             "this old format; save it as xlsx."
         )

@@ -3,6 +3,7 @@
 import re
 import zipfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import IO
 
@@ -75,6 +76,17 @@ def workbook_sheets(
                     raise
                 sheets = _streamed(package, source.name)  # calamine is stricter than Excel
             yield from sheets
+
+
+@contextmanager
+def open_workbook(source: Source, *, xlsx: bool) -> Iterator[zipfile.ZipFile | bytes]:
+    """Its parts, or all the bytes of an xls file."""
+    with source.open(MAX_SHEET_BYTES if xlsx else MAX_WHOLE_BYTES) as stream:
+        if stream.read(2) == b"PK":
+            with zipfile.ZipFile(stream) as package:
+                yield package
+        else:
+            yield stream.read()
 
 
 def _streamed(package: zipfile.ZipFile, name: str) -> Iterator[tuple[str, Rows]]:

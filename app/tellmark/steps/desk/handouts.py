@@ -7,12 +7,12 @@ from enum import StrEnum, auto
 from pathlib import Path
 from typing import NamedTuple
 
+from tellmark.inputs.absences import NOT_ASSIGNED
 from tellmark.model.deliveries import Delivery
 from tellmark.model.marks import Copy
 from tellmark.model.names import names_in
 from tellmark.model.people import Person
 from tellmark.model.reviews import Result
-from tellmark.model.statuses import Gap
 from tellmark.model.submissions import Submission
 from tellmark.sources import Source
 from tellmark.steps.detect.results import read_results
@@ -132,11 +132,7 @@ def _handouts(
     people = read_people(campaign, holders)
     intact = {c.id for c in own.values() if Source(c.file).read_if(c.digest)}
     parts = parts_of_submissions(campaign, [submission])
-    declined = {
-        part.person_id
-        for part in parts
-        if part.round_id == round_id and part.gap in (Gap.DECLINED, Gap.CANCELLED)
-    }
+    last_word = {part.person_id: part.gap for part in parts if part.round_id == round_id}
 
     def handout(person: int | None) -> Handout:
         given = blank
@@ -145,7 +141,7 @@ def _handouts(
                 person_id=person,
                 reviewer=people[person].name,
                 address=_address(people[person]),
-                declined=person in declined,
+                declined=last_word.get(person) in NOT_ASSIGNED,
             )
         if person in unmarked:
             file, digest = unmarked[person]

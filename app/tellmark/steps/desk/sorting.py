@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
+from functools import cache
 from pathlib import Path
 
 from tellmark.documents.content import Content
@@ -19,6 +20,7 @@ from tellmark.inputs.assignments import read_assignment_list
 from tellmark.inputs.documents import read_document
 from tellmark.inputs.file_names import document_ids
 from tellmark.inputs.formats.kinds import Kind, kind_of
+from tellmark.inputs.formats.struck_cells import StruckOut
 from tellmark.inputs.mapping import Mapping
 from tellmark.inputs.own_records import own_record
 from tellmark.inputs.preview import Preview, preview_sheet
@@ -58,8 +60,10 @@ _LONGEST_REMARK = 40
 _REVIEW_NAME = re.compile(
     r"(?<![a-z])(referee|report|comments?|review(?![ _-]*assignment))(?![a-z])", re.I
 )
-_AGAIN = re.compile(r"(.+?)(?: ?\(\d+\)|[ -]\d| - copy(?: \(\d+\))?| copy(?: \d+)?)", re.I)
-"""What browsers and file managers add to a name that is taken."""
+_AGAIN = re.compile(
+    r"(?!\D+\d$(?<!copy \d))(.+?)(?: ?\(\d+\)|[ -]\d| - copy(?: \(\d+\))?| copy(?: \d+)?)", re.I
+)
+"""What browsers and file managers add to a name that is taken. In "paper-7" the digit is the id."""
 
 
 class Purpose(StrEnum):
@@ -184,6 +188,10 @@ def _without_placed_reviews(campaign: Campaign, arrivals: list[Arrival]) -> list
         part for part in parts if part.found_in.startswith(tuple(unnamed)) and part.submission_id
     ]
 
+    @cache  # many reviewers call their file "review.pdf"
+    def texts_in(path: Path) -> list[str]:
+        return [row.text for row in read_reviews([path]).reviews]
+
     def checked(each: Arrival) -> Arrival:
         for part in placed:
             if (
@@ -192,8 +200,7 @@ def _without_placed_reviews(campaign: Campaign, arrivals: list[Arrival]) -> list
                 and each.manuscript in ("", part.manuscript)
                 and each.reviewer in ("", part.reviewer)
                 and (each.manuscript, each.reviewer) != (part.manuscript, part.reviewer)
-                and read_text(campaign, part.id)
-                in (row.text for row in read_reviews([each.path]).reviews)
+                and read_text(campaign, part.id) in texts_in(each.path)
             ):
                 whose = " by ".join(filter(None, (part.manuscript, part.reviewer)))
                 said = f"It was imported before, as the review of {whose}."
@@ -389,7 +396,10 @@ class _Sorter:
         chosen = remembered_for(self._campaign, path.name, preview)
         mapping, system = chosen or preview.mapping, "" if chosen else preview.system or ""
         if not mapping or not (chosen or system or _holds_reviews(preview, mapping)):
-            with suppress(TellmarkError):
+            try:
                 read_assignment_list(path)
                 return Arrival(path, Purpose.ASSIGNMENTS, preview=preview)
+            except TellmarkError as error:
+                if isinstance(error, StruckOut) and not mapping:
+                    raise
         return Arrival(path, Purpose.REVIEWS, preview=preview, mapping=mapping, system=system)

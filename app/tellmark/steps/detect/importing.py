@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from hashlib import sha256
 from itertools import chain
 
+from tellmark.inputs.absences import NOT_ASSIGNED
 from tellmark.inputs.values import ReviewRow
 from tellmark.model.repeats import UNMISTAKABLE_LENGTH
 from tellmark.model.reviews import Part
@@ -204,7 +205,7 @@ class _Importer:
         newer = part._replace(
             submission_id=part.submission_id or submission,
             given_round=asked or part.given_round,
-            gap=row.gap if part.gap in (None, Gap.NO_TEXT) else part.gap,
+            gap=row.gap if part.gap in (None, Gap.NO_TEXT, *NOT_ASSIGNED) else part.gap,
             permitted=part.permitted
             or (part.permitted if row.permitted is None else row.permitted),
         )
