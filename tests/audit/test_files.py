@@ -418,6 +418,24 @@ def test_lines_that_slid_along_themselves_are_no_change(text, changed, turn):
     assert compare(page(text, [0, 1.2, -0.4]), page("0.51", [0]), ()).changed == changed
 
 
+@pytest.mark.parametrize("turn", [0, 90])
+@pytest.mark.parametrize(
+    ("width", "label", "changed"), [(200, "0.51", []), (200, "0.57", [1]), (215, "0.51", [1])]
+)
+def test_dashes_that_slid_along_their_line_are_no_change(width, label, changed, turn):
+    def page(width, label, phase):
+        with pymupdf.open() as document:
+            page = document.new_page()
+            for row, line in enumerate(BODY):
+                page.insert_text((72, 100 + 11 * row), line, fontsize=10)
+            page.draw_rect((72, 500, 72 + width, 600), dashes=f"[5 5] {phase}")
+            page.insert_text((76, 512), f"p = {label}", fontsize=10)
+            page.set_rotation(turn)
+            return Specimen(document.tobytes(), "page.pdf")
+
+    assert compare(page(width, label, 4), page(200, "0.51", 0), ()).changed == changed
+
+
 @pytest.mark.skipif(not shutil.which("pdftocairo"), reason="needs Poppler")
 @needs_shared_data
 @pytest.mark.parametrize("name", ["word2013_tracked_changes", "bmc_provisional_rotated"])

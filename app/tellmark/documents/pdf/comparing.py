@@ -11,6 +11,7 @@ import pymupdf
 
 from tellmark.documents.carriers import CARRIERS
 from tellmark.documents.legibility import legible, without_debris
+from tellmark.documents.pdf.dashes import with_dashes_joined
 from tellmark.documents.pdf.identifying import SAME_LAYOUT, Specimen
 from tellmark.documents.pdf.page_fingerprint import phrases, whole_hash
 from tellmark.documents.pdf.print_changes import Prints
@@ -135,7 +136,7 @@ def _same_page(
     if _drawn_alike(file.snapshot(index), reference.snapshot(other), bands):
         return True
     prints = Prints(now, before, bands)
-    if not prints.differ():
+    if not (prints.differ() and Prints(now, before, bands, with_dashes_joined).differ()):
         return True
     if _scaled(now, before) and not _letter_changes(file.words[index], earlier)[1]:
         return None

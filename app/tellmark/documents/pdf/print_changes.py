@@ -6,7 +6,7 @@ place that differs is drawn again enlarged, where only a real change remains.
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, reduce
 from operator import or_
 
@@ -33,9 +33,15 @@ _MOST_PICTURES = 300
 class Prints:
     """A page of a rewritten file and of its manuscript, but for the `ignored` boxes."""
 
-    def __init__(self, now: pymupdf.Page, before: pymupdf.Page, ignored: Sequence[Box]) -> None:
+    def __init__(
+        self,
+        now: pymupdf.Page,
+        before: pymupdf.Page,
+        ignored: Sequence[Box],
+        draw: Callable[[pymupdf.Page], pymupdf.DisplayList] = pymupdf.Page.get_displaylist,
+    ) -> None:
         self._pages, self._ignored = (now, before), ignored
-        self._drawings = now.get_displaylist(), before.get_displaylist()
+        self._drawings = draw(now), draw(before)
         self._area = now.rect & before.rect
         self._scale = min(_OVERVIEW, _LONGEST_SIDE / max(self._area.width, self._area.height))
 
