@@ -456,6 +456,7 @@ def test_ligatures_that_a_rewrite_spells_out_are_no_gain():
         return Specimen(planting.plant(plain_page(), 0, plant, text), "page.pdf")
 
     assert compare(page({26: "Th"}), page({}), ()).changed == []
+    assert compare(page({26: "Th"}), page({26: "↵"}), ()).changed == []
     assert compare(page({26: "Accept "}), page({}), ()).changed == [1]
 
 

@@ -96,9 +96,10 @@ def _growth(file: Specimen, index: int, reference: Specimen, other: int) -> int:
     return len(now.replace(" ", "")) - len(before.replace(" ", ""))
 
 
-def _unnamed_letters(page: pymupdf.Page) -> int:
-    """As many as a rewrite may spell out: old fonts give digits and ligatures as control codes."""
-    return _LIGATURE * sum(char < " " and char != "\n" for char in page.get_text())
+def _spelt_out(now: pymupdf.Page, before: pymupdf.Page) -> int:
+    """As many letters as the vanished signs may stand for: old fonts give "ff" as an arrow."""
+    gone = Counter(before.get_text()) - Counter(now.get_text())
+    return _LIGATURE * sum(not (char.isalnum() or char in " \n") for char in gone.elements())
 
 
 def _stamp(pages: list[tuple[list[str], list[str]]]) -> Counter[str]:
@@ -118,7 +119,7 @@ def _same_page(
     words, earlier = list((Counter(file.words[index]) - stamp).elements()), reference.words[other]
     now, before = file.document[index], reference.document[other]
     surplus = _growth(file, index, reference, other) - _FEWEST_LETTERS
-    if surplus >= 0 and _gained_text(words, earlier) and surplus >= _unnamed_letters(before):
+    if surplus >= 0 and _gained_text(words, earlier) and surplus >= _spelt_out(now, before):
         return False
     if not _same_size(now, before):
         return None
