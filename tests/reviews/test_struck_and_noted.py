@@ -19,7 +19,7 @@ from tellmark.inputs.reading import read_reviews
 from tellmark.steps.desk.sorting import sort_arrivals
 
 needs_libreoffice = pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
-RESAVED = [pytest.param(each, marks=needs_libreoffice) for each in ("xlsx", "ods")]
+RESAVED = [pytest.param(each, marks=needs_libreoffice) for each in ("xlsx", "ods", "xls")]
 LONG = "The sample is far too small, and nothing supports the second claim. " * 3
 EXCEL_2003 = """<?xml version="1.0"?>
 <Workbook xmlns="urn:schemas-microsoft-com:office:spreadsheet"
@@ -118,22 +118,6 @@ def test_excel_2003_xml_has_notes_and_strikes_too(tmp_path):
     (path := tmp_path / "list.xls").write_text(EXCEL_2003.format(LONG))
     assert [each.reviewer for each in read_assignment_list(path).rows] == ["Cy Diaz"]
     assert LONG.strip() in read_reviews([path]).reviews[0].text
-
-
-@needs_libreoffice
-def test_an_xls_file_is_refused_only_for_what_cannot_be_read_in_it(saved):
-    book = workbook(["manuscript", "reviewer", "review"], [1, "Ann", "Sound."], [2, "Bo", LONG])
-    book.active["D1"].comment = Comment("Paste the whole report into this column. " * 5, "Jo")
-    book.active["D2"].comment = Comment("Came late.", "Jo")
-    path = saved(book, "xls")
-    assert len(read_reviews([path]).reviews) == len(read_assignment_list(path).rows) == 2
-    book.active["D2"].comment = Comment(LONG, "Jo")
-    book.active["C3"].font = Font(strike=True)
-    path = saved(book, "xls")
-    (failure,) = read_reviews([path]).failures
-    assert "long notes" in failure and "save it as xlsx" in failure
-    with pytest.raises(TellmarkError, match=r"struck-out text.*save it as xlsx"):
-        read_assignment_list(path)
 
 
 @pytest.mark.parametrize("suffix", [None, pytest.param("xls", marks=needs_libreoffice)])

@@ -5,11 +5,11 @@ import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
 
-from tellmark.errors import TellmarkError
 from tellmark.inputs.formats.decoding import open_text
 from tellmark.inputs.formats.kinds import Kind
 from tellmark.inputs.formats.ods_sheets import ods_notes
 from tellmark.inputs.formats.workbooks import open_workbook
+from tellmark.inputs.formats.xls_sheets import xls_notes
 from tellmark.inputs.formats.xml_sheets import excel_2003_notes, part_has, xlsx_notes
 from tellmark.limits import MAX_DOCUMENT_BYTES, MAX_SHEET_BYTES, check_size
 from tellmark.sources import Source
@@ -17,9 +17,8 @@ from tellmark.sources import Source
 _SHORTEST_NOTE = 150
 _THREAD_NOTICE = re.compile(r"\A.{0,500}linkid=870924", re.S)
 """What Excel writes, in the user's language, above the copy of a comment that it keeps as a note."""
-_XLS_NOTE = re.compile(rb"\x15\0\x12\0\x19\0(..).{38,78}?\xb6\x01\x12\0.{10}(..)", re.S)
-"""The record of a note with its id, and then that of its text, which gives its length."""
-_XLS_NOTE_ROW = re.compile(rb"(?=\x1c\0.\0(..).\0.[\0\1](..))", re.S)
+_XLS_NOTE = b"\x15\0\x12\0\x19\0"
+"""How the record of a note begins."""
 
 
 def long_notes(source: Source, kind: Kind) -> dict[str, dict[int, str]]:
@@ -40,9 +39,10 @@ def _notes(source: Source, kind: Kind) -> Iterator[tuple[str, int, str]]:
                 yield from excel_2003_notes(text)
     elif kind in (Kind.XLSX, Kind.OTHER_WORKBOOK):
         with open_workbook(source, xlsx=kind is Kind.XLSX) as book:
-            if isinstance(book, bytes):
-                return _refuse_long_notes(source, book)
-            yield from _packed_notes(source, kind, book)
+            if not isinstance(book, bytes):
+                yield from _packed_notes(source, kind, book)
+            elif _XLS_NOTE in book:
+                yield from xls_notes(source, book)
 
 
 def _packed_notes(
@@ -56,15 +56,3 @@ def _packed_notes(
         with package.open("content.xml") as part:
             has_some = part_has(part, b":annotation")
         yield from ods_notes(package) if has_some else ()
-
-
-def _refuse_long_notes(source: Source, xls: bytes) -> None:
-    """A note on the first row only explains its column."""
-    notes = _XLS_NOTE.findall(xls)
-    long = {note for note, size in notes if int.from_bytes(size, "little") >= _SHORTEST_NOTE}
-    places = [(row, note) for row, note in _XLS_NOTE_ROW.findall(xls) if note in long]
-    if {note for _, note in places} != long or any(any(row) for row, _ in places):
-        raise TellmarkError(
-            f"{source.name} has long notes on cells, which may hold a review and cannot be read in "
-            "this old format; save it as xlsx."
-        )

@@ -1,6 +1,5 @@
 """What a person has struck out in a workbook. The cells' values alone do not show it."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -10,16 +9,13 @@ from tellmark.inputs.formats.decoding import open_text
 from tellmark.inputs.formats.kinds import Kind
 from tellmark.inputs.formats.ods_sheets import ods_strikes
 from tellmark.inputs.formats.workbooks import open_workbook
+from tellmark.inputs.formats.xls_sheets import xls_strikes
 from tellmark.inputs.formats.xml_sheets import excel_2003_strikes, xlsx_strikes
 from tellmark.limits import MAX_SHEET_BYTES
 from tellmark.sources import Source
 
 Remains = dict[int, dict[int, str]]
 """What is left of each such cell, by row and column."""
-
-_XLS_FONT = re.compile(rb"\x31\0[\x10-\x50]\0.[\0-\3](.)\0..(?:\x90\x01|\xbc\x02)", re.S)
-"""The record of a regular or bold font, with its flags."""
-_STRUCK_FLAG = 8
 
 
 class StruckOut(TellmarkError):
@@ -51,16 +47,8 @@ def _strikes(source: Source, kind: Kind) -> Iterator[Strike]:
     elif kind in (Kind.XLSX, Kind.OTHER_WORKBOOK):
         with open_workbook(source, xlsx=kind is Kind.XLSX) as book:
             if isinstance(book, bytes):
-                _refuse_struck_fonts(source, book)
+                yield from xls_strikes(source, book)
             elif kind is Kind.XLSX:
                 yield from xlsx_strikes(book)
             elif "content.xml" in book.namelist():
                 yield from ods_strikes(book)
-
-
-def _refuse_struck_fonts(source: Source, xls: bytes) -> None:
-    if any(flags[0] & _STRUCK_FLAG for flags in _XLS_FONT.findall(xls)):
-        raise StruckOut(
-            f"{source.name} seems to have struck-out text, which cannot be told from the rest in "
-            "this old format; save it as xlsx."
-        )

@@ -86,6 +86,7 @@ def open_workbook(source: Source, *, xlsx: bool) -> Iterator[zipfile.ZipFile | b
             with zipfile.ZipFile(stream) as package:
                 yield package
         else:
+            stream.seek(0)
             yield stream.read()
 
 
