@@ -3,6 +3,7 @@
 import random
 import string
 import subprocess
+import sys
 from dataclasses import replace
 from io import BytesIO
 from shutil import which
@@ -13,7 +14,7 @@ from pdfminer.high_level import extract_text
 
 from screening.pages import BODY, scan
 from support import SHARED_DATA, needs_shared_data
-from tellmark.documents.pdf import layout, marking
+from tellmark.documents.pdf import body_placement, layout, marking
 from tellmark.documents.pdf.engines import text_without_margins
 from tellmark.documents.pdf.marking import mark_copies
 from tellmark.documents.pdf.typesetting import typeset
@@ -103,6 +104,42 @@ def test_a_page_without_a_gap_keeps_its_margin_line_and_says_so():
     assert "only in the margins" in copy.notices[0]
     with pytest.raises(TellmarkError, match="no gap between its lines"):
         mark_copies(dense, "paper.pdf", [(Line("body", TEXT),)])
+
+
+def plot_of_letters(points, paragraphs):
+    rng = random.Random(points)
+    with pymupdf.open(stream=article([paragraphs])) as document:
+        page = document[0]
+        page.insert_text((72, 400), "+", fontsize=6)
+        spots = ((rng.uniform(100, 500), rng.uniform(100, 600)) for _ in range(points))
+        drawn = b"".join(b"BT /helv 6 Tf %.2f %.2f Td (+) Tj ET\n" % spot for spot in spots)
+        document.update_stream(page.get_contents()[-1], drawn)
+        return document.tobytes()
+
+
+@pytest.mark.parametrize("paragraphs", [[f"{PROSE} Plotted."], []], ids=["captioned", "alone"])
+def test_the_work_for_a_plot_of_letters_grows_only_as_its_points_do(paragraphs):
+    def lines_run(points):
+        original, run = plot_of_letters(points, paragraphs), []
+
+        def trace(frame, *_):
+            if frame.f_code.co_filename != body_placement.__file__:
+                return None
+            run.append(None)
+            return trace
+
+        before = sys.gettrace()
+        sys.settrace(trace)
+        try:
+            copy = mark(original)
+        finally:
+            sys.settrace(before)
+        assert TEXT in squeeze(text_without_margins(copy.data)[0])
+        if paragraphs:
+            assert list(words_above(original, copy)) == [(1, "Plotted.")]
+        return len(run)
+
+    assert lines_run(3_000) < 4 * lines_run(1_000)
 
 
 @pytest.mark.parametrize("length", [5, 330, 1200, 5000])

@@ -1,7 +1,10 @@
 """Finds room for the inkless line inside the text, where no converter takes it for a footer."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 from tellmark.documents.pdf.snapshot import Block, Snapshot
@@ -28,12 +31,32 @@ _PAGES_TRIED = 3
 _SHORTEST_ABSTRACT = 400  # characters
 _SHORTEST_PROSE = 50
 _NARROWEST = 150  # points
+_TALLEST_LINE = 20  # points
+_MOST_NEIGHBOURS = 50
 _CLEARANCE = 0.6  # points; extractors that sort by position interleave lines that touch
 
 
 class Room(NamedTuple):
     page: int
     box: Box
+
+
+class _Heights:
+    """A page's blocks by their bottom edges. A plot whose points are letters has many thousands."""
+
+    def __init__(self, blocks: list[Block]) -> None:
+        self._blocks = sorted(blocks, key=lambda block: block.box[3])
+        self._bottoms = [block.box[3] for block in self._blocks]
+
+    def ending_between(self, top: float, bottom: float) -> list[Block]:
+        """In a crowd, only the lowest."""
+        end = bisect_left(self._bottoms, bottom)
+        return self._blocks[max(bisect_right(self._bottoms, top), end - _MOST_NEIGHBOURS) : end]
+
+    def ending_below(self, top: float) -> Iterator[Box]:
+        """The nearest first."""
+        numbers = range(bisect_right(self._bottoms, top), len(self._blocks))
+        return (self._blocks[number].box for number in numbers)
 
 
 class Body:
@@ -47,6 +70,7 @@ class Body:
         taken: Callable[[int], list[Box]],
     ) -> None:
         self._page, self._count, self._height, self._taken = page, page_count, height, taken
+        self._heights = cache(lambda index: _Heights(page(index).blocks))
 
     def under_abstract(self) -> Iterator[Room]:
         front = range(min(self._count, _FRONT_PAGES))
@@ -109,13 +133,16 @@ class Body:
     def _band_under(self, index: int, block: Block) -> Box | None:
         """As wide as the block's column: its last line may be all of it, and short."""
         left, top, right, bottom = block.box
-        page = self._page(index)
-        for (other_left, _, other_right, other_bottom), text in page.blocks:
-            if 0 < bottom - other_bottom < 3 * (bottom - top) < 60 and abs(other_left - left) < 3:
-                right, block = max(right, other_right), Block(block.box, text + block.text)
+        height, text = bottom - top, block.text
+        if height < _TALLEST_LINE:
+            for above in self._heights(index).ending_between(bottom - 3 * height, bottom):
+                if abs(above.box[0] - left) < 3:
+                    right, text = max(right, above.box[2]), above.text + text
+        if right - left < _NARROWEST:
+            return None
         box = left, bottom + _CLEARANCE, right, bottom + _CLEARANCE + self._height
-        prose = sum(map(str.isalpha, block.text)) >= max(_SHORTEST_PROSE, len(block.text) / 2)
-        return box if prose and right - left >= _NARROWEST and self._is_free(index, box) else None
+        prose = sum(map(str.isalpha, text)) >= max(_SHORTEST_PROSE, len(text) / 2)
+        return box if prose and self._is_free(index, box) else None
 
     def _anywhere(self, index: int) -> Iterator[Room]:
         """For a page without prose, such as a scan: the free band nearest to its middle."""
@@ -137,5 +164,5 @@ class Body:
             and other[2] > left
             and other[1] < bottom + _CLEARANCE
             and other[3] > top
-            for other in [*(block.box for block in page.blocks), *self._taken(index)]
+            for other in chain(self._taken(index), self._heights(index).ending_below(top))
         )
