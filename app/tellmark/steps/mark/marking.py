@@ -48,6 +48,7 @@ _LIKE_A_SCAN = (
 )
 ALREADY_MADE = "Already made."
 _Outcome = tuple[list[Made], str]
+_Enclosed = tuple[tuple[Path, ...], tuple[str, ...]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -159,6 +160,7 @@ class _Submission:
     withheld: list[SubmissionFile]
     findings: dict[str, list[Finding]] = field(default_factory=dict)
     """By each file's digest."""
+    enclosed: _Enclosed | None = None
 
 
 class _Batch:
@@ -259,8 +261,12 @@ class _Batch:
                     self._unrecorded[job] = outcome
             for job, outcome in self._take_screened():
                 files |= self._record_copies(job, *outcome)
+        owners = {row: self._submissions[self._waiting[row][0].round_id] for row in files}
         with ThreadPoolExecutor(_FILES_AT_ONCE) as writers:
             list(writers.map(self._write, files, files.values()))
+        for row, its in owners.items():  # now, or a stop would leave a copy without its figures
+            if self._results[row].file and not its.enclosed:
+                its.enclosed = self._enclose(its)
 
     def _take_screened(self) -> list[tuple[MarkJob, _Outcome]]:
         """A copy waits for its screening, or a stop would leave it ready to send with no alarm."""
@@ -315,7 +321,7 @@ class _Batch:
         results = self._results
         for its in self._submissions.values():
             if made := [row for row in its.rows if results[row].file]:
-                enclosures, notices = self._enclose(its)
+                enclosures, notices = its.enclosed or self._enclose(its)
                 alarms = _alarms(its, its.original)
                 for row in made:
                     results[row] = replace(
@@ -325,7 +331,7 @@ class _Batch:
             results[0] = replace(results[0], notices=(*results[0].notices, *self.assigner.notices))
         return results
 
-    def _enclose(self, its: _Submission) -> tuple[tuple[Path, ...], tuple[str, ...]]:
+    def _enclose(self, its: _Submission) -> _Enclosed:
         """Writes the files that go out unmarked, and accounts for all that came with the text."""
         loose, paths, notices = loose_files(its.files), [], [*its.notices]
         for file in its.withheld:
